@@ -6,10 +6,11 @@ from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, bindparam, select
 
 from core.agent.model import Call, Trouble, text_of
 from core.agent.transcript import Author, Entry, note
+from core.db.sql import insert_rows
 from core.db.tables.history import entries, model_calls, turns
 
 # The window's start moves 20 turns at a time, so that the prompt cache holds in between.
@@ -24,8 +25,6 @@ _WINDOW = (
     .where(turns.c.number >= bindparam("first"), turns.c.number < bindparam("open"))
     .order_by(turns.c.number, entries.c.id)
 )
-_ADD_ENTRY = insert(entries)
-_ADD_CALL = insert(model_calls)
 
 
 def window(tx: Connection, conversation_id: int, open_turn: int) -> list[Entry]:
@@ -77,11 +76,9 @@ def calls_of(tx: Connection, turn_id: int) -> list[Call]:
 def append(
     tx: Connection, turn_id: int, said: Sequence[Entry], calls: Sequence[Call], now: datetime
 ) -> None:
-    if said:
-        rows = [{"turn_id": turn_id, "author": e.author, "blocks": e.blocks} for e in said]
-        tx.execute(_ADD_ENTRY, rows)
-    if calls:
-        tx.execute(_ADD_CALL, [{"turn_id": turn_id, "made_at": now, **vars(c)} for c in calls])
+    turn = {"turn_id": turn_id}
+    insert_rows(tx, entries, [{**turn, "author": e.author, "blocks": e.blocks} for e in said])
+    insert_rows(tx, model_calls, [{**turn, "made_at": now, **vars(call)} for call in calls])
 
 
 def _sendable(turn: list[Entry], cause: str | None) -> list[Entry]:

@@ -6,13 +6,23 @@ from sqlalchemy import Connection
 
 from core.conversation.turn import Respond, Turn
 from core.desk import offers, ratings
-from core.desk.casework import case_thread, cases, handoff
-from core.desk.casework.cases import State
-from core.desk.scene import Response
+from core.desk.casework import case_thread, cases, copies, handoff
+from core.desk.casework.cases import Case, State
+from core.desk.scene import Handler, Response
 from core.mailbox import conversations
 from core.mailbox.messages import Kind, Outgoing
 from core.wording import customer
 from core.wording.cases import BOT_FAILED
+
+
+async def handle(turn: Turn, handler: Handler) -> None:
+    """End the turn with what plain code makes of its message."""
+
+    def respond(tx: Connection) -> Response:
+        response = handler(tx, turn.scene, turn.messages[0])
+        return _copied(tx, turn, response, cases.of(tx, turn.scene.conversation))
+
+    await turn.settle(respond)
 
 
 async def conclude(
@@ -21,21 +31,18 @@ async def conclude(
     """Send the draft and what the turn's tools announced, unless staff have taken the chat."""
 
     def respond(tx: Connection) -> Response:
-        scene = turn.scene
+        here = turn.scene.conversation
         if turn.messages[0].kind == Kind.CONTACT:
-            conversations.await_phone(tx, scene.conversation.id, None)
-        case = cases.of(tx, scene.conversation)
-        if case and case.state == State.HELD and not scene.conversation.is_staff:
-            return Response(note="Staff have the chat, so you sent nothing.", outcome="relayed")
-        response = draft if isinstance(draft, Response) else draft(tx)
-        extras = offers.without_voided(tx, scene, turn.announcements)
-        if not extras and offers.is_yes(turn.messages[-1].text):
-            extras += offers.show_again(tx, scene)
-        if case and scene.conversation.is_staff:
-            extras += case_thread.hint_once(tx, case)
-        elif response.outcome == "answered" and ratings.is_thanks(turn.messages[-1].words):
-            ratings.ask_next(tx, scene, scene.conversation.id)
-        return replace(response, say=_with_contact_button(turn, response, extras))
+            conversations.await_phone(tx, here.id, None)
+        case = cases.of(tx, here)
+        if case and case.state == State.HELD and not here.is_staff:
+            response = Response(note="Staff have the chat, so you sent nothing.", outcome="relayed")
+        elif isinstance(draft, Response):
+            response = _with_extras(tx, turn, draft, case)
+        else:
+            response = _with_extras(tx, turn, draft(tx), case)
+            case = cases.of(tx, here)  # making the draft may have opened one
+        return _copied(tx, turn, response, case)
 
     return await turn.settle(respond, unless_overtaken=unless_overtaken)
 
@@ -52,6 +59,23 @@ async def apologise(turn: Turn, cause: str) -> None:
         return Response([Outgoing(text)], outcome="failed", cause=cause)
 
     await conclude(turn, sorry)
+
+
+def _copied(tx: Connection, turn: Turn, response: Response, case: Case | None) -> Response:
+    copies.keep_staff_informed(tx, turn.scene, turn.case, case, turn.messages, response)
+    return response
+
+
+def _with_extras(tx: Connection, turn: Turn, response: Response, case: Case | None) -> Response:
+    scene = turn.scene
+    extras = offers.without_voided(tx, scene, turn.announcements)
+    if not extras and offers.is_yes(turn.messages[-1].text):
+        extras += offers.show_again(tx, scene)
+    if case and scene.conversation.is_staff:
+        extras += case_thread.hint_once(tx, case)
+    elif response.outcome == "answered" and ratings.is_thanks(turn.messages[-1].words):
+        ratings.ask_next(tx, scene, scene.conversation.id)
+    return replace(response, say=_with_contact_button(turn, response, extras))
 
 
 def _with_contact_button(turn: Turn, response: Response, extras: list[Outgoing]) -> list[Outgoing]:

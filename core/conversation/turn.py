@@ -3,9 +3,8 @@
 import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, insert, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from core import telemetry
 from core.agent import history
@@ -16,30 +15,21 @@ from core.conversation import fragments, record
 from core.db.database import Database
 from core.db.tables.history import turns
 from core.desk import budget
-from core.desk.casework import cases, copies
 from core.desk.casework.cases import Case, State
-from core.desk.scene import Desk, Response, Scene
-from core.egypt.cairo import Clock
-from core.mailbox import conversations, inbox, leases, outbox
+from core.desk.scene import Response, Scene
+from core.mailbox import inbox, leases, outbox
 from core.mailbox.allowance import Excess
 from core.mailbox.inbox import Received
 from core.mailbox.leases import Lease
 from core.mailbox.messages import Kind, Outgoing
 from core.mailbox.outbox import Upload
-from core.store import profile
 
 log = logging.getLogger(__name__)
 
 Respond = Callable[[Connection], Response]
 
-_LATEST = (
-    select(turns)
-    .where(turns.c.conversation_id == bindparam("conversation"))
-    .order_by(turns.c.number.desc())
-    .limit(1)
-)
-_START = insert(turns).returning(turns)
 _UPDATE = update(turns).where(turns.c.id == bindparam("turn"))
+_UPDATE_IF_HELD = _UPDATE.where(leases.STILL_HELD)
 
 
 @dataclass
@@ -53,47 +43,10 @@ class Turn:
     announcements: list[Outgoing] = field(default_factory=list)
     discarded_drafts: int = 0
     stopped_drafts: int = 0
-    _store_wide_bar: str | None = None
+    store_wide_bar: str | None = None
     _recorded_messages: int = 0
     _saved_entries: int = 0
     _saved_calls: int = 0
-
-    @classmethod
-    def open(
-        cls, tx: Connection, db: Database, lease: Lease, clock: Clock, desk: Desk, *, recall: bool
-    ) -> "Turn | None":
-        """Resume the conversation's unfinished turn, or start one on what is due.
-
-        Without `recall`, earlier turns are left unread.
-        """
-        now, here = clock(), lease.conversation_id
-        leases.check(tx, lease)
-        due = inbox.due(tx, here, now)
-        if not due:
-            leases.release(tx, lease)
-            return None
-        conversation = conversations.load(tx, here)
-        case = cases.of(tx, conversation)
-        row = tx.execute(_LATEST, {"conversation": here}).first()
-        resumed = row is not None and row.finished_at is None
-        if row and resumed:
-            messages = inbox.taken_by(tx, row.id)
-        else:
-            start = {"conversation_id": here, "number": row.number + 1 if row else 0}
-            about = {"kind": due[0].kind, "asked_at": due[0].arrived_at, "started_at": now}
-            row = tx.execute(_START, start | about).one()
-            messages = fragments.of(due[0], due, conversation.is_staff and bool(case)) or due[:1]
-            inbox.take(tx, messages, row.id)
-
-        store = profile.load(tx)
-        scene = Scene(conversation, messages[0].sender, row.id, row.started_at, clock, store, desk)
-        turn = cls(db, lease, scene, case, messages)
-        if resumed:
-            turn._resume(tx, row)
-        if recall and messages[0].kind in (Kind.TEXT, Kind.EDIT, Kind.CONTACT):
-            turn.transcript.earlier = history.window(tx, here, row.number)
-            turn._store_wide_bar = budget.why_no_model(tx, scene)
-        return turn
 
     @property
     def in_case_thread(self) -> bool:
@@ -107,7 +60,18 @@ class Turn:
     @property
     def no_model_because(self) -> str | None:
         over_cap = any(message.excess == Excess.DAY for message in self.messages)
-        return "daily_cap" if over_cap else self._store_wide_bar
+        return "daily_cap" if over_cap else self.store_wide_bar
+
+    def resume(self, tx: Connection) -> None:
+        """Go on from what an earlier attempt committed."""
+        row = tx.execute(select(turns).filter_by(id=self.scene.turn_id)).one()
+        self.transcript.calls = history.calls_of(tx, row.id)
+        self.transcript.entries = history.entries_of(tx, row.id)
+        self._saved_entries = len(self.transcript.entries)
+        self._saved_calls = len(self.transcript.calls)
+        self._recorded_messages = row.recorded_messages if self.transcript.entries else 0
+        self.announcements = [outbox.decode(each) for each in row.announcements or []]
+        self.discarded_drafts, self.stopped_drafts = row.discarded_drafts, row.stopped_drafts
 
     def hear(self) -> None:
         """Put the messages that aren't there yet into the transcript."""
@@ -129,12 +93,13 @@ class Turn:
         """Commit tool calls, their results and their effects together, so none is done twice."""
 
         def commit(tx: Connection) -> tuple[list[Entry], list[Outgoing]]:
-            leases.check(tx, self.lease)
+            leases.check_by(tx, self.lease, _UPDATE_IF_HELD, self._progress())
             announced = list(self.announcements)
             final = [self._take_effect(tx, result, announced).block() for result in results]
             step = [Entry(author, blocks), Entry(Author.TOOLS, final)]
             self._flush(tx, *step)
-            self._update(tx, announcements=[outbox.encode(each) for each in announced] or None)
+            if announced:
+                self._update(tx, announcements=[outbox.encode(each) for each in announced])
             return step, announced
 
         step, self.announcements = await self.db.write(commit)
@@ -167,18 +132,8 @@ class Turn:
         self.discarded_drafts += 1
         return False
 
-    def _resume(self, tx: Connection, row: Row[Any]) -> None:
-        self.transcript.calls = history.calls_of(tx, row.id)
-        self.transcript.entries = history.entries_of(tx, row.id)
-        self._saved_entries = len(self.transcript.entries)
-        self._saved_calls = len(self.transcript.calls)
-        self._recorded_messages = row.recorded_messages if self.transcript.entries else 0
-        self.announcements = [outbox.decode(each) for each in row.announcements or []]
-        self.discarded_drafts, self.stopped_drafts = row.discarded_drafts, row.stopped_drafts
-
     def _take_newer(self, tx: Connection) -> list[Received]:
-        due = inbox.due(tx, self.lease.conversation_id, self.scene.now)
-        waiting = [message for message in due if message.turn_id is None]
+        waiting = inbox.untaken(tx, self.lease.conversation_id, self.scene.now)
         if newer := fragments.of(self.messages[0], waiting, self.in_case_thread):
             leases.check(tx, self.lease)
             inbox.take(tx, newer, self.scene.turn_id)
@@ -200,7 +155,6 @@ class Turn:
         for body in bodies:
             receipt, turn_id = response.receipt, scene.turn_id
             outbox.add(tx, scene.conversation.id, body, now, receipt=receipt, turn_id=turn_id)
-        copies.keep_staff_informed(tx, scene, self.case, self.messages, response)
         budget.spend(tx, scene, self.transcript.calls)
         inbox.settle(tx, scene.turn_id, now)
         tools = " ".join(self.transcript.tools_called()) or None
@@ -220,11 +174,14 @@ class Turn:
         history.append(tx, self.scene.turn_id, entries, calls, self.scene.now)
 
     def _update(self, tx: Connection, **values: object) -> None:
-        counts = {
+        tx.execute(_UPDATE, self._progress() | values)
+
+    def _progress(self) -> dict[str, object]:
+        return {
+            "turn": self.scene.turn_id,
             "recorded_messages": self._recorded_messages,
             "stopped_drafts": self.stopped_drafts,
         }
-        tx.execute(_UPDATE, {"turn": self.scene.turn_id, **counts, **values})
 
     def _now_saved(self, entries: Sequence[Entry]) -> None:
         for call in self.transcript.calls[self._saved_calls :]:

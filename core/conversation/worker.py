@@ -12,9 +12,10 @@ from core import telemetry
 from core.agent.transcript import note
 from core.conversation import imports, routing, write_back
 from core.conversation.answer import Answerer
-from core.conversation.endings import apologise, conclude
+from core.conversation.endings import apologise, conclude, handle
 from core.conversation.imports import Importer
 from core.conversation.media import Media, excuses, has_content
+from core.conversation.opening import open_turn
 from core.conversation.routing import Job
 from core.conversation.turn import Turn
 from core.db.database import Database
@@ -51,7 +52,7 @@ class Worker:
     async def take_turn(self, lease: Lease) -> None:
         poisoned = lease.attempts > MOST_CRASHES
         turn = await self.db.write(
-            Turn.open, self.db, lease, self.clock, self.desk, recall=not poisoned
+            open_turn, self.db, lease, self.clock, self.desk, recall=not poisoned
         )
         if turn is None:
             return
@@ -59,7 +60,7 @@ class Worker:
             if poisoned:
                 await _set_aside(turn)
             elif refuse := await self._admit(turn) or routing.refusal_for(turn):
-                await _handle(turn, refuse)
+                await handle(turn, refuse)
             else:
                 await self._dispatch(turn)
 
@@ -103,7 +104,7 @@ class Worker:
                 await _erase(turn, erasure.drop_farewell)
             case handler:
                 await self.media.fetch(turn, self._channel(turn))
-                await _handle(turn, handler)
+                await handle(turn, handler)
 
     async def _verify_phone(self, turn: Turn) -> None:
         conversation, asked = await self.db.write(_register_phone, turn)
@@ -142,10 +143,6 @@ class Worker:
         return self.channels[turn.scene.conversation.channel]
 
 
-async def _handle(turn: Turn, handler: Handler) -> None:
-    await turn.settle(lambda tx: handler(tx, turn.scene, turn.messages[0]))
-
-
 async def _erase(turn: Turn, erase: Callable[[Connection, Scene], None]) -> None:
     """It deletes the turn that runs it, so the turn doesn't end in the usual way."""
 
@@ -174,4 +171,4 @@ async def _set_aside(turn: Turn) -> None:
         return
     # Opening a case crashed too, or it is an event, which somebody may or may not be waiting for.
     say = [Outgoing(f"{customer.SORRY} {turn.scene.call_us}")] if routing.is_awaited(first) else []
-    await turn.settle(lambda _: ignored("crashed", *say))
+    await handle(turn, lambda *_: ignored("crashed", *say))

@@ -21,7 +21,6 @@ _PROCESS = uuid4().hex
 
 _TODAY = spending.c.day == bindparam("today")
 _SPENT = select(func.coalesce(func.sum(spending.c.microdollars), 0)).where(_TODAY)
-_BARS = select(settings.value_of("model_paused"), _SPENT.scalar_subquery())
 _BY_OTHERS = _SPENT.where(spending.c.process != _PROCESS)
 _ADD = (
     update(spending)
@@ -30,9 +29,11 @@ _ADD = (
     .returning(spending.c.microdollars, _BY_OTHERS.correlate(None).scalar_subquery())
 )
 
+PAUSED = settings.value_of("model_paused")
+SPENT_TODAY = _SPENT.scalar_subquery()
 
-def why_no_model(tx: Connection, scene: Scene) -> str | None:
-    paused, spent = tx.execute(_BARS, {"today": _today(scene)}).one()
+
+def why_no_model(scene: Scene, spent: int, *, paused: bool) -> str | None:
     # Staff keep the model through a pause, so that they can look into its reason and lift it.
     if paused and not scene.conversation.is_staff:
         return "paused"

@@ -1,10 +1,12 @@
 """Conversations, and the customers' accounts that they belong to."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, fields
+from typing import Any
 
-from sqlalchemy import Connection, Executable, bindparam, func, insert, select, update
+from sqlalchemy import Connection, Executable, bindparam, func, select, update
 
-from core.db.sql import Upsert, insert_new, prepared
+from core.db.sql import Upsert, insert_new, insert_rows, prepared
 from core.db.tables.mailbox import accounts, conversations, inbox, leases, outbox
 from core.mailbox.messages import Audience, Incoming, Kind, Sender
 
@@ -27,7 +29,7 @@ class Conversation:
         return self.audience == Audience.STAFF
 
 
-_LOAD = (
+BY_ID = (
     select(
         *conversations.c["id", "channel", "address", "audience", "account_id"],
         *accounts.c["name", "phone"],
@@ -37,22 +39,24 @@ _LOAD = (
     .join_from(conversations, accounts, isouter=True)
     .where(conversations.c.id == bindparam("id"))
 )
-_FIND = select(conversations.c.id).where(
+ID_AT_ADDRESS = select(conversations.c.id).where(
     conversations.c.channel == bindparam("channel"),
     conversations.c.listens_at == bindparam("address"),
-)
-_ADD_LEASES = insert(leases).values(
-    [{"conversation_id": bindparam("conversation"), "queue": q.name} for q in (inbox, outbox)]
 )
 
 
 def load(tx: Connection, conversation_id: int) -> Conversation:
-    row_id, channel, address, audience, *rest = tx.execute(_LOAD, {"id": conversation_id}).one()
+    return from_row(tx.execute(BY_ID, {"id": conversation_id}).one())
+
+
+def from_row(row: Sequence[Any]) -> Conversation:
+    """`row` starts with the columns of `BY_ID`."""
+    row_id, channel, address, audience, *rest = row[: len(fields(Conversation))]
     return Conversation(row_id, channel, address, Audience(audience), *rest)
 
 
 def find(tx: Connection, channel: str, address: str) -> int | None:
-    found: int | None = tx.scalar(_FIND, {"channel": channel, "address": address})
+    found: int | None = tx.scalar(ID_AT_ADDRESS, {"channel": channel, "address": address})
     return found
 
 
@@ -124,5 +128,6 @@ def _create(
         },
     )
     if conversation_id is not None:
-        tx.execute(_ADD_LEASES, {"conversation": conversation_id})
+        free = {"conversation_id": conversation_id, "epoch": 0, "free_at": 0, "attempts": 0}
+        insert_rows(tx, leases, [{**free, "queue": queue.name} for queue in (inbox, outbox)])
     return conversation_id

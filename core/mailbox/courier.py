@@ -66,7 +66,7 @@ class _Delivery:
             await self.channel.ready(pending.address, probe=pending.unconfirmed > 0)
             if self.closed.is_set():
                 return await self.db.write(leases.release, self.lease)
-            await self.db.write(self._begin)
+            await self.db.write(outbox.begin, self.lease, pending)
             sent = await requests[0]()
         except TryLater as error:
             wait = error.seconds or min(_LONGEST_WAIT, 2 ** min(pending.failures, 10) / 2)
@@ -104,11 +104,6 @@ class _Delivery:
                 return [partial(channel.upload, address, file)]
             case Delete(message_ids):
                 return [partial(channel.delete, address, each) for each in message_ids]
-
-    def _begin(self, tx: Connection) -> None:
-        leases.check(tx, self.lease)
-        before = self.pending.unconfirmed
-        outbox.note(tx, self.pending, unconfirmed=before + 1, repeats=self.pending.repeats + before)
 
     def _postpone(self, tx: Connection, cause: str) -> None:
         """Nothing was delivered, so this attempt is neither unconfirmed nor a repeat."""

@@ -12,9 +12,9 @@ from core.db.database import announce
 from core.db.sql import insert_new
 from core.db.tables.mailbox import conversations as conversations_table
 from core.db.tables.mailbox import inbox
-from core.mailbox import allowance, conversations
+from core.mailbox import allowance, conversations, leases
 from core.mailbox.allowance import Excess, Limits
-from core.mailbox.leases import AT_ONCE
+from core.mailbox.leases import AT_ONCE, Lease
 from core.mailbox.messages import MAP, Attachment, Audience, Incoming, Kind, Sender
 
 _BATCH = 20
@@ -45,7 +45,6 @@ class Received:
     attachments: tuple[Attached, ...]
     addressed: bool
     excess: Excess | None
-    turn_id: int | None
     arrived_at: datetime
 
     @property
@@ -69,13 +68,21 @@ class Event:
 
 
 _SEEN = select(inbox.c.id).filter_by(channel=bindparam("channel"), key=bindparam("key"))
+_KNOWN = select(conversations.ID_AT_ADDRESS.scalar_subquery(), _SEEN.exists())
+_RECEIVED = select(
+    *inbox.c["id", "kind", "sender_id", "sender_name", "text", "message_id", "action", "value"],
+    *inbox.c["attachments", "addressed", "excess", "created_at"],
+)
 _DUE = (
-    select(inbox)
-    .where(inbox.c.conversation_id == bindparam("conversation"), inbox.c.settled_at.is_(None))
+    _RECEIVED.where(
+        inbox.c.conversation_id == bindparam("conversation"), inbox.c.settled_at.is_(None)
+    )
     .where(inbox.c.due_at <= bindparam("now"))
     .order_by(inbox.c.due_at, inbox.c.id)
     .limit(_BATCH)
 )
+_DUE_IF_HELD = _DUE.where(leases.STILL_HELD)
+_UNTAKEN = _DUE.where(inbox.c.turn_id.is_(None))
 _TAKE = update(inbox).where(inbox.c.id == bindparam("row")).values(turn_id=bindparam("turn"))
 _SETTLE = (
     update(inbox).where(inbox.c.turn_id == bindparam("turn")).values(settled_at=bindparam("now"))
@@ -84,13 +91,12 @@ _SETTLE = (
 
 def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | None = None) -> None:
     """Store a platform's event, once however often it is delivered."""
-    conversation_id = conversations.find(tx, message.channel, message.address)
-    if conversation_id is None:
-        # A redelivery must not bring an erased customer's account back.
-        seen = {"channel": message.channel, "key": message.key}
-        if not message.addressed or tx.scalar(_SEEN, seen):
-            return
-        conversation_id = conversations.start(tx, message)
+    where = {"channel": message.channel, "address": message.address, "key": message.key}
+    conversation_id, seen = tx.execute(_KNOWN, where).one()
+    # Checked first, since a redelivery must not bring an erased customer's account back.
+    if seen or not (conversation_id or message.addressed):
+        return
+    conversation_id = conversation_id or conversations.start(tx, message)
     if message.kind == Kind.EDIT and _changes_nothing(tx, conversation_id, message):
         return
     kept = _as_kept(message)
@@ -150,14 +156,20 @@ def withdraw(tx: Connection, conversation_id: int, action: str, now: datetime) -
     tx.execute(timers.where(inbox.c.settled_at.is_(None), inbox.c.due_at > now))
 
 
-def due(tx: Connection, conversation_id: int, now: datetime) -> list[Received]:
-    """The next few, in the order in which they must be settled."""
-    rows = tx.execute(_DUE, {"conversation": conversation_id, "now": now})
+def due(tx: Connection, lease: Lease, now: datetime) -> list[Received]:
+    """The next few, in the order in which they must be settled. None if the lease is lost."""
+    values = {"conversation": lease.conversation_id, "now": now, **lease.proof}
+    return [_received(row) for row in tx.execute(_DUE_IF_HELD, values)]
+
+
+def untaken(tx: Connection, conversation_id: int, now: datetime) -> list[Received]:
+    """Those that are due, and that the open turn has not taken."""
+    rows = tx.execute(_UNTAKEN, {"conversation": conversation_id, "now": now})
     return [_received(row) for row in rows]
 
 
 def taken_by(tx: Connection, turn_id: int) -> list[Received]:
-    rows = tx.execute(select(inbox).filter_by(turn_id=turn_id).order_by(inbox.c.id))
+    rows = tx.execute(_RECEIVED.filter_by(turn_id=turn_id).order_by(inbox.c.id))
     return [_received(row) for row in rows]
 
 
@@ -205,6 +217,5 @@ def _received(row: Row[Any]) -> Received:
         attachments=tuple(Attached(**each) for each in row.attachments or ()),
         addressed=row.addressed,
         excess=row.excess and Excess(row.excess),
-        turn_id=row.turn_id,
         arrived_at=row.created_at,
     )

@@ -4,7 +4,7 @@ Every claim and release moves the lease's epoch on. A writer shows its epoch in 
 transaction, so one that was paused past its lease can't write again.
 """
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -44,11 +44,20 @@ class Lease:
     epoch: int
     attempts: int  # this one included
 
+    @property
+    def proof(self) -> dict[str, int]:
+        """The values for `STILL_HELD`."""
+        return {"lease": self.id, "held": self.epoch}
+
 
 _LATER = DatabaseTime() + bindparam("seconds")
-_HELD = update(leases).where(leases.c.id == bindparam("lease"), leases.c.epoch == bindparam("held"))
+_OURS = (leases.c.id == bindparam("lease"), leases.c.epoch == bindparam("held"))
+_HELD = update(leases).where(*_OURS)
 _CHECK = _HELD.values(epoch=leases.c.epoch)
 _RELEASE = _HELD.values(epoch=leases.c.epoch + 1, free_at=_LATER, attempts=bindparam("tries"))
+
+# As a condition of another statement, it does the job of `check` without a round trip.
+STILL_HELD = select(leases.c.id).where(*_OURS).with_for_update().exists()
 
 
 def claim_statement(queue: Table, scope: ColumnElement[bool]) -> Update:
@@ -87,12 +96,15 @@ def renew(tx: Connection, held: Collection[Lease], seconds: float) -> None:
 
 def check(tx: Connection, lease: Lease) -> None:
     """Keep the lease from changing hands until `tx` ends, or raise if it already has."""
-    if not tx.execute(_CHECK, {"lease": lease.id, "held": lease.epoch}).rowcount:
+    check_by(tx, lease, _CHECK, {})
+
+
+def check_by(tx: Connection, lease: Lease, change: Update, values: Mapping[str, object]) -> None:
+    """Like `check`, by making a change that has `STILL_HELD` among its conditions."""
+    if not tx.execute(change, {**lease.proof, **values}).rowcount:
         raise LeaseLost
 
 
 def release(tx: Connection, lease: Lease, *, wait: float = 0, attempts: int = 0) -> None:
     """Like `check`, and once `tx` ends the conversation is free again after `wait` seconds."""
-    values = {"lease": lease.id, "held": lease.epoch, "seconds": wait, "tries": attempts}
-    if not tx.execute(_RELEASE, values).rowcount:
-        raise LeaseLost
+    check_by(tx, lease, _RELEASE, {"seconds": wait, "tries": attempts})

@@ -10,9 +10,9 @@ from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, upd
 
 from core.db.database import announce
 from core.db.tables.mailbox import conversations, outbox
-from core.mailbox import inbox
+from core.mailbox import inbox, leases
 from core.mailbox.inbox import Event
-from core.mailbox.leases import AT_ONCE
+from core.mailbox.leases import AT_ONCE, Lease
 from core.mailbox.messages import Outgoing
 
 
@@ -64,19 +64,21 @@ class Pending:
     failures: int
 
 
-_ADD = insert(outbox)
+_ADD = insert(outbox).inline()  # which spares reading its id back
 _NEXT = (
-    select(outbox, conversations.c.address)
+    select(
+        *outbox.c["id", "body", "receipt", "parts_sent", "message_ids"],
+        *outbox.c["unconfirmed", "repeats", "failures"],
+        conversations.c.address,
+    )
     .join(conversations)
     .where(outbox.c.conversation_id == bindparam("conversation"), outbox.c.settled_at.is_(None))
     .order_by(outbox.c.id)
     .limit(1)
 )
-_UPDATE = (
-    update(outbox)
-    .where(outbox.c.id == bindparam("row"))
-    .returning(outbox.c.body, outbox.c.created_at)
-)
+_UPDATE = update(outbox).where(outbox.c.id == bindparam("row"))
+_BEGIN = _UPDATE.where(leases.STILL_HELD)
+_NOTE = _UPDATE.returning(outbox.c.body, outbox.c.created_at)
 
 
 def add(
@@ -120,8 +122,15 @@ def next_pending(tx: Connection, conversation_id: int) -> Pending | None:
     )
 
 
+def begin(tx: Connection, lease: Lease, pending: Pending) -> None:
+    """Note a send before it leaves. It repeats any earlier one whose outcome is unknown."""
+    before = pending.unconfirmed
+    counts = {"unconfirmed": before + 1, "repeats": pending.repeats + before}
+    leases.check_by(tx, lease, _BEGIN, {"row": pending.id, **counts})
+
+
 def note(tx: Connection, pending: Pending, **progress: Any) -> None:
-    row = tx.execute(_UPDATE, {"row": pending.id, **progress}).first()
+    row = tx.execute(_NOTE, {"row": pending.id, **progress}).first()
     if "message_ids" in progress and row and row.body is None:  # it was erased on its way out
         add(tx, pending.conversation_id, Delete(tuple(progress["message_ids"])), row.created_at)
 

@@ -83,14 +83,14 @@ class Pool:
     async def _keep_claiming(self) -> None:
         pause = self._poll
         while True:
-            # Retries fall due soon after work, so polling is quicker then.
-            pause = self._poll / 4 if self._wake.is_set() else min(2 * pause, self._poll)
+            was_woken = self._wake.is_set()
             self._wake.clear()
             async with self._claiming:
                 if self._stopped:
                     return
-                if await self._start_due():
-                    continue  # one conversation's backlog may have filled the last claim
+                started = await self._start_due()
+            # Retries fall due soon after work, and one chat's backlog may have filled the claim.
+            pause = self._poll / 4 if was_woken or started else min(2 * pause, self._poll)
             with suppress(TimeoutError):
                 async with asyncio.timeout(pause):
                     await self._wake.wait()

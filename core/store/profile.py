@@ -18,6 +18,8 @@ Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "satur
 _WEEKDAYS = get_args(Weekday)
 _HOURS = re.compile(r"(\d\d?):(\d\d) *[-–] *(\d\d?):(\d\d)")
 
+STORED = settings.value_of("profile")
+
 
 class _Section(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid")
@@ -85,7 +87,7 @@ class Profile(_Section):
 
 
 def load(tx: Connection) -> Profile:
-    return _parse(settings.get(tx, "profile") or "{}")
+    return parse(settings.get(tx, "profile"))
 
 
 def save(tx: Connection, profile: Profile) -> None:
@@ -93,5 +95,5 @@ def save(tx: Connection, profile: Profile) -> None:
 
 
 @lru_cache(maxsize=4)
-def _parse(stored: str) -> Profile:
-    return Profile.model_validate_json(stored)
+def parse(stored: str | None) -> Profile:
+    return Profile.model_validate_json(stored or "{}")

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, select, update
+from sqlalchemy import Connection, Row, bindparam, exists, or_, select, update
 
 from core.agent import history
 from core.db.sql import upsert
@@ -50,17 +50,18 @@ class Case:
     closed_at: datetime | None
 
 
+_OF_CUSTOMER = (cases.c.conversation_id == bindparam("id")) & cases.c.closed_at.is_(None)
+_OF_THREAD = cases.c.thread_id == bindparam("id")
 # Read under a lock, so that a takeover and the bot's answer can't both go ahead.
 _LOCKED = select(cases).with_for_update()
-_OF_CUSTOMER = _LOCKED.where(
-    cases.c.conversation_id == bindparam("id"), cases.c.closed_at.is_(None)
-)
-_OF_THREAD = _LOCKED.where(cases.c.thread_id == bindparam("id"))
+_FOR_CUSTOMER, _FOR_THREAD = _LOCKED.where(_OF_CUSTOMER), _LOCKED.where(_OF_THREAD)
+
+EXISTS = or_(exists().where(_OF_CUSTOMER), exists().where(_OF_THREAD))
 
 
 def of(tx: Connection, conversation: Conversation) -> Case | None:
     """A customer's open case, or the case whose thread this is."""
-    query = _OF_THREAD if conversation.is_staff else _OF_CUSTOMER
+    query = _FOR_THREAD if conversation.is_staff else _FOR_CUSTOMER
     return _case(tx.execute(query, {"id": conversation.id}).first())
 
 

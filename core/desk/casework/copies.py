@@ -16,12 +16,16 @@ from core.wording import cases as words
 
 
 def keep_staff_informed(
-    tx: Connection, scene: Scene, before: Case | None, heard: Sequence[Received], said: Response
+    tx: Connection,
+    scene: Scene,
+    before: Case | None,
+    case: Case | None,
+    heard: Sequence[Received],
+    said: Response,
 ) -> None:
-    """`before` is the case as it was when the turn began."""
+    """`before` is the case as it was when the turn began, and `case` as the turn leaves it."""
     if scene.conversation.is_staff or heard[0].kind == Kind.EVENT:
         return
-    case = cases.of(tx, scene.conversation)
     file_ids = [each.file_id for message in heard for each in message.attachments if each.file_id]
     # A photo of a defect often comes after the request to return it.
     for thread_id in requests.waiting_threads(tx, scene.conversation.id) if file_ids else ():
