@@ -10,7 +10,7 @@ from sqlalchemy import Connection, bindparam, select
 
 from core.agent.model import Call, Trouble, text_of
 from core.agent.transcript import Author, Entry, note
-from core.db.sql import insert_rows
+from core.db import rows
 from core.db.tables.history import entries, model_calls, turns
 
 # The window's start moves 20 turns at a time, so that the prompt cache holds in between.
@@ -77,8 +77,8 @@ def append(
     tx: Connection, turn_id: int, said: Sequence[Entry], calls: Sequence[Call], now: datetime
 ) -> None:
     turn = {"turn_id": turn_id}
-    insert_rows(tx, entries, [{**turn, "author": e.author, "blocks": e.blocks} for e in said])
-    insert_rows(tx, model_calls, [{**turn, "made_at": now, **vars(call)} for call in calls])
+    rows.insert(tx, entries, [{**turn, "author": e.author, "blocks": e.blocks} for e in said])
+    rows.insert(tx, model_calls, [{**turn, "made_at": now, **vars(call)} for call in calls])
 
 
 def _sendable(turn: list[Entry], cause: str | None) -> list[Entry]:

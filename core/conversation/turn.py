@@ -8,10 +8,11 @@ from sqlalchemy import Connection, bindparam, select, update
 
 from core import telemetry
 from core.agent import history
-from core.agent.model import Json
+from core.agent.model import Call, Json
 from core.agent.toolbox import ToolError, ToolResult
 from core.agent.transcript import Author, Entry, Transcript
 from core.conversation import fragments, record
+from core.db import rows
 from core.db.database import Database
 from core.db.tables.history import turns
 from core.desk import budget
@@ -28,8 +29,7 @@ log = logging.getLogger(__name__)
 
 Respond = Callable[[Connection], Response]
 
-_UPDATE = update(turns).where(turns.c.id == bindparam("turn"))
-_UPDATE_IF_HELD = _UPDATE.where(leases.STILL_HELD)
+_UPDATE_IF_HELD = update(turns).where(turns.c.id == bindparam("turn"), leases.STILL_HELD)
 
 
 @dataclass
@@ -93,13 +93,15 @@ class Turn:
         """Commit tool calls, their results and their effects together, so none is done twice."""
 
         def commit(tx: Connection) -> tuple[list[Entry], list[Outgoing]]:
-            leases.check_by(tx, self.lease, _UPDATE_IF_HELD, self._progress())
+            progress = {"turn": self.scene.turn_id, **self._progress()}
+            leases.check_by(tx, self.lease, _UPDATE_IF_HELD, progress)
             announced = list(self.announcements)
             final = [self._take_effect(tx, result, announced).block() for result in results]
             step = [Entry(author, blocks), Entry(Author.TOOLS, final)]
-            self._flush(tx, *step)
-            if announced:
-                self._update(tx, announcements=[outbox.encode(each) for each in announced])
+            with rows.together(tx):
+                self._flush(tx, *step)
+                if announced:
+                    self._update(tx, announcements=[outbox.encode(each) for each in announced])
             return step, announced
 
         step, self.announcements = await self.db.write(commit)
@@ -117,9 +119,11 @@ class Turn:
                 self._update(tx, discarded_drafts=self.discarded_drafts + 1)
                 return newer
             leases.release(tx, self.lease)
-            self._flush(tx)
+            history.append(tx, self.scene.turn_id, self._unsaved_entries, [], self.scene.now)
             response = respond(tx)
-            self._finish(tx, response)
+            with rows.together(tx):
+                self._finish(tx, response)
+            budget.spend(tx, self.scene, self.transcript.calls)
             return response
 
         result = await self.db.write(commit)
@@ -150,12 +154,11 @@ class Turn:
     def _finish(self, tx: Connection, response: Response) -> None:
         scene, now = self.scene, self.scene.now
         ending = record.ending(self.messages[self._recorded_messages :], response)
-        history.append(tx, scene.turn_id, ending, [], now)
+        history.append(tx, scene.turn_id, ending, self._unsaved_calls, now)
         bodies: list[outbox.Body] = [*self._addressed(response.say), *map(Upload, response.uploads)]
         for body in bodies:
             receipt, turn_id = response.receipt, scene.turn_id
             outbox.add(tx, scene.conversation.id, body, now, receipt=receipt, turn_id=turn_id)
-        budget.spend(tx, scene, self.transcript.calls)
         inbox.settle(tx, scene.turn_id, now)
         tools = " ".join(self.transcript.tools_called()) or None
         outcome = {"outcome": response.outcome, "cause": response.cause, "tools": tools}
@@ -169,22 +172,25 @@ class Turn:
         return [*first, *say[1:]]
 
     def _flush(self, tx: Connection, *more: Entry) -> None:
-        entries = [*self.transcript.entries[self._saved_entries :], *more]
-        calls = self.transcript.calls[self._saved_calls :]
-        history.append(tx, self.scene.turn_id, entries, calls, self.scene.now)
+        entries = [*self._unsaved_entries, *more]
+        history.append(tx, self.scene.turn_id, entries, self._unsaved_calls, self.scene.now)
+
+    @property
+    def _unsaved_entries(self) -> list[Entry]:
+        return self.transcript.entries[self._saved_entries :]
+
+    @property
+    def _unsaved_calls(self) -> list[Call]:
+        return self.transcript.calls[self._saved_calls :]
 
     def _update(self, tx: Connection, **values: object) -> None:
-        tx.execute(_UPDATE, self._progress() | values)
+        rows.update(tx, turns, "id", {"id": self.scene.turn_id, **self._progress(), **values})
 
     def _progress(self) -> dict[str, object]:
-        return {
-            "turn": self.scene.turn_id,
-            "recorded_messages": self._recorded_messages,
-            "stopped_drafts": self.stopped_drafts,
-        }
+        return {"recorded_messages": self._recorded_messages, "stopped_drafts": self.stopped_drafts}
 
     def _now_saved(self, entries: Sequence[Entry]) -> None:
-        for call in self.transcript.calls[self._saved_calls :]:
+        for call in self._unsaved_calls:
             call.report()
         self.transcript.entries += entries
         self._saved_entries = len(self.transcript.entries)

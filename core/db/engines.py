@@ -40,13 +40,15 @@ def create(address: str, connections: int, stall_seconds: float) -> Engine:
         ]
         connect_args: dict[str, Any] = {"isolation_level": None, "timeout": 15}
     else:
+        from core.db.cursor import Cursor  # with it comes psycopg, which SQLite has no use for
+
         url = url.set(drivername="postgresql+psycopg")  # hosts say postgres://
         setup = [
             f"SET idle_in_transaction_session_timeout = {round(stall_seconds * 1000)}",
             "SET jit = off",  # it takes longer to compile the report's queries than to run them
         ]
         timeouts = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
-        connect_args = {"autocommit": True, **timeouts}
+        connect_args = {"autocommit": True, "cursor_factory": Cursor, **timeouts}
     engine = create_engine(
         url,
         connect_args=connect_args,

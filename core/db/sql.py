@@ -1,10 +1,10 @@
-"""The clock and the inserts, which SQLite and PostgreSQL spell or run differently."""
+"""The clock and the upsert, which SQLite and PostgreSQL spell differently."""
 
-from collections.abc import Callable, Mapping, Sequence
-from functools import cache, lru_cache
+from collections.abc import Callable
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Double, Executable, Table, bindparam, text
+from sqlalchemy import Connection, Double, Executable, Table
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.expression import FunctionElement
@@ -44,13 +44,6 @@ def insert_new(tx: Connection, table: Table) -> Executable:
     return prepared(tx, table, _unless_there)
 
 
-def insert_rows(tx: Connection, table: Table, rows: Sequence[Mapping[str, Any]]) -> None:
-    """A few rows in one round trip. Each gives the same columns, and no default is filled in."""
-    if rows:
-        values = {f"{name}_{n}": value for n, row in enumerate(rows) for name, value in row.items()}
-        tx.execute(_insert_rows(table, tuple(rows[0]), len(rows)), values)
-
-
 def _upsert(dialect: str, table: Table) -> Upsert:
     return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
 
@@ -62,12 +55,3 @@ def _prepared(dialect: str, table: Table, build: Callable[[Upsert], Executable])
 
 def _unless_there(insert: Upsert) -> Executable:
     return insert.on_conflict_do_nothing().returning(insert.table.c.id)
-
-
-@lru_cache(maxsize=64)
-def _insert_rows(table: Table, columns: tuple[str, ...], count: int) -> Executable:
-    # As text, since SQLAlchemy compiles its own many-row INSERT again each time that it is run.
-    rows = [[bindparam(f"{c}_{n}", type_=table.c[c].type) for c in columns] for n in range(count)]
-    values = ", ".join(f"({', '.join(f':{each.key}' for each in row)})" for row in rows)
-    statement = text(f"INSERT INTO {table.name} ({', '.join(columns)}) VALUES {values}")
-    return statement.bindparams(*(each for row in rows for each in row))

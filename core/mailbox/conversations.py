@@ -6,7 +6,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Executable, bindparam, func, select, update
 
-from core.db.sql import Upsert, insert_new, insert_rows, prepared
+from core.db import rows
+from core.db.sql import Upsert, insert_new, prepared
 from core.db.tables.mailbox import accounts, conversations, inbox, leases, outbox
 from core.mailbox.messages import Audience, Incoming, Kind, Sender
 
@@ -129,5 +130,5 @@ def _create(
     )
     if conversation_id is not None:
         free = {"conversation_id": conversation_id, "epoch": 0, "free_at": 0, "attempts": 0}
-        insert_rows(tx, leases, [{**free, "queue": queue.name} for queue in (inbox, outbox)])
+        rows.insert(tx, leases, [{**free, "queue": queue.name} for queue in (inbox, outbox)])
     return conversation_id

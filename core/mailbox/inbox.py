@@ -7,6 +7,7 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
+from core.db import rows
 from core.db.columns import storable
 from core.db.database import announce
 from core.db.sql import insert_new
@@ -84,9 +85,6 @@ _DUE = (
 _DUE_IF_HELD = _DUE.where(leases.STILL_HELD)
 _UNTAKEN = _DUE.where(inbox.c.turn_id.is_(None))
 _TAKE = update(inbox).where(inbox.c.id == bindparam("row")).values(turn_id=bindparam("turn"))
-_SETTLE = (
-    update(inbox).where(inbox.c.turn_id == bindparam("turn")).values(settled_at=bindparam("now"))
-)
 
 
 def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | None = None) -> None:
@@ -183,7 +181,7 @@ def note_fetched(tx: Connection, message: Received) -> None:
 
 
 def settle(tx: Connection, turn_id: int, now: datetime) -> None:
-    tx.execute(_SETTLE, {"turn": turn_id, "now": now})
+    rows.update(tx, inbox, "turn_id", {"turn_id": turn_id, "settled_at": now})
 
 
 def _as_kept(message: Incoming) -> Incoming:

@@ -6,8 +6,9 @@ from enum import StrEnum
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, select, update
 
+from core.db import rows
 from core.db.database import announce
 from core.db.tables.mailbox import conversations, outbox
 from core.mailbox import inbox, leases
@@ -64,7 +65,7 @@ class Pending:
     failures: int
 
 
-_ADD = insert(outbox).inline()  # which spares reading its id back
+_UNTRIED = {"parts_sent": 0, "unconfirmed": 0, "repeats": 0, "failures": 0}
 _NEXT = (
     select(
         *outbox.c["id", "body", "receipt", "parts_sent", "message_ids"],
@@ -100,7 +101,7 @@ def add(
         "created_at": now,
         "due_at": AT_ONCE,
     }
-    tx.execute(_ADD, row)
+    rows.insert(tx, outbox, [row | _UNTRIED])
     announce(tx, outbox.name)
 
 

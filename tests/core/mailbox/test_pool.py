@@ -98,3 +98,14 @@ async def test_conversations_that_crashed_together_make_their_last_attempt_apart
         await eventually(lambda: len(held) == 4)
 
     assert sorted(lease.attempts for lease in held) == [1, 2, 2, 2]
+
+
+async def test_one_conversations_backlog_keeps_no_other_waiting(mailbox, hold, held):
+    for _ in range(15):
+        await mailbox.accept("1")
+    await mailbox.accept("2")
+
+    async with running(mailbox, hold):
+        await eventually(lambda: len(held) == 2)
+
+    assert len({lease.conversation_id for lease in held}) == 2
