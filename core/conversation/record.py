@@ -38,8 +38,8 @@ def ending(unrecorded: Sequence[Received], response: Response) -> list[Entry]:
         return []
     entries = heard(unrecorded)
     texts = [message.text for message in response.say]
-    if response.model_blocks:
-        entries.append(Entry(Author.MODEL, list(response.model_blocks)))
+    if response.model_blocks:  # thinking is only ever sent back within its own turn
+        entries.append(Entry(Author.MODEL, list(response.model_blocks)).without_thinking())
         del texts[0]
     by_code = _BY_THE_SYSTEM if texts and response.author == Author.CODE else ""
     if remark := f"{response.note} {by_code}".strip():
