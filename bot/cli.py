@@ -152,9 +152,9 @@ def import_(
 @app.command()
 def sync() -> None:
     """Load everything from the live store or the linked sheet."""
-    from bot import sources
+    from bot.sources.command import sync_now
 
-    raise typer.Exit(not asyncio.run(sources.sync_now(_settings())))
+    raise typer.Exit(not asyncio.run(sync_now(_settings())))
 
 
 @app.command()

@@ -7,9 +7,10 @@ from typing import Any
 
 from aiohttp import web
 
-from bot import collector, doctor, logs, playground, server, sources
+from bot import collector, doctor, logs, server
 from bot.errors import UserError
 from bot.settings import Settings
+from bot.sources import schedule
 from bot.wiring import Program, wire
 from core.desk import chores
 from core.desk.privacy import retention
@@ -24,6 +25,8 @@ async def serve(settings: Settings, *, sample: bool, sample_phone: str | None) -
     if problems := settings.half_configured():
         raise UserError("\n".join(problems))
     if not settings.has_chat and not settings.is_public:
+        from bot import playground  # its memory would be wasted on a real store
+
         print(f"{_NO_TOKEN}, so here is the playground instead.")
         await playground.run(settings)
         return
@@ -64,7 +67,7 @@ def _chores(program: Program) -> list[Coroutine[Any, Any, None]]:
         await retention.sweep(db, clock(), program.settings.hader_retention_days)
 
     retaining = chores.every(db, "retention", 3600, sweep)
-    return [_log_findings(program), retaining, *sources.keeping_current(program)]
+    return [_log_findings(program), retaining, *schedule.keeping_current(program)]
 
 
 async def _log_findings(program: Program) -> None:

@@ -2,8 +2,6 @@
 
 from io import BytesIO
 
-from PIL import Image, ImageOps
-
 LONGEST_SIDE = 1280
 MOST_PIXELS = 25_000_000  # counted after a JPEG's decoder has done its own scaling
 
@@ -14,6 +12,8 @@ class Unusable(Exception):
 
 def as_small_jpeg(data: bytes) -> bytes:
     """Decoding all of it proves that it is whole, and saving it anew drops its GPS position."""
+    from PIL import Image, ImageOps  # 2 MB that a process keeps once it has imported them
+
     try:
         with Image.open(BytesIO(data), formats=("JPEG", "PNG", "WEBP", "GIF")) as image:
             image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))

@@ -3,10 +3,10 @@ from io import BytesIO
 import pytest
 from openpyxl import Workbook
 
-from bot import sources
 from bot.errors import UserError
 from bot.settings import Settings
 from bot.sources import schedule
+from bot.sources.command import sync_now
 from core.store.sources.sync import Sync
 from tests.standins.google import FakeGoogle
 from tests.standins.server import eventually
@@ -30,14 +30,14 @@ def settings_for(service):
 async def test_sync_loads_the_store_or_says_why_not(capsys):
     async with FakeWooCommerce() as store:
         store.add_order("1025", AHMED)
-        assert await sources.sync_now(settings_for(store))
+        assert await sync_now(settings_for(store))
         assert "orders: 1" in capsys.readouterr().out
 
         store.fail(401)
         with pytest.raises(UserError, match="WOOCOMMERCE_KEY"):
-            await sources.sync_now(settings_for(store))
+            await sync_now(settings_for(store))
     with pytest.raises(UserError, match="nothing to sync"):
-        await sources.sync_now(Settings.load())
+        await sync_now(Settings.load())
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
