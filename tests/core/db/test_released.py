@@ -1,0 +1,67 @@
+"""What a release stored still opens. Each new migration adds a file to `released/`."""
+
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+from alembic import command
+from sqlalchemy import MetaData, func, select
+
+from core.db import migrate
+from core.db.database import Database
+from core.store.orders import Status
+from core.wording.reminders import REMINDER
+from tests.core.desk.steps import order
+from tests.standins.anthropic import say, text_of, tool_results
+from tests.standins.telegram import BotMessage
+from tests.world import World
+
+RELEASED = Path(__file__).with_name("released")
+
+
+def restore(tx, revision):
+    command.upgrade(migrate.alembic_config(tx), revision)
+    for statement in (RELEASED / f"{revision}.sql").read_text("utf-8").split(";\n\n"):
+        tx.exec_driver_sql(statement)
+    tables = MetaData()
+    tables.reflect(tx)
+    for table in tables.tables.values():
+        if tx.dialect.name == "postgresql" and table.autoincrement_column is not None:
+            sequence = func.pg_get_serial_sequence(table.name, "id")
+            tx.execute(select(func.setval(sequence, func.max(table.c.id))))
+
+
+def test_every_migration_has_its_file():
+    assert sorted(path.stem for path in RELEASED.iterdir()) == migrate.revisions()
+
+
+@pytest.mark.parametrize("revision", migrate.revisions())
+async def test_the_work_that_a_release_left_is_carried_on(database_url, revision):
+    with closing(Database(database_url)) as db:
+        await db.write(restore, revision)
+
+    async with World(database_url) as world:
+        ahmed, salma, with_staff, mid_turn = customers = [await world.customer() for _ in range(4)]
+        for customer in customers * 5:  # so that Telegram knows their chats, and gives new ids
+            world.telegram.text("قديمة", customer.id)
+        world.model.script(say("الشحن 75 جنيه"))
+        await world.start()
+        await world.idle()
+
+        assert [m.text for m in salma.messages] == ["العفو"]  # it was waiting in the outbox
+        assert [m.text for m in mid_turn.messages] == ["الشحن 75 جنيه"]
+        assert '"fee":75' in tool_results(world.model.requests[-1])[0]["content"]
+
+        asked = len(world.model.requests)
+        assert await with_staff.says("حد هنا؟") == [] and len(world.model.requests) == asked
+
+        status = await salma.uses("get_order_status", order_id="2051")
+        assert status.data["requests"] == [{"kind": "cancel", "state": "waiting"}]
+        assert "العفو" in text_of(world.model.requests[-1])
+
+        offer = BotMessage(ahmed.id, 9, "إلغاء أوردر 1025")
+        await ahmed.sends(world.telegram.press(offer, "confirm:ZQWzhvMkegrDfCCt"))
+        assert (await order(world, "1025")).status == Status.CANCELLED
+
+        await world.wait(days=1, hours=1)
+        assert ahmed.messages[-1].text == REMINDER.format(text="أستلم الأوردر")
