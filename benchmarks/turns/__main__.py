@@ -6,7 +6,7 @@ import resource
 import sys
 import time
 
-from benchmarks.turns import cpu, growth, serving, tokens
+from benchmarks.turns import cpu, growth, meters, serving, tokens
 from benchmarks.turns.results import Results
 from benchmarks.turns.stage import DATABASES, QUICK, Plan, Stage
 
@@ -24,9 +24,11 @@ async def run(plan: Plan, parts: list[str]) -> Results:
     results = Results()
     async with Stage.open(plan) as stage:
         for part in parts:
-            started = time.monotonic()
+            started, stolen = time.monotonic(), meters.stolen()
             await PARTS[part](stage, results)
-            print(f"{part} took {time.monotonic() - started:.0f} s", file=sys.stderr)
+            took = time.monotonic() - started
+            lost = (meters.stolen() - stolen) / took
+            print(f"{part} took {took:.0f} s, {lost:.0%} of it lost to the host", file=sys.stderr)
     return results
 
 

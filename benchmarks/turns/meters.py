@@ -26,3 +26,9 @@ def peak_memory(pid: int) -> int:
     """Resident bytes."""
     status = Path(f"/proc/{pid}/status").read_text()
     return int(status.partition("VmHWM:")[2].split()[0]) * 1024
+
+
+def stolen() -> float:
+    """The seconds for which a virtual machine's average core has waited for its host."""
+    ticks = int(Path("/proc/stat").read_text().split()[8])
+    return ticks / os.sysconf("SC_CLK_TCK") / (os.cpu_count() or 1)

@@ -1,6 +1,7 @@
 """A real `hader serve`, with nothing to do and with too much."""
 
 import asyncio
+import gc
 import time
 from contextlib import suppress
 from functools import partial
@@ -93,7 +94,12 @@ async def _stream(hader: WebhookToSend, chats: range) -> tuple[list[float], int]
         acks.append(time.perf_counter() - due)
         return answer
 
-    return acks, await _rightly_answered(await asyncio.gather(*map(post, chats)))
+    gc.disable()  # this process's collections take up to 200 ms, and would be charged to acks
+    try:
+        answers = await asyncio.gather(*map(post, chats))
+    finally:
+        gc.enable()
+    return acks, await _rightly_answered(answers)
 
 
 async def _burst(hader: WebhookToSend, chats: range) -> int:
