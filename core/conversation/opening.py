@@ -45,7 +45,7 @@ def open_turn(
     now, here = clock(), lease.conversation_id
     due = inbox.due(tx, lease, now)
     if not due:
-        leases.release(tx, lease)
+        leases.release(tx, lease)  # raises if the reason is a lost lease
         return None
 
     found = tx.execute(_SURROUNDINGS, {"id": here, "today": cairo.local(now).date()}).one()

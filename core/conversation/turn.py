@@ -111,6 +111,7 @@ class Turn:
         """End the turn with `respond`'s response, decided and committed in one transaction.
 
         With `unless_overtaken`, newer messages join the turn instead, and it stays open.
+        A customer's message ends through `endings`, which also copies it to staff.
         """
 
         def commit(tx: Connection) -> Response | list[Received]:
@@ -119,11 +120,12 @@ class Turn:
                 self._update(tx, discarded_drafts=self.discarded_drafts + 1)
                 return newer
             leases.release(tx, self.lease)
+            # First, since a case that the response opens quotes them on its card.
             history.append(tx, self.scene.turn_id, self._unsaved_entries, [], self.scene.now)
             response = respond(tx)
             with rows.together(tx):
                 self._finish(tx, response)
-            budget.spend(tx, self.scene, self.transcript.calls)
+            budget.spend(tx, self.scene, self.transcript.calls)  # it reads the total back
             return response
 
         result = await self.db.write(commit)

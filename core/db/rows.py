@@ -35,8 +35,10 @@ def update(tx: Connection, table: Table, by: str, row: Row) -> None:
 
 @contextmanager
 def together(tx: Connection) -> Iterator[None]:
-    """Hold these writes back until the block ends. They don't see each other, so none may rely on
-    another, and no row may be written twice."""
+    """Hold this module's writes back until the block ends. Run no other statement within it.
+
+    They don't see each other, so none may rely on another, and no row may be written twice.
+    """
     held: _Writes = {}
     if tx.dialect.name == "postgresql":  # SQLite has no round trips, and no writes within WITH
         tx.info["held"] = held

@@ -155,7 +155,10 @@ def withdraw(tx: Connection, conversation_id: int, action: str, now: datetime) -
 
 
 def due(tx: Connection, lease: Lease, now: datetime) -> list[Received]:
-    """The next few, in the order in which they must be settled. None if the lease is lost."""
+    """The next few, in the order in which they must be settled.
+
+    It locks the lease as `leases.check` does, and gives an empty list if that is lost.
+    """
     values = {"conversation": lease.conversation_id, "now": now, **lease.proof}
     return [_received(row) for row in tx.execute(_DUE_IF_HELD, values)]
 

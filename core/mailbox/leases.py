@@ -100,7 +100,10 @@ def check(tx: Connection, lease: Lease) -> None:
 
 
 def check_by(tx: Connection, lease: Lease, change: Update, values: Mapping[str, object]) -> None:
-    """Like `check`, by making a change that has `STILL_HELD` among its conditions."""
+    """Like `check`, by making a change that has `STILL_HELD` among its conditions.
+
+    A change that finds no row counts as a lost lease too.
+    """
     if not tx.execute(change, {**lease.proof, **values}).rowcount:
         raise LeaseLost
 

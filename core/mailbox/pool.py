@@ -18,6 +18,8 @@ from core.mailbox.leases import Lease, LeaseLost, Postponed
 
 log = logging.getLogger(__name__)
 
+_LONGEST_POLL = 1.0
+
 
 @dataclass(frozen=True)
 class Scope:
@@ -53,7 +55,7 @@ class Pool:
         self._last_attempt = last_attempt
         self._claim = leases.claim_statement(queue, scope.condition())
         # Our own writes wake us at once. Polling finds timers, retries and dead processes' work.
-        self._poll = min(1, lease_seconds / 5)
+        self._poll = min(_LONGEST_POLL, lease_seconds / 5)
         self._term = lease_seconds - self._poll
         self._renewed_at = time.monotonic()
         self._running: dict[Lease, asyncio.Task[None]] = {}
@@ -89,8 +91,10 @@ class Pool:
                 if self._stopped:
                     return
                 started = await self._start_due()
-            # Retries fall due soon after work, and one chat's backlog may have filled the claim.
-            pause = self._poll / 4 if was_woken or started else min(2 * pause, self._poll)
+            if started:  # one conversation's backlog may have filled the claim
+                pause = self._poll / 20
+            else:  # retries fall due soon after work, so polling is quicker then
+                pause = self._poll / 4 if was_woken else min(2 * pause, self._poll)
             with suppress(TimeoutError):
                 async with asyncio.timeout(pause):
                     await self._wake.wait()

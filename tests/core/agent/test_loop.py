@@ -6,6 +6,7 @@ import pytest
 from core.agent import loop, toolbox
 from core.agent.toolbox import ToolError
 from core.wording import customer
+from tests.core.desk.steps import in_thread
 from tests.standins.anthropic import call, error, html, raw, say, text_of, tool_results, use
 from tests.world import AHMED, STORE_PHONE
 
@@ -131,6 +132,7 @@ async def test_a_refused_message_is_left_out_of_later_requests(world):
     await ahmed.says("طيب")
 
     assert reply.text.startswith(customer.SORRY) and len(world.cards) == 1
+    assert customer.SORRY in in_thread(world, world.cards[0])
     assert "كلام مرفوض" not in text_of(world.model.requests[-1])
 
 

@@ -39,7 +39,7 @@ async def test_staff_in_slack_are_answered_once_in_the_thread(world):
 
 
 @pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
-async def test_it_takes_no_more_round_trips_than_the_docs_say(world):
+async def test_a_turn_runs_as_many_statements_as_the_docs_say(world):
     world.model.responder = first_example
     ahmed = await world.customer(AHMED)
     await ahmed.says(FIRST_EXAMPLE)  # the day's first turn also starts the day's spending

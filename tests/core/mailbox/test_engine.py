@@ -134,3 +134,15 @@ async def test_a_deploy_finishes_the_send_that_has_left_and_begins_no_other(worl
 
     assert (len(first.messages), len(second.messages)) == (1, 1)
     assert await world.rows("SELECT sum(repeats) FROM outbox") == [(0,)]
+
+
+async def test_a_step_whose_lease_was_lost_leaves_no_entry_and_no_effect(world, caplog):
+    async def after_a_takeover(_):
+        await world.execute("UPDATE leases SET epoch = epoch + 1 WHERE queue = 'inbox'")
+        return use(call("set_reminder", text="الأوردر", at="2026-12-22T15:00"))
+
+    world.model.script(after_a_takeover)
+    await (await world.customer()).types("فكّرني بكرة")
+
+    await eventually(lambda: "taken over" in caplog.text)
+    assert await world.rows("SELECT id FROM entries UNION SELECT id FROM reminders") == []

@@ -100,12 +100,13 @@ async def test_conversations_that_crashed_together_make_their_last_attempt_apart
     assert sorted(lease.attempts for lease in held) == [1, 2, 2, 2]
 
 
-async def test_one_conversations_backlog_keeps_no_other_waiting(mailbox, hold, held):
+async def test_one_conversations_backlog_keeps_no_other_waiting(mailbox, hold, held, monkeypatch):
+    monkeypatch.setattr("core.mailbox.pool._LONGEST_POLL", 40)  # beyond the test's patience
     for _ in range(15):
         await mailbox.accept("1")
     await mailbox.accept("2")
 
-    async with running(mailbox, hold):
+    async with running(mailbox, hold, lease_seconds=200):
         await eventually(lambda: len(held) == 2)
 
     assert len({lease.conversation_id for lease in held}) == 2
