@@ -115,11 +115,12 @@ class Turn:
         """
 
         def commit(tx: Connection) -> Response | list[Received]:
-            if unless_overtaken and (newer := self._take_newer(tx)):
-                self._flush(tx)
-                self._update(tx, discarded_drafts=self.discarded_drafts + 1)
-                return newer
-            leases.release(tx, self.lease)
+            if not inbox.release_if_done(tx, self.lease, self.scene.now):
+                if unless_overtaken and (newer := self._take_newer(tx)):
+                    self._flush(tx)
+                    self._update(tx, discarded_drafts=self.discarded_drafts + 1)
+                    return newer
+                leases.release(tx, self.lease)
             # First, since a case that the response opens quotes them on its card.
             history.append(tx, self.scene.turn_id, self._unsaved_entries, [], self.scene.now)
             response = respond(tx)

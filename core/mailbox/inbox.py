@@ -84,6 +84,7 @@ _DUE = (
 )
 _DUE_IF_HELD = _DUE.where(leases.STILL_HELD)
 _UNTAKEN = _DUE.where(inbox.c.turn_id.is_(None))
+_RELEASE_IF_DONE = leases.RELEASE.where(~_UNTAKEN.exists())
 _TAKE = update(inbox).where(inbox.c.id == bindparam("row")).values(turn_id=bindparam("turn"))
 
 
@@ -167,6 +168,12 @@ def untaken(tx: Connection, conversation_id: int, now: datetime) -> list[Receive
     """Those that are due, and that the open turn has not taken."""
     rows = tx.execute(_UNTAKEN, {"conversation": conversation_id, "now": now})
     return [_received(row) for row in rows]
+
+
+def release_if_done(tx: Connection, lease: Lease, now: datetime) -> bool:
+    """Like `leases.release`, but does nothing if a message is `untaken` or the lease is lost."""
+    values = {"conversation": lease.conversation_id, "now": now, "seconds": 0, "tries": 0}
+    return bool(tx.execute(_RELEASE_IF_DONE, values | lease.proof).rowcount)
 
 
 def taken_by(tx: Connection, turn_id: int) -> list[Received]:

@@ -54,7 +54,7 @@ _LATER = DatabaseTime() + bindparam("seconds")
 _OURS = (leases.c.id == bindparam("lease"), leases.c.epoch == bindparam("held"))
 _HELD = update(leases).where(*_OURS)
 _CHECK = _HELD.values(epoch=leases.c.epoch)
-_RELEASE = _HELD.values(epoch=leases.c.epoch + 1, free_at=_LATER, attempts=bindparam("tries"))
+RELEASE = _HELD.values(epoch=leases.c.epoch + 1, free_at=_LATER, attempts=bindparam("tries"))
 
 # As a condition of another statement, it does the job of `check` without a round trip.
 STILL_HELD = select(leases.c.id).where(*_OURS).with_for_update().exists()
@@ -110,4 +110,4 @@ def check_by(tx: Connection, lease: Lease, change: Update, values: Mapping[str, 
 
 def release(tx: Connection, lease: Lease, *, wait: float = 0, attempts: int = 0) -> None:
     """Like `check`, and once `tx` ends the conversation is free again after `wait` seconds."""
-    check_by(tx, lease, _RELEASE, {"seconds": wait, "tries": attempts})
+    check_by(tx, lease, RELEASE, {"seconds": wait, "tries": attempts})

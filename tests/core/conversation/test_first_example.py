@@ -53,7 +53,7 @@ async def test_a_turn_runs_as_many_statements_as_the_docs_say(world):
 
     # Claims and commits are shared with other turns, and the test's own polling reads `min`.
     own = [each for each in statements if not re.search(r"^BEGIN|^WITH due|min\(", each)]
-    assert len(own) == 22
+    assert len(own) == 21
 
 
 async def test_thinking_is_stored_only_where_it_may_be_sent_back(world):
