@@ -25,12 +25,15 @@ async def when_idle(stage: Stage, results: Results) -> None:
     for database in stage.plan.databases:
         async with contenders.webhook_to_send(stage, stage.new_database(database)) as hader:
             await _warm_up(hader)
-            added = median([await _lone_turn(hader) for _ in range(_LONE_TURNS)]) * 1000
+            turns = [await _lone_turn(hader) for _ in range(_LONE_TURNS)]
+            added = median(whole - models for whole, models in turns) * 1000
             before = meters.cpu(hader.pid)
             await asyncio.sleep(stage.plan.idle_seconds)
             share = (meters.cpu(hader.pid) - before) / stage.plan.idle_seconds
         figure = "Time added to the model's own, when idle"
         results.judge(figure, "median under 50 ms", database, f"{added:.0f} ms", added < 50)
+        in_all = median(whole for whole, _ in turns) * 1000
+        results.note("… with the stand-in model's own left in", database, f"{in_all:.0f} ms")
         results.judge("Idle process", "under 1% CPU", database, f"{share:.2%}", share < 0.01)
 
 
@@ -68,15 +71,17 @@ async def _warm_up(hader: WebhookToSend) -> None:
     await hader.round(await hader.new_chats(10), 0)
 
 
-async def _lone_turn(hader: WebhookToSend) -> float:
-    chat = await hader.new_chats(1)
+async def _lone_turn(hader: WebhookToSend) -> tuple[float, float]:
+    """Its seconds, and the model's part of them."""
+    chat, model = await hader.new_chats(1), hader.stage.world.model
+    model.seconds_spent = 0
     await asyncio.sleep(0.03)
     started = time.perf_counter()
     answers = await asyncio.wait_for(hader.ask(chat), PATIENCE_SECONDS)
     elapsed = time.perf_counter() - started
     hader.stage.examiner.check(answers, 0)
     await hader.settle()
-    return elapsed
+    return elapsed, model.seconds_spent
 
 
 async def _stream(hader: WebhookToSend, chats: range) -> tuple[list[float], int]:

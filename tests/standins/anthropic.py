@@ -10,6 +10,7 @@ For example:
 import inspect
 import json
 import secrets
+import time
 from collections import Counter, deque
 from http import HTTPStatus
 from itertools import takewhile
@@ -85,6 +86,7 @@ class FakeAnthropic(StandIn):
         self._steps = deque()
         self._scripted_blocks = []
         self._paused = set()
+        self.seconds_spent = 0.0  # between having a request and having its answer
 
     def script(self, *steps):
         """Queue a step, or a function from the request's body to one, for each valid request."""
@@ -103,7 +105,11 @@ class FakeAnthropic(StandIn):
             try:
                 version = request.headers.get("anthropic-version")
                 require(version == API_VERSION, "anthropic-version", f"expected {API_VERSION}")
-                return await handler(request)
+                await request.read()
+                started = time.perf_counter()
+                response = await handler(request)
+                self.seconds_spent += time.perf_counter() - started
+                return response
             except InvalidRequestError as refusal:
                 self.rejected.append(str(refusal))
                 return _error_response(400, str(refusal), details=refusal.details)
