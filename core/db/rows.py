@@ -5,10 +5,10 @@ They are built as text, since SQLAlchemy compiles a many-row INSERT again each t
 
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import lru_cache
+from functools import cache, lru_cache
 from typing import Any, NamedTuple
 
-from sqlalchemy import BindParameter, Connection, Table, TextClause, bindparam, text
+from sqlalchemy import BindParameter, ColumnDefault, Connection, Table, TextClause, bindparam, text
 
 Row = Mapping[str, Any]
 
@@ -23,8 +23,9 @@ _Writes = dict[_Shape, list[Row]]
 
 
 def insert(tx: Connection, table: Table, rows: Sequence[Row]) -> None:
-    """For a few rows, which all give the same columns. No default is filled in."""
+    """For a few rows, which all give the same columns."""
     if rows:
+        rows = [{**_defaults(table), **row} for row in rows]
         _write(tx, _Shape(table, tuple(sorted(rows[0]))), rows)
 
 
@@ -48,6 +49,11 @@ def together(tx: Connection) -> Iterator[None]:
         tx.info.pop("held", None)
     if held:
         _send(tx, held)
+
+
+@cache
+def _defaults(table: Table) -> Row:
+    return {c.name: c.default.arg for c in table.c if isinstance(c.default, ColumnDefault)}
 
 
 def _write(tx: Connection, shape: _Shape, rows: Sequence[Row]) -> None:

@@ -129,6 +129,6 @@ def _create(
         },
     )
     if conversation_id is not None:
-        free = {"conversation_id": conversation_id, "epoch": 0, "free_at": 0, "attempts": 0}
-        rows.insert(tx, leases, [{**free, "queue": queue.name} for queue in (inbox, outbox)])
+        both = [{"conversation_id": conversation_id, "queue": q.name} for q in (inbox, outbox)]
+        rows.insert(tx, leases, both)
     return conversation_id

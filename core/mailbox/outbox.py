@@ -65,7 +65,6 @@ class Pending:
     failures: int
 
 
-_UNTRIED = {"parts_sent": 0, "unconfirmed": 0, "repeats": 0, "failures": 0}
 _NEXT = (
     select(
         *outbox.c["id", "body", "receipt", "parts_sent", "message_ids"],
@@ -101,7 +100,7 @@ def add(
         "created_at": now,
         "due_at": AT_ONCE,
     }
-    rows.insert(tx, outbox, [row | _UNTRIED])
+    rows.insert(tx, outbox, [row])
     announce(tx, outbox.name)
 
 
