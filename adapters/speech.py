@@ -21,7 +21,7 @@ FIX_MODEL = "Set TRANSCRIPTION_MODEL to a speech model of that service, then sen
 FIX_URL = "Check the network, and that TRANSCRIPTION_URL is the API's base, like https://host/v1."
 
 
-class _Failed(Exception):
+class _TranscriptionFailed(Exception):
     """Holds nothing of the answer, which may quote the key or the customer."""
 
     def __init__(self, cause: str, status: int | None = None) -> None:
@@ -51,7 +51,7 @@ class Transcriber:
         try:
             answer = await self._ask("POST", "audio/transcriptions", TRANSCRIBE_SECONDS, form)
             return _words_in(answer)
-        except _Failed as failure:
+        except _TranscriptionFailed as failure:
             log.warning("Could not transcribe a voice note: %s", failure)
             return None
 
@@ -59,7 +59,7 @@ class Transcriber:
         """Only lists the models, which costs nothing."""
         try:
             answer = await self._ask("GET", "models", CHECK_SECONDS)
-        except _Failed as failure:
+        except _TranscriptionFailed as failure:
             refused = failure.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
             fix = FIX_KEY if refused else FIX_URL
             return [Finding(PART, "failed", f"Could not list the models: {failure}.", fix)]
@@ -79,10 +79,12 @@ class Transcriber:
                 allow_redirects=False,
             ) as response:
                 if response.status != HTTPStatus.OK:
-                    raise _Failed(f"the service answered {response.status}", response.status)
+                    raise _TranscriptionFailed(
+                        f"the service answered {response.status}", response.status
+                    )
                 return await response.json(content_type=None)
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
-            raise _Failed(f"no readable answer ({type(error).__name__})") from None
+            raise _TranscriptionFailed(f"no readable answer ({type(error).__name__})") from None
 
 
 def _format_of(name: str) -> str:
@@ -94,10 +96,10 @@ def _format_of(name: str) -> str:
 def _words_in(answer: Any) -> str:
     match answer:
         case {"error": error} if error:
-            raise _Failed("the service answered 200 with an error")
+            raise _TranscriptionFailed("the service answered 200 with an error")
         case {"text": str(text)} if any(map(str.isalnum, text)):
             return text.strip()
-    raise _Failed("the answer has no words")
+    raise _TranscriptionFailed("the answer has no words")
 
 
 def _models_in(answer: Any) -> list[object]:

@@ -17,6 +17,7 @@ from typing import Any
 from sqlalchemy import Connection, Table, func, insert, select
 
 from bot.clients import throwaway_database
+from core import report
 from core.db import migrate
 from core.db.database import Database
 from core.db.tables import metadata
@@ -24,7 +25,6 @@ from core.db.tables.catalogue import unanswered_questions
 from core.db.tables.desk import approvals, cases, ratings
 from core.db.tables.history import model_calls, turns
 from core.db.tables.mailbox import accounts, conversations
-from core.desk import report
 from core.egypt.cairo import system_clock
 
 MESSAGES_A_VISIT = 5

@@ -23,7 +23,7 @@ app = typer.Typer(
 
 Sample = Annotated[bool, typer.Option("--sample", help="Use the sample store.")]
 Phone = Annotated[str | None, typer.Option(help="Ask as the customer who verified this phone.")]
-Staff = Annotated[bool, typer.Option("--staff", help="Ask as a member of staff.")]
+AsStaff = Annotated[bool, typer.Option("--staff", help="Ask as a member of staff.")]
 
 
 def main() -> None:
@@ -79,7 +79,7 @@ def ask(
     text: str,
     sample: Sample = False,
     phone: Phone = None,
-    staff: Staff = False,
+    staff: AsStaff = False,
     conversation: Annotated[
         str | None, typer.Option(help="Go on with the conversation of this name.")
     ] = None,
@@ -102,7 +102,7 @@ def tool(
     arguments: Annotated[str, typer.Argument(metavar="[JSON]")] = "{}",
     sample: Sample = False,
     phone: Phone = None,
-    staff: Staff = False,
+    staff: AsStaff = False,
 ) -> None:
     """Run one tool and print what the model would get. Nothing is changed or sent."""
     from bot import local

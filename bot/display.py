@@ -4,7 +4,7 @@ import json
 from collections.abc import Sequence
 
 from core.agent.model import Call
-from core.conversation.trace import Step
+from core.turn.trace import Step
 
 
 def steps(taken: Sequence[Step]) -> str:

@@ -13,7 +13,7 @@ from core.agent.model import ModelError, Request
 from core.agent.prices import PRICES
 from core.db import migrate
 from core.db.database import Database, DatabaseUnavailable
-from core.store import stocktake
+from core.store import counts
 
 _SECONDS = 8  # staff ask through a tool, which has ten
 
@@ -77,10 +77,10 @@ async def _database(db: Database) -> list[Finding]:
         return [Finding("Database", "warning", "It has migrations to run.", fix)]
     kind = "SQLite" if db.is_sqlite else "PostgreSQL"
     working = Finding("Database", "ok", f"{kind}, fully migrated.")
-    return [working, *_store(await db.read(stocktake.take))]
+    return [working, *_store(await db.read(counts.of_store))]
 
 
-def _store(stock: stocktake.Stocktake) -> list[Finding]:
+def _store(stock: counts.StoreCounts) -> list[Finding]:
     load = "Load it with `hader import`, or try the sample store with --sample."
     if not stock.orders:
         return [Finding("Store", "warning", "There are no orders.", load)]

@@ -9,18 +9,18 @@ from bot import server
 from bot.errors import UserError
 from bot.settings import Settings
 from bot.wiring import Local, wire
-from core.agent.model import Json, Model
+from core import Json
+from core.agent.model import Model
 from core.agent.scripted import tool_call
 from core.agent.toolbox import ToolFunction, ToolResult
-from core.conversation import trace
-from core.conversation.trace import Step
-from core.desk.scene import Scene
+from core.context import Context
 from core.egypt import phones
 from core.mailbox import conversations
 from core.mailbox.conversations import Conversation
 from core.mailbox.messages import Audience, Incoming, Sender
 from core.store import profile
-from core.tools.context import Context
+from core.turn import trace
+from core.turn.trace import Step
 
 
 @dataclass(frozen=True)
@@ -75,8 +75,17 @@ async def run_tool(
         clock = hader.engine.clock
         nowhere = Conversation(0, LocalChannel.name, "", audience, None, None, phone, None)
         store = await hader.db.read(profile.load)
-        scene = Scene(nowhere, Sender(phone or audience), 0, clock(), clock, store, hader.desk)
-        context = Context(scene, hader.db, hader.answerer.services)
+        context = Context(
+            nowhere,
+            Sender(phone or audience),
+            0,
+            clock(),
+            clock,
+            store,
+            hader.desk,
+            hader.db,
+            hader.answerer.services,
+        )
         return await hader.answerer.tools[audience].run(
             tool_call(name) | {"input": arguments}, context
         )

@@ -4,8 +4,8 @@ from adapters.finding import Finding
 from bot import clients, doctor
 from bot.settings import Settings
 from core.db import migrate
-from core.desk.privacy import erasure
 from core.egypt.cairo import system_clock
+from core.privacy import erasure
 
 
 async def upgrade(settings: Settings, *, sample: bool) -> None:

@@ -8,19 +8,19 @@ from pydantic import SecretStr
 from sqlalchemy import Connection
 from sqlalchemy.exc import NoResultFound
 
-from adapters.playground.board import ROOM, Board
+from adapters.playground.board import SUPPORT_CHANNEL, Board
 from adapters.playground.cast import Customer
 from adapters.playground.channel import PlaygroundChannel
 from adapters.playground.site import Site
 from bot import clients, importing, server
 from bot.settings import Settings
 from bot.wiring import Local, Program, wire
-from core.conversation import trace
 from core.egypt import phones
 from core.mailbox import conversations
 from core.mailbox.messages import Sender
 from core.store import orders, profile
 from core.store.orders import Viewer
+from core.turn import trace
 
 _HOST = "127.0.0.1"
 # Every other setting keeps its default, so not even a new one can lead to a live chat or store.
@@ -41,7 +41,7 @@ async def run(settings: Settings, folder: Path | None = None) -> None:
 async def running(settings: Settings, folder: Path | None = None) -> AsyncIterator[str]:
     """Yields the page's address."""
     board = Board()
-    local = Local(PlaygroundChannel(board), room=ROOM)
+    local = Local(PlaygroundChannel(board), support_channel=SUPPORT_CHANNEL)
     async with AsyncExitStack() as stack:
         apart = _set_apart(settings, stack.enter_context(clients.throwaway_database()))
         program = await stack.enter_async_context(wire(apart, sample=not folder, local=local))

@@ -12,8 +12,8 @@ from bot.errors import UserError
 from bot.settings import Settings
 from bot.sources import schedule
 from bot.wiring import Program, wire
-from core.desk import chores
-from core.desk.privacy import retention
+from core.db import periodic
+from core.privacy import retention
 
 log = logging.getLogger(__name__)
 
@@ -48,25 +48,25 @@ async def run(program: Program, stop: asyncio.Event) -> None:
     for platform in program.platforms:
         app.add_routes(platform.routes(engine.accept))
     if program.store and program.sync:
-        app.add_routes(program.store.routes(program.sync.touch))
+        app.add_routes(program.store.routes(program.sync.mark_stale))
 
     async with server.in_background([engine.run()]):
         async with server.listening(app, settings.host, settings.port) as port:
             log.info("Listening on %s:%d", settings.host, port)
             intake = [platform.listen(engine.accept) for platform in program.platforms]
-            async with server.in_background([*intake, *_chores(program)]):
+            async with server.in_background([*intake, *_background_jobs(program)]):
                 await stop.wait()
         log.info("Intake has stopped; finishing the work in hand")
         await engine.wind_down()
 
 
-def _chores(program: Program) -> list[Coroutine[Any, Any, None]]:
+def _background_jobs(program: Program) -> list[Coroutine[Any, Any, None]]:
     db, clock = program.db, program.engine.clock
 
     async def sweep() -> None:
         await retention.sweep(db, clock(), program.settings.hader_retention_days)
 
-    retaining = chores.every(db, "retention", 3600, sweep)
+    retaining = periodic.every(db, "retention", 3600, sweep)
     return [_log_findings(program), retaining, *schedule.keeping_current(program)]
 
 

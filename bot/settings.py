@@ -72,7 +72,7 @@ TelegramToken = Annotated[SecretStr, _shaped(r"\d+:[\w-]+", "123456:ABC-def, as 
 WebhookSecret = Annotated[
     SecretStr, _shaped(r"[A-Za-z0-9_-]{1,256}", "up to 256 letters, digits, _ and -")
 ]
-SlackChannel = Annotated[
+SlackChannelId = Annotated[
     str, _shaped(r"[CG][A-Z0-9_]+", "C0123ABCD: the channel's id, not its name")
 ]
 SlackUsers = Annotated[str, _shaped(r"([UW][A-Z0-9_]+[\s,،]*)*", "U0123ABCD,U0456EFGH: member ids")]
@@ -132,7 +132,7 @@ class Settings(BaseSettings):
     slack_bot_token: Token | None = None
     slack_signing_secret: Token | None = None
     slack_app_token: Token | None = None
-    slack_support_channel: SlackChannel | None = None
+    slack_support_channel: SlackChannelId | None = None
     slack_approvers: SlackUsers = ""
     slack_api_url: Url = "https://slack.com/api"
 

@@ -15,21 +15,20 @@ from bot.settings import Settings
 from core.agent.model import Model
 from core.agent.outage import OutageGuard
 from core.agent.toolbox import Toolbox, ToolFunction
-from core.conversation.answer import Answerer
-from core.conversation.engine import Engine
-from core.conversation.media import Media
-from core.conversation.worker import Worker
+from core.context import Desk, Services
 from core.db import migrate
 from core.db.database import Database
-from core.desk.scene import Desk
 from core.egypt.cairo import Clock, system_clock
 from core.mailbox.allowance import Limits
 from core.mailbox.channel import Channel
 from core.mailbox.messages import Audience
 from core.mailbox.pool import Scope
-from core.store.sources.sync import Sync
+from core.store.sync.live_sync import Sync
 from core.tools import sets
-from core.tools.context import Services
+from core.turn.answer import Answerer
+from core.turn.engine import Engine
+from core.turn.media import Media
+from core.turn.worker import Worker
 
 if TYPE_CHECKING:
     from adapters.stores.google_sheet import GoogleSheet
@@ -40,7 +39,7 @@ class Local:
     """Stands in for the chat platforms, which the process then neither hears nor speaks to."""
 
     channel: Channel[Any]
-    room: str | None = None  # the address of its support channel, if it has one
+    support_channel: str | None = None  # the address of its support channel, if it has one
     address: str | None = None  # the only conversation to work on
 
 
@@ -93,7 +92,12 @@ async def wire(
         desk = desk_of(settings)
         if local:
             platforms, channels = [], {local.channel.name: local.channel}
-            desk = replace(desk, channel=local.channel.name, room=local.room, approvers=frozenset())
+            desk = replace(
+                desk,
+                platform=local.channel.name,
+                support_channel=local.support_channel,
+                approvers=frozenset(),
+            )
         else:
             platforms = [await stack.enter_async_context(p) for p in clients.platforms(settings)]
             channels = {platform.channel.name: platform.channel for platform in platforms}
@@ -122,8 +126,8 @@ async def wire(
 
 def desk_of(settings: Settings) -> Desk:
     return Desk(
-        channel="slack",
-        room=settings.slack_support_channel,
+        platform="slack",
+        support_channel=settings.slack_support_channel,
         approvers=settings.approvers,
         daily_budget_usd=settings.hader_daily_budget_usd,
         retention_days=settings.hader_retention_days,

@@ -9,7 +9,7 @@ from uuid import uuid4
 from pydantic import Base64Bytes, BaseModel, Field
 
 from adapters.playground import cast
-from adapters.playground.board import ROOM, Board
+from adapters.playground.board import SUPPORT_CHANNEL, Board
 from adapters.playground.channel import PlaygroundChannel
 from core.egypt import phones
 from core.mailbox.messages import Attachment, Audience, Incoming, Kind, Outgoing, Sender
@@ -19,14 +19,14 @@ _MENTION = "@حاضر"
 _COMMAND = re.compile(r"/([A-Za-z]+)(?:\s+(.*))?", re.DOTALL)
 
 
-class Refused(Exception):
+class BadAction(Exception):
     """The page shows its text."""
 
 
 class Action(BaseModel):
     kind: Literal["say", "press", "share_phone"]
     person: str
-    thread: str | None = None  # where staff act; without it, in the room itself
+    thread: str | None = None  # where staff act; without it, in the support channel itself
     text: Annotated[str, Field(max_length=40_000)] = ""
     photo: Base64Bytes | None = None
     post: str = ""  # the one whose button was pressed
@@ -51,22 +51,22 @@ def _envelope(action: Action, board: Board, customers: Sequence[Sender]) -> Inco
     known = {person.id: person for person in (*cast.STAFF, *customers)}
     sender = known.get(action.person) or cast.guest(action.person)
     if sender is None:
-        raise Refused(wording.NO_SUCH_PERSON)
+        raise BadAction(wording.NO_SUCH_PERSON)
     envelope = Incoming(PlaygroundChannel.name, sender.id, uuid4().hex, Audience.CUSTOMER, sender)
     if sender not in cast.STAFF:
         return envelope
     if action.thread is None and action.kind == "say":
-        return replace(envelope, audience=Audience.STAFF, address=ROOM)
-    first = board.posts.get((action.thread or "").removeprefix(f"{ROOM}:"))
+        return replace(envelope, audience=Audience.STAFF, address=SUPPORT_CHANNEL)
+    first = board.posts.get((action.thread or "").removeprefix(f"{SUPPORT_CHANNEL}:"))
     if first is None or first.address != action.thread:
-        raise Refused(wording.NO_SUCH_THREAD)
+        raise BadAction(wording.NO_SUCH_THREAD)
     return replace(envelope, audience=Audience.STAFF, address=first.address)
 
 
 def _say(action: Action, board: Board, envelope: Incoming) -> Incoming:
     text = action.text.strip()
     if not text and not action.photo:
-        raise Refused(wording.WRITE_FIRST)
+        raise BadAction(wording.WRITE_FIRST)
     post = board.add(
         envelope.address, Outgoing(text), author=envelope.sender.name, photo=action.photo or None
     )
@@ -86,10 +86,10 @@ def _say(action: Action, board: Board, envelope: Incoming) -> Incoming:
 def _share_phone(action: Action, board: Board, envelope: Incoming) -> Incoming:
     """Telegram vouches for a number. Here any will do, so that every case can be tried."""
     if envelope.audience == Audience.STAFF:
-        raise Refused(wording.ONLY_CUSTOMERS_SHARE)
+        raise BadAction(wording.ONLY_CUSTOMERS_SHARE)
     phone = phones.mobile(action.text)
     if phone is None:
-        raise Refused(wording.NOT_A_MOBILE)
+        raise BadAction(wording.NOT_A_MOBILE)
     card = Outgoing(f"📱 {phones.dialled(phone)}", contact_button="hide")
     post = board.add(envelope.address, card, author=envelope.sender.name)
     return replace(envelope, kind=Kind.CONTACT, value=phone, message_id=post.id)

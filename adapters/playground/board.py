@@ -7,17 +7,16 @@ from dataclasses import asdict, dataclass, replace
 from itertools import count
 from typing import Any
 
+from core import Json
 from core.mailbox.messages import Outgoing
 
-ROOM = "room"
-
-News = dict[str, Any]
+SUPPORT_CHANNEL = "support"
 
 
 @dataclass(frozen=True)
 class Post:
     id: str
-    address: str  # a customer's id, or `room:` and the id of a thread's first post
+    address: str  # a customer's id, or `support:` and the id of a thread's first post
     body: Outgoing
     author: str | None  # None for the bot
     has_photo: bool
@@ -29,16 +28,16 @@ class Board:
         self.posts: dict[str, Post] = {}
         self.photos: dict[str, bytes] = {}
         self._ids = count(1)
-        self._watchers: set[asyncio.Queue[News]] = set()
+        self._watchers: set[asyncio.Queue[Json]] = set()
 
     def add(
         self, address: str, body: Outgoing, *, author: str | None = None, photo: bytes | None = None
     ) -> Post:
-        """A post in the room itself starts a thread."""
+        """A post in the support channel itself starts a thread."""
         post_id = str(next(self._ids))
         if photo is not None:
             self.photos[post_id] = photo
-        address = f"{ROOM}:{post_id}" if address == ROOM else address
+        address = f"{SUPPORT_CHANNEL}:{post_id}" if address == SUPPORT_CHANNEL else address
         return self._show(Post(post_id, address, body, author, photo is not None))
 
     def change(self, post_id: str, **changes: Any) -> None:
@@ -50,14 +49,14 @@ class Board:
         self.photos.pop(post_id, None)
         self.announce({"removed": post_id})
 
-    def announce(self, news: News) -> None:
+    def announce(self, news: Json) -> None:
         for watcher in self._watchers:
             watcher.put_nowait(news)
 
     @contextmanager
-    def watch(self) -> Iterator[asyncio.Queue[News]]:
+    def watch(self) -> Iterator[asyncio.Queue[Json]]:
         """Every post so far, then each change."""
-        watcher = asyncio.Queue[News]()
+        watcher = asyncio.Queue[Json]()
         for post in self.posts.values():
             watcher.put_nowait({"post": asdict(post)})
         self._watchers.add(watcher)

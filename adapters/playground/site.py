@@ -10,9 +10,10 @@ from aiohttp import web
 from pydantic import ValidationError
 
 from adapters.playground import actions, cast, guard
-from adapters.playground.board import Board, News
-from core.conversation.trace import Trace
+from adapters.playground.board import Board
+from core import Json
 from core.mailbox.channel import Accept
+from core.turn.trace import Trace
 from core.wording.playground import PHOTO_TOO_LARGE
 
 _PAGE = Path(__file__).with_name("page")
@@ -66,7 +67,7 @@ class Site:
             while True:
                 await socket.send_json(await news.get())
 
-    def _setup(self) -> News:
+    def _setup(self) -> Json:
         customers = [
             asdict(customer.sender)
             | {"orders": [{"number": o.number, "status": o.status} for o in customer.orders]}
@@ -87,7 +88,7 @@ class Site:
         except ValidationError as error:
             fault = error.errors()[0]
             return web.Response(status=400, text=" ".join([*map(str, fault["loc"]), fault["msg"]]))
-        except actions.Refused as refusal:
+        except actions.BadAction as refusal:
             return web.Response(status=400, text=str(refusal))
         await self.accept(incoming)
         return web.Response(status=204)

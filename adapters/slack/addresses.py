@@ -11,7 +11,7 @@ from typing import Self
 
 
 @dataclass(frozen=True)
-class Place:
+class MessageRef:
     """One message in Slack."""
 
     channel: str

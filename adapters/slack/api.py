@@ -43,7 +43,7 @@ class BadToken(TryLater):
     """Messages wait, since the owner can put the token right."""
 
 
-class Refused(Undeliverable):
+class SlackRefused(Undeliverable):
     def __init__(self, error: str) -> None:
         super().__init__(f"Slack answered {error}")
         self.error = error
@@ -114,4 +114,4 @@ def _meaning_of(response: AsyncSlackResponse) -> SendError:
     if error in PASSING_ERRORS or status == 429 or status >= 500 or not error:
         wait = response.headers.get("Retry-After", "")
         return TryLater(cause, float(wait) if wait.isdecimal() else None)
-    return Refused(error)
+    return SlackRefused(error)

@@ -4,13 +4,11 @@ import html
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 from adapters.slack.markdown import defuse
 from adapters.text import split_text
+from core import Json
 from core.mailbox.messages import MAP, Button, Outgoing, Quote
-
-Block = dict[str, Any]
 
 # Slack allows 12,000 of Markdown, but has refused messages of about 13,200 with everything counted.
 PART_LENGTH = 9_000
@@ -26,8 +24,8 @@ _MAP_LINK = re.compile(rf"({re.escape(MAP)}[-\d.]{{1,20}},[-\d.]{{1,20}})")
 
 
 @dataclass(frozen=True)
-class Part:
-    blocks: list[Block]
+class SlackPart:
+    blocks: list[Json]
     fallback: str  # for notifications and screen readers
     reply_to: str | None
     loud: bool
@@ -35,11 +33,11 @@ class Part:
 
 @dataclass(frozen=True)
 class _Piece:
-    block: Block
+    block: Json
     words: str
 
 
-def lay_out(message: Outgoing) -> list[Part]:
+def lay_out(message: Outgoing) -> list[SlackPart]:
     rows = [_row_of(buttons) for buttons in _in_rows(message.buttons)]
     groups: list[list[_Piece]] = [[]]
     for piece in _pieces(message):
@@ -50,7 +48,9 @@ def lay_out(message: Outgoing) -> list[Part]:
         groups[-1].append(piece)
     groups[-1] += rows
     return [
-        Part([piece.block for piece in group], _fallback(group), message.reply_to, message.loud)
+        SlackPart(
+            [piece.block for piece in group], _fallback(group), message.reply_to, message.loud
+        )
         for group in groups
     ]
 
@@ -79,11 +79,11 @@ def _split(text: str, limit: int) -> list[str]:
     return [piece for piece in split_text(text, limit) if piece.strip()]  # Slack refuses blanks
 
 
-def _rich_text(*elements: Block) -> Block:
+def _rich_text(*elements: Json) -> Json:
     return {"type": "rich_text", "elements": list(elements)}
 
 
-def _literal(kind: str, text: str, **fields: object) -> Block:
+def _literal(kind: str, text: str, **fields: object) -> Json:
     """Slack looks for no mention, link or formatting in a `text` element."""
     elements = [
         {"type": "link", "url": run} if index % 2 else {"type": "text", "text": run, **fields}
@@ -113,9 +113,9 @@ def _row_of(buttons: Sequence[Button]) -> _Piece:
     return _Piece(block, " ".join(f"[{button.label}]" for button in buttons))
 
 
-def _button(button: Button) -> Block:
+def _button(button: Button) -> Json:
     label = {"type": "plain_text", "text": _shortened(button.label, LABEL_LENGTH)}
-    element: Block = {"type": "button", "text": label, "action_id": button.action}
+    element: Json = {"type": "button", "text": label, "action_id": button.action}
     if button.value:
         element["value"] = button.value
     if button.action in PRIMARY_ACTIONS:

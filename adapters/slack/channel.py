@@ -2,28 +2,28 @@
 
 from adapters.pace import Pace
 from adapters.slack import files
-from adapters.slack.addresses import Place, channel_of, is_file, thread_of
-from adapters.slack.api import LOOKUP_SECONDS, SEND_SECONDS, Refused, WebApi, answer_within
-from adapters.slack.blocks import Part, lay_out
+from adapters.slack.addresses import MessageRef, channel_of, is_file, thread_of
+from adapters.slack.api import LOOKUP_SECONDS, SEND_SECONDS, SlackRefused, WebApi, answer_within
+from adapters.slack.blocks import SlackPart, lay_out
 from adapters.slack.events import CHANNEL_NAME
 from adapters.slack.staff import Staff
-from adapters.slack.status import Statuses
+from adapters.slack.status import ThreadStatuses
 from core.mailbox.channel import Channel, OutcomeUnknown, TryLater, Undeliverable
 from core.mailbox.messages import Attachment, File, Outgoing, Sender, Sent
 
 ALREADY_GONE = {"file_deleted", "file_not_found", "message_not_found"}
 
 
-class SlackChannel(Channel[Part]):
+class SlackChannel(Channel[SlackPart]):
     name = CHANNEL_NAME
 
     def __init__(self, api: WebApi) -> None:
         self._api = api
         self._pace = Pace(per_second=1, burst=5)
         self._staff = Staff(api)
-        self._statuses = Statuses(api)
+        self._statuses = ThreadStatuses(api)
 
-    def split(self, message: Outgoing) -> list[Part]:
+    def split(self, message: Outgoing) -> list[SlackPart]:
         return lay_out(message)
 
     async def ready(self, address: str, *, probe: bool) -> None:
@@ -35,7 +35,7 @@ class SlackChannel(Channel[Part]):
             except (OutcomeUnknown, Undeliverable) as error:
                 raise TryLater(str(error)) from None
 
-    async def send(self, address: str, part: Part) -> Sent:
+    async def send(self, address: str, part: SlackPart) -> Sent:
         channel, thread_ts = channel_of(address), thread_of(address, part.reply_to)
         async with answer_within(SEND_SECONDS):
             posted = await self._api.client.chat_postMessage(
@@ -48,11 +48,11 @@ class SlackChannel(Channel[Part]):
                 unfurl_links=False,
                 unfurl_media=False,
             )
-        place = Place(channel, posted["ts"], thread_ts)
+        place = MessageRef(channel, posted["ts"], thread_ts)
         return Sent(place.message_id, place.address)
 
     async def rewrite(self, address: str, message_id: str, message: Outgoing) -> None:
-        place = Place.of(address, message_id)
+        place = MessageRef.of(address, message_id)
         part = lay_out(message)[-1]  # of a long message, the last part is the one with buttons
         async with answer_within(SEND_SECONDS):
             await self._api.client.chat_update(
@@ -64,7 +64,7 @@ class SlackChannel(Channel[Part]):
             )
 
     async def mark(self, address: str, message_id: str, *, delivered: bool) -> None:
-        place = Place.of(address, message_id)
+        place = MessageRef.of(address, message_id)
         try:
             async with answer_within(SEND_SECONDS):
                 await self._api.client.reactions_add(
@@ -72,7 +72,7 @@ class SlackChannel(Channel[Part]):
                     timestamp=place.ts,
                     name="white_check_mark" if delivered else "x",
                 )
-        except Refused as refusal:
+        except SlackRefused as refusal:
             if refusal.error != "already_reacted":
                 raise
 
@@ -85,9 +85,9 @@ class SlackChannel(Channel[Part]):
                 if is_file(message_id):
                     await self._api.client.files_delete(file=message_id)
                 else:
-                    place = Place.of(address, message_id)
+                    place = MessageRef.of(address, message_id)
                     await self._api.client.chat_delete(channel=place.channel, ts=place.ts)
-        except Refused as refusal:
+        except SlackRefused as refusal:
             if refusal.error not in ALREADY_GONE:
                 raise
 
@@ -100,7 +100,7 @@ class SlackChannel(Channel[Part]):
     async def show_working(self, address: str, message_id: str | None) -> None:
         # A status hangs on a thread, or on the message that would start one.
         if anchor := message_id or thread_of(address, None):
-            await self._statuses.show(Place.of(address, anchor))
+            await self._statuses.show(MessageRef.of(address, anchor))
 
     async def close(self) -> None:
         await self._statuses.close()

@@ -4,7 +4,7 @@ import asyncio
 from typing import Any
 
 from adapters.finding import Finding
-from adapters.slack.api import LOOKUP_SECONDS, BadToken, Refused, WebApi, answer_within
+from adapters.slack.api import LOOKUP_SECONDS, BadToken, SlackRefused, WebApi, answer_within
 from adapters.slack.manifest import BOT_SCOPES
 from adapters.slack.settings import SlackSettings
 from core.mailbox.channel import SendError
@@ -89,7 +89,7 @@ async def _check_support_channel(api: WebApi, channel_id: str | None) -> Finding
             answer = await api.client.conversations_info(channel=channel_id)
             return _judge_channel(answer["channel"])
     except SendError as error:
-        if isinstance(error, Refused) and error.error == "missing_scope":
+        if isinstance(error, SlackRefused) and error.error == "missing_scope":
             return _failure(SUPPORT, error, FIX_SCOPES)
         # To the bot, a private channel that it isn't in doesn't exist.
         return _failure(SUPPORT, error, f"{FIX_CHANNEL_ID} {FIX_MEMBERSHIP}")
@@ -107,5 +107,5 @@ def _judge_channel(channel: dict[str, Any]) -> Finding:
 
 
 def _failure(part: str, error: SendError, fix_if_refused: str) -> Finding:
-    fix = fix_if_refused if isinstance(error, BadToken | Refused) else FIX_REACH
+    fix = fix_if_refused if isinstance(error, BadToken | SlackRefused) else FIX_REACH
     return Finding(part, "failed", f"The check failed: {error}.", fix)

@@ -1,20 +1,18 @@
 """Slack's payloads, translated. None means that the core has no use for one."""
 
 from dataclasses import replace
-from typing import Any
 
 from adapters.attachments import kind_of
-from adapters.slack.addresses import Place
+from adapters.slack.addresses import MessageRef
 from adapters.slack.markup import as_typed, without_mention
+from core import Json
 from core.mailbox.messages import Attachment, Audience, Incoming, Kind, Sender
-
-Payload = dict[str, Any]
 
 CHANNEL_NAME = "slack"
 SUBTYPES_BY_PEOPLE = {None, "file_share", "me_message", "thread_broadcast"}
 
 
-def translate_message(envelope: Payload, bot_user_id: str) -> Incoming | None:
+def translate_message(envelope: Json, bot_user_id: str) -> Incoming | None:
     """Translate a `message` or an `app_mention`. A mention comes as both, with one result."""
     event = envelope["event"]
     if envelope.get("is_ext_shared_channel"):
@@ -26,7 +24,7 @@ def translate_message(envelope: Payload, bot_user_id: str) -> Incoming | None:
     return _said(event["channel"], event, bot_user_id)
 
 
-def translate_press(payload: Payload) -> Incoming | None:
+def translate_press(payload: Json) -> Incoming | None:
     user, container = payload["user"], payload["container"]
     our_team = (payload.get("team") or {}).get("id")
     if payload.get("is_ext_shared_channel") or user.get("team_id", our_team) != our_team:
@@ -34,7 +32,7 @@ def translate_press(payload: Payload) -> Incoming | None:
     if container["type"] != "message":
         return None
     thread_ts = container.get("thread_ts") or payload.get("message", {}).get("thread_ts")
-    place = Place(container["channel_id"], container["message_ts"], thread_ts)
+    place = MessageRef(container["channel_id"], container["message_ts"], thread_ts)
     action = payload["actions"][0]
     return Incoming(
         channel=CHANNEL_NAME,
@@ -49,11 +47,11 @@ def translate_press(payload: Payload) -> Incoming | None:
     )
 
 
-def _said(channel: str, message: Payload, bot_user_id: str) -> Incoming | None:
+def _said(channel: str, message: Json, bot_user_id: str) -> Incoming | None:
     by_a_bot = message.get("bot_id") or message.get("user") == bot_user_id
     if by_a_bot or message.get("subtype") not in SUBTYPES_BY_PEOPLE:
         return None
-    place = Place(channel, message["ts"], message.get("thread_ts"))
+    place = MessageRef(channel, message["ts"], message.get("thread_ts"))
     marked_up = message.get("text") or ""
     words = without_mention(marked_up, bot_user_id)
     mentions_us = words != marked_up
@@ -77,13 +75,13 @@ def _said(channel: str, message: Payload, bot_user_id: str) -> Incoming | None:
     return replace(said, kind=Kind.UNREADABLE)
 
 
-def _attachment(file: Payload) -> Attachment:
+def _attachment(file: Json) -> Attachment:
     # An external file's address is anyone's choice, so our token must never go there.
     url = "" if file.get("is_external") else file.get("url_private", "")
     return Attachment(kind_of(file.get("mimetype")), url, file.get("name") or "")
 
 
-def _edit(event: Payload, bot_user_id: str) -> Incoming | None:
+def _edit(event: Json, bot_user_id: str) -> Incoming | None:
     message = event["message"]
     # A link preview or a new reply also counts as a change of the message.
     if "edited" not in message or message.get("text") == event.get("previous_message", {}).get(

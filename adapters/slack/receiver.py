@@ -13,7 +13,8 @@ from slack_bolt.error import BoltUnhandledRequestError
 from slack_bolt.request.async_request import AsyncBoltRequest
 
 from adapters.slack.api import WebApi, muted_logger
-from adapters.slack.events import Payload, translate_message, translate_press
+from adapters.slack.events import translate_message, translate_press
+from core import Json
 from core.mailbox.channel import Accept
 from core.mailbox.messages import Incoming
 
@@ -51,19 +52,19 @@ class Receiver:
             log.warning("Refused a request that is not signed with SLACK_SIGNING_SECRET, or is old")
         return await to_aiohttp_response(response)
 
-    async def take_socket_payload(self, payload: Payload) -> bool:
+    async def take_socket_payload(self, payload: Json) -> bool:
         """Whether the payload may be acknowledged."""
         request = AsyncBoltRequest(mode="socket_mode", body=payload)
         return (await self._bolt.async_dispatch(request)).status == 200
 
-    async def _on_message(self, body: Payload) -> BoltResponse:
+    async def _on_message(self, body: Json) -> BoltResponse:
         bot_user_id = await self._bot_user_id(body)
         return await self._commit(lambda: translate_message(body, bot_user_id))
 
-    async def _on_press(self, body: Payload) -> BoltResponse:
+    async def _on_press(self, body: Json) -> BoltResponse:
         return await self._commit(lambda: translate_press(body))
 
-    async def _bot_user_id(self, envelope: Payload) -> str:
+    async def _bot_user_id(self, envelope: Json) -> str:
         for authorization in envelope.get("authorizations") or ():
             if authorization.get("is_bot"):
                 return str(authorization["user_id"])

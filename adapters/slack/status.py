@@ -5,7 +5,7 @@ import logging
 import warnings
 from contextlib import suppress
 
-from adapters.slack.addresses import Place
+from adapters.slack.addresses import MessageRef
 from adapters.slack.api import LOOKUP_SECONDS, WebApi, answer_within
 from core.mailbox.channel import SendError
 from core.wording.commands import THINKING
@@ -16,14 +16,14 @@ REFRESH_SECONDS = 60  # Slack drops a status after two minutes
 CLOSING_SECONDS = 0.5
 
 
-class Statuses:
+class ThreadStatuses:
     def __init__(self, api: WebApi) -> None:
         # The successor that the SDK names is only for apps that are declared as agents.
         warnings.filterwarnings("ignore", "assistant.threads.setStatus is deprecated")
         self._api = api
         self._tasks: set[asyncio.Task[None]] = set()
 
-    async def show(self, question: Place) -> None:
+    async def show(self, question: MessageRef) -> None:
         """Show the status until cancelled."""
         # The calls run in a task of their own, so that cancelling this never waits for Slack.
         finished = asyncio.Event()
@@ -42,7 +42,7 @@ class Statuses:
                 task.cancel()
             await asyncio.gather(*unfinished, return_exceptions=True)
 
-    async def _keep_up(self, question: Place, finished: asyncio.Event) -> None:
+    async def _keep_up(self, question: MessageRef, finished: asyncio.Event) -> None:
         while not finished.is_set():
             await self._set(question, THINKING)
             with suppress(TimeoutError):
@@ -51,7 +51,7 @@ class Statuses:
         # answered outside the thread, and a quick reply can overtake the status.
         await self._set(question, "")
 
-    async def _set(self, question: Place, status: str) -> None:
+    async def _set(self, question: MessageRef, status: str) -> None:
         try:
             async with answer_within(LOOKUP_SECONDS):
                 await self._api.client.assistant_threads_setStatus(

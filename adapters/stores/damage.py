@@ -4,7 +4,7 @@ import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from core.store.sources.live import UnreadableRecord
+from core.store.sync.live import UnreadableRecord
 
 log = logging.getLogger(__name__)
 

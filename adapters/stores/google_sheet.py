@@ -12,7 +12,7 @@ import aiohttp
 from google.auth import crypt, jwt
 
 from adapters.finding import Finding
-from core.store.sources.live import StoreError
+from core.store.sync.live import StoreError
 
 EXPORT_SECONDS = 60
 CHECK_SECONDS = 7
@@ -43,7 +43,7 @@ _FIXES = {
 }
 
 
-class _Failed(StoreError):
+class _GoogleFailed(StoreError):
     def __init__(self, what: str, fix: str) -> None:
         super().__init__(f"{what} {fix}")
         self.what, self.fix = what, fix
@@ -72,7 +72,7 @@ class GoogleSheet:
     async def check(self) -> list[Finding]:
         try:
             workbook = await self._export(CHECK_SECONDS)
-        except _Failed as failure:
+        except _GoogleFailed as failure:
             return [Finding(_PART, "failed", failure.what, failure.fix)]
         return [Finding(_PART, "ok", f"Exported {len(workbook):,} bytes as {self._email}.")]
 
@@ -83,9 +83,9 @@ class GoogleSheet:
                 query = {"mimeType": _XLSX}
                 workbook = await self._ask("GET", self._export_url, params=query, headers=headers)
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise _Failed(f"Google did not answer ({type(error).__name__}).", _WAIT) from None
+            raise _GoogleFailed(f"Google did not answer ({type(error).__name__}).", _WAIT) from None
         if not workbook.startswith(b"PK"):
-            raise _Failed("Google sent something that is not a workbook.", _WAIT)
+            raise _GoogleFailed("Google sent something that is not a workbook.", _WAIT)
         return workbook
 
     async def _token(self) -> str:
@@ -106,7 +106,7 @@ class GoogleSheet:
         match _parsed(await self._ask("POST", self._token_url, data=form)):
             case {"access_token": str(token)}:
                 return token
-        raise _Failed("Google sent no access token.", _WAIT)
+        raise _GoogleFailed("Google sent no access token.", _WAIT)
 
     async def _ask(self, method: str, url: str, **request: Any) -> bytes:
         body = bytearray()
@@ -114,12 +114,12 @@ class GoogleSheet:
             async for chunk in response.content.iter_any():
                 body += chunk
                 if len(body) > MOST_BYTES:
-                    raise _Failed("The Google Sheet is too large.", _SHRINK)
+                    raise _GoogleFailed("The Google Sheet is too large.", _SHRINK)
         if response.status == HTTPStatus.OK:
             return bytes(body)
         reason = _reason(_parsed(bytes(body)))
         what = f"Google answered {response.status}" + (f" ({reason})." if reason else ".")
-        raise _Failed(what, _FIXES.get(reason, _WAIT).format(email=self._email))
+        raise _GoogleFailed(what, _FIXES.get(reason, _WAIT).format(email=self._email))
 
 
 def _read_key(text_or_path: str) -> tuple[crypt.Signer, str, str]:

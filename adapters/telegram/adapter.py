@@ -8,7 +8,7 @@ from aiohttp import web
 
 from adapters.finding import Finding
 from adapters.telegram import checks
-from adapters.telegram.api import Api, CallFailed
+from adapters.telegram.api import BotApi, CallFailed
 from adapters.telegram.channel import TelegramChannel
 from adapters.telegram.intake import Intake
 from adapters.telegram.polling import Poller
@@ -26,7 +26,7 @@ class Telegram:
 
     def __init__(self, settings: TelegramSettings) -> None:
         self._settings = settings
-        self._api = Api(settings)
+        self._api = BotApi(settings)
         self._intake = Intake(self._api.bot, settings.bot_id)
         self.channel = TelegramChannel(self._api, settings.sends_per_second)
 

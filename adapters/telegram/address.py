@@ -7,7 +7,7 @@ from telegram import MaybeInaccessibleMessage, Message
 
 
 @dataclass(frozen=True)
-class Address:
+class ChatAddress:
     chat_id: int
     topic_id: int | None = None
 

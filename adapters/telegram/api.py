@@ -36,7 +36,7 @@ class Unanswered(CallFailed):
     """The request left, and no readable answer came."""
 
 
-class Refused(CallFailed):
+class TelegramRefused(CallFailed):
     def __init__(self, status: int, reason: str, retry_after: float | None = None) -> None:
         super().__init__(f"Telegram answered {status}: {reason}")
         self.status = status
@@ -48,7 +48,7 @@ class Refused(CallFailed):
         return self.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.NOT_FOUND)
 
 
-class Api(BaseRequest):
+class BotApi(BaseRequest):
     """Carries the requests of `bot` over aiohttp, which costs less CPU than the SDK's httpx."""
 
     def __init__(self, settings: TelegramSettings) -> None:
@@ -121,11 +121,11 @@ class Api(BaseRequest):
         # Raised out here so that it isn't chained to aiohttp's error, whose URL holds the token.
         raise failure
 
-    def _refusal(self, status: int, answer: dict[str, Any]) -> Refused:
+    def _refusal(self, status: int, answer: dict[str, Any]) -> TelegramRefused:
         description = str(answer.get("description", "no reason given"))
         # Telegram quotes the part of a request that it objects to.
         reason = re.sub(r"(?s)\s['\"].*", "", description).replace(self._token, "<token>")
-        return Refused(status, reason, answer.get("parameters", {}).get("retry_after"))
+        return TelegramRefused(status, reason, answer.get("parameters", {}).get("retry_after"))
 
 
 def _parse(body: bytes) -> dict[str, Any]:

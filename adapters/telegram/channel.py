@@ -11,9 +11,9 @@ from telegram import InlineKeyboardMarkup, InputFile, LinkPreviewOptions, Messag
 from telegram.constants import ChatAction
 
 from adapters.pace import Pace
-from adapters.telegram.address import Address
-from adapters.telegram.api import Api, CallFailed, Refused, Unanswered
-from adapters.telegram.parts import Part, split_message
+from adapters.telegram.address import ChatAddress
+from adapters.telegram.api import BotApi, CallFailed, TelegramRefused, Unanswered
+from adapters.telegram.parts import TelegramPart, split_message
 from adapters.telegram.updates import CHANNEL_NAME
 from core.mailbox.channel import Channel, OutcomeUnknown, SendError, TryLater, Undeliverable
 from core.mailbox.messages import Attachment, File, Outgoing, Sent
@@ -30,20 +30,20 @@ _NEVER = (HTTPStatus.BAD_REQUEST, HTTPStatus.FORBIDDEN)
 _NOT_MODIFIED = "message is not modified"
 _ALREADY_GONE = "message to delete not found"
 
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
-class TelegramChannel(Channel[Part]):
+class TelegramChannel(Channel[TelegramPart]):
     name = CHANNEL_NAME
 
-    def __init__(self, api: Api, sends_per_second: float) -> None:
+    def __init__(self, api: BotApi, sends_per_second: float) -> None:
         self._api = api
         self._bot = api.bot
         self._chat_pace = Pace(CHAT_SENDS_PER_SECOND, CHAT_BURST)
         self._overall_pace = Pace(sends_per_second)
         self._typing_calls = asyncio.Semaphore(_TYPING_AT_ONCE)
 
-    def split(self, message: Outgoing) -> Sequence[Part]:
+    def split(self, message: Outgoing) -> Sequence[TelegramPart]:
         return split_message(message)
 
     async def ready(self, address: str, *, probe: bool) -> None:
@@ -53,7 +53,7 @@ class TelegramChannel(Channel[Part]):
             except CallFailed as failure:
                 raise TryLater(str(failure), _asked_wait(failure)) from None
         # The chat's turn comes first, so that a busy chat holds no slot that others could use.
-        await self._chat_pace.wait(str(Address.parse(address).chat_id))
+        await self._chat_pace.wait(str(ChatAddress.parse(address).chat_id))
         await self._overall_pace.wait()
 
     async def start_link(self, payload: str) -> str | None:
@@ -62,8 +62,8 @@ class TelegramChannel(Channel[Part]):
         except CallFailed:
             return None
 
-    async def send(self, address: str, part: Part) -> Sent:
-        place = Address.parse(address)
+    async def send(self, address: str, part: TelegramPart) -> Sent:
+        place = ChatAddress.parse(address)
         send = partial(
             self._bot.send_message,
             place.chat_id,
@@ -81,7 +81,7 @@ class TelegramChannel(Channel[Part]):
         part = split_message(message)[-1]  # the one that carried the buttons
         edit = partial(
             self._bot.edit_message_text,
-            chat_id=Address.parse(address).chat_id,
+            chat_id=ChatAddress.parse(address).chat_id,
             message_id=int(message_id),
             reply_markup=part.keyboard if isinstance(part.keyboard, InlineKeyboardMarkup) else None,
         )
@@ -93,14 +93,14 @@ class TelegramChannel(Channel[Part]):
 
     async def upload(self, address: str, file: File) -> Sent:
         try:
-            message = await self._send_file(Address.parse(address), file)
+            message = await self._send_file(ChatAddress.parse(address), file)
         except CallFailed as failure:
             raise _sort(failure) from None
         return Sent(str(message.message_id), address)
 
     async def delete(self, address: str, message_id: str) -> None:
         try:
-            await self._bot.delete_message(Address.parse(address).chat_id, int(message_id))
+            await self._bot.delete_message(ChatAddress.parse(address).chat_id, int(message_id))
         except CallFailed as failure:
             if _ALREADY_GONE not in str(failure):
                 raise _sort(failure) from None
@@ -109,7 +109,7 @@ class TelegramChannel(Channel[Part]):
         return await self._api.download(attachment.reference, most_bytes)
 
     async def show_working(self, address: str, message_id: str | None) -> None:
-        place = Address.parse(address)
+        place = ChatAddress.parse(address)
         while True:
             seconds: float = TYPING_SECONDS
             try:
@@ -122,14 +122,14 @@ class TelegramChannel(Channel[Part]):
                 seconds = max(seconds, _asked_wait(failure) or 0)
             await asyncio.sleep(seconds)
 
-    async def _send_file(self, place: Address, file: File) -> Message:
+    async def _send_file(self, place: ChatAddress, file: File) -> Message:
         name = "".join(filter(str.isprintable, file.name))  # it goes into a header
         content = InputFile(file.data, name or file.kind)
         if file.kind != "document":
             send = self._bot.send_photo if file.kind == "image" else self._bot.send_voice
             try:
                 return await send(place.chat_id, content, message_thread_id=place.topic_id)
-            except Refused as refusal:
+            except TelegramRefused as refusal:
                 # A long screenshot is refused as a photo, and a person can bar voice notes.
                 if refusal.status != HTTPStatus.BAD_REQUEST:
                     raise
@@ -139,12 +139,12 @@ class TelegramChannel(Channel[Part]):
         )
 
 
-async def _with_styles_if_possible(call: Callable[..., Awaitable[Result]], part: Part) -> Result:
+async def _with_styles_if_possible(call: Callable[..., Awaitable[T]], part: TelegramPart) -> T:
     plain = partial(call, text=part.text, link_preview_options=_NO_PREVIEW)
     if part.entities:
         try:
             return await plain(entities=part.entities)
-        except Refused as refusal:
+        except TelegramRefused as refusal:
             # Telegram words its objections to styles in many ways, so any 400 may be one.
             if refusal.status != HTTPStatus.BAD_REQUEST or _NOT_MODIFIED in str(refusal):
                 raise
@@ -153,7 +153,7 @@ async def _with_styles_if_possible(call: Callable[..., Awaitable[Result]], part:
 
 
 def _sort(failure: CallFailed) -> SendError:
-    status = failure.status if isinstance(failure, Refused) else None
+    status = failure.status if isinstance(failure, TelegramRefused) else None
     if isinstance(failure, Unanswered) or status == HTTPStatus.GATEWAY_TIMEOUT:
         return OutcomeUnknown(str(failure))
     if status in _NEVER:
@@ -164,4 +164,4 @@ def _sort(failure: CallFailed) -> SendError:
 
 
 def _asked_wait(failure: CallFailed) -> float | None:
-    return failure.retry_after if isinstance(failure, Refused) else None
+    return failure.retry_after if isinstance(failure, TelegramRefused) else None

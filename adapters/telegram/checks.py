@@ -6,7 +6,7 @@ from typing import Literal
 from telegram import Bot, WebhookInfo
 
 from adapters.finding import Finding
-from adapters.telegram.api import CallFailed, Refused
+from adapters.telegram.api import CallFailed, TelegramRefused
 from adapters.telegram.polling import WEBHOOK_IN_THE_WAY_FIX, describe_webhook
 from adapters.telegram.settings import TelegramSettings
 
@@ -31,7 +31,7 @@ async def check(bot: Bot, settings: TelegramSettings) -> list[Finding]:
 
 
 def _failure(error: Exception) -> Finding:
-    if isinstance(error, Refused) and error.is_about_token:
+    if isinstance(error, TelegramRefused) and error.is_about_token:
         fix = "Copy the token from @BotFather into TELEGRAM_BOT_TOKEN"
         return Finding("Telegram token", "failed", "Telegram rejects the token", fix)
     if isinstance(error, CallFailed):

@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 
 from telegramify_markdown import utf16_len
 
-from adapters.telegram.styled import Span, Styled
+from adapters.telegram.styled import Styled, TextSpan
 
 # Telegram strips the bidi embeddings, but lets this mark through.
 _MARK = "\N{RIGHT-TO-LEFT MARK}"
@@ -30,7 +30,7 @@ def right_to_left(styled: Styled) -> Styled:
             lines.append(line)
         position += utf16_len(line) + 1
     spans = (
-        Span(style, start + bisect_right(marks, start), end + bisect_left(marks, end))
+        TextSpan(style, start + bisect_right(marks, start), end + bisect_left(marks, end))
         for style, start, end in styled.spans
     )
     return Styled("\n".join(lines), tuple(spans))

@@ -7,7 +7,7 @@ import re
 
 from telegramify_markdown import RenderConfig, convert
 
-from adapters.telegram.styled import Span, Styled
+from adapters.telegram.styled import Styled, TextSpan
 
 _LINK = re.compile(r"!?\[([^\[\]\n]*)\]\(((?:[^\s()]|\([^\s()]*\))+)\)")
 
@@ -40,7 +40,7 @@ def render_markdown(markdown: str) -> Styled:
     text = text.translate(_REVEAL)
     if not text.strip() or _MARKUP.sub("", text) != _MARKUP.sub("", source):
         return Styled(source)  # the parser still ate something, like the words after a ```
-    return Styled(text, tuple(Span(e.type, e.offset, e.offset + e.length) for e in entities))
+    return Styled(text, tuple(TextSpan(e.type, e.offset, e.offset + e.length) for e in entities))
 
 
 def _spell_out(link: re.Match[str]) -> str:

@@ -16,7 +16,7 @@ from telegramify_markdown import utf16_len
 
 from adapters.telegram.direction import right_to_left
 from adapters.telegram.markdown import render_markdown
-from adapters.telegram.styled import Span, Styled
+from adapters.telegram.styled import Styled, TextSpan
 from adapters.text import split_text
 from core.mailbox.messages import Outgoing
 from core.wording.commands import SHARE_CONTACT
@@ -30,16 +30,18 @@ Keyboard = InlineKeyboardMarkup | ReplyKeyboardMarkup | ReplyKeyboardRemove
 
 
 @dataclass(frozen=True)
-class Part:
+class TelegramPart:
     text: str
     entities: tuple[MessageEntity, ...] = ()
     reply_to: ReplyParameters | None = None
     keyboard: Keyboard | None = None
 
 
-def split_message(message: Outgoing) -> list[Part]:
+def split_message(message: Outgoing) -> list[TelegramPart]:
     # Telegram refuses a blank message, and the keyboard may still need one to ride on.
-    parts = [part for part in _cut(_compose(message)) if _is_visible(part.text)] or [Part("…")]
+    parts = [part for part in _cut(_compose(message)) if _is_visible(part.text)] or [
+        TelegramPart("…")
+    ]
     if message.reply_to:
         question = ReplyParameters(int(message.reply_to), allow_sending_without_reply=True)
         parts[0] = replace(parts[0], reply_to=question)
@@ -61,7 +63,7 @@ def _render(text: str, *, markdown: bool = False) -> Styled:
     return right_to_left(render_markdown(text) if markdown else Styled(text))
 
 
-def _cut(whole: Styled) -> list[Part]:
+def _cut(whole: Styled) -> list[TelegramPart]:
     # If there are too many styles, those that set someone's words apart are the ones to keep.
     spans = sorted(
         whole.spans, key=lambda span: (span.style != MessageEntity.BLOCKQUOTE, span.start)
@@ -70,12 +72,12 @@ def _cut(whole: Styled) -> list[Part]:
     for piece in split_text(whole.text, MAX_LENGTH, utf16_len):
         end = start + utf16_len(piece)
         entities = (entity for span in spans if (entity := _clip(span, start, end)))
-        parts.append(Part(piece, tuple(entities)[:MAX_ENTITIES]))
+        parts.append(TelegramPart(piece, tuple(entities)[:MAX_ENTITIES]))
         start = end
     return parts
 
 
-def _clip(span: Span, start: int, end: int) -> MessageEntity | None:
+def _clip(span: TextSpan, start: int, end: int) -> MessageEntity | None:
     first, last = max(span.start, start), min(span.end, end)
     return MessageEntity(span.style, first - start, last - first) if first < last else None
 

@@ -5,7 +5,7 @@ from http import HTTPStatus
 from typing import NoReturn
 from urllib.parse import urlsplit
 
-from adapters.telegram.api import Api, CallFailed, Refused
+from adapters.telegram.api import BotApi, CallFailed, TelegramRefused
 from adapters.telegram.intake import Intake
 from adapters.telegram.retry import keep_trying
 from core.mailbox.channel import Accept
@@ -24,7 +24,7 @@ def describe_webhook(url: str) -> str:
 
 
 class Poller:
-    def __init__(self, api: Api, intake: Intake, accept: Accept) -> None:
+    def __init__(self, api: BotApi, intake: Intake, accept: Accept) -> None:
         self._api = api
         self._intake = intake
         self._accept = accept
@@ -46,7 +46,7 @@ class Poller:
     async def _take_batch(self) -> None:
         try:
             batch = await self._api.get_raw_updates(self._offset)
-        except Refused as refusal:
+        except TelegramRefused as refusal:
             if refusal.status != HTTPStatus.CONFLICT:
                 raise
             await self._require_no_webhook()

@@ -5,7 +5,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from typing import TypeVar
 
-from adapters.telegram.api import CallFailed, Refused
+from adapters.telegram.api import CallFailed, TelegramRefused
 from adapters.telegram.intake import NotStored
 
 log = logging.getLogger(__name__)
@@ -13,10 +13,10 @@ log = logging.getLogger(__name__)
 FIRST_WAIT_SECONDS = 0.5
 LONGEST_WAIT_SECONDS = 30.0
 
-Result = TypeVar("Result")
+T = TypeVar("T")
 
 
-async def keep_trying(job: str, attempt: Callable[[], Awaitable[Result]]) -> Result:
+async def keep_trying(job: str, attempt: Callable[[], Awaitable[T]]) -> T:
     """Repeat `attempt` until it works, waiting twice as long after each failure."""
     wait = FIRST_WAIT_SECONDS
     while True:
@@ -25,7 +25,7 @@ async def keep_trying(job: str, attempt: Callable[[], Awaitable[Result]]) -> Res
             return await attempt()
         except (CallFailed, NotStored) as failure:
             cause = str(failure)
-            if isinstance(failure, Refused):
+            if isinstance(failure, TelegramRefused):
                 seconds = max(wait, failure.retry_after or 0)
                 if failure.is_about_token:
                     cause += ". Check TELEGRAM_BOT_TOKEN"

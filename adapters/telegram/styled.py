@@ -6,7 +6,7 @@ from typing import NamedTuple
 from telegramify_markdown import utf16_len
 
 
-class Span(NamedTuple):
+class TextSpan(NamedTuple):
     style: str  # the type of a Telegram entity
     start: int
     end: int
@@ -15,12 +15,12 @@ class Span(NamedTuple):
 @dataclass(frozen=True)
 class Styled:
     text: str
-    spans: tuple[Span, ...] = ()
+    spans: tuple[TextSpan, ...] = ()
 
     def __add__(self, other: "Styled") -> "Styled":
         shift = utf16_len(self.text)
-        shifted = (Span(style, start + shift, end + shift) for style, start, end in other.spans)
+        shifted = (TextSpan(style, start + shift, end + shift) for style, start, end in other.spans)
         return Styled(self.text + other.text, (*self.spans, *shifted))
 
     def all_in(self, style: str) -> "Styled":
-        return Styled(self.text, (Span(style, 0, utf16_len(self.text)), *self.spans))
+        return Styled(self.text, (TextSpan(style, 0, utf16_len(self.text)), *self.spans))

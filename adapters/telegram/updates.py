@@ -7,7 +7,7 @@ from typing import Any
 from telegram import Chat, Contact, MaybeInaccessibleMessage, Message, Update, User
 
 from adapters.attachments import kind_of
-from adapters.telegram.address import Address
+from adapters.telegram.address import ChatAddress
 from core.mailbox.messages import Attachment, Audience, Incoming, Kind, Sender
 
 CHANNEL_NAME = "telegram"
@@ -48,7 +48,7 @@ def translate(update: Update, bot_id: str, bot_username: str | None) -> Incoming
 def _envelope(key: str, message: MaybeInaccessibleMessage, user: User) -> Incoming:
     return Incoming(
         channel=CHANNEL_NAME,
-        address=str(Address.of(message)),
+        address=str(ChatAddress.of(message)),
         key=key,
         audience=Audience.CUSTOMER,
         sender=Sender(str(user.id), user.full_name),

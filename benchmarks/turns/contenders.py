@@ -16,7 +16,7 @@ from adapters.telegram.updates import CHANNEL_NAME
 from benchmarks.turns import copies, meters
 from benchmarks.turns.players import QUESTION
 from benchmarks.turns.stage import Stage
-from core.agent.model import Json
+from core import Json
 from core.db import migrate
 from core.db.database import Database
 from core.egypt import phones

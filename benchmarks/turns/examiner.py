@@ -5,7 +5,8 @@ from collections import Counter
 from collections.abc import Sequence
 
 from benchmarks.turns.players import QUESTION
-from core.agent.model import Json, text_of
+from core import Json
+from core.agent.model import text_of
 from tests.standins.anthropic import FakeAnthropic, first_example, tool_results
 from tests.standins.anthropic import text_of as all_text
 

@@ -12,7 +12,7 @@ from benchmarks.turns.contenders import PATIENCE_SECONDS, WebhookToSend
 from benchmarks.turns.examiner import ANSWER
 from benchmarks.turns.results import Results
 from benchmarks.turns.stage import Stage
-from core.agent.model import Json
+from core import Json
 from tests.standins.anthropic import after
 
 _LONE_TURNS = 30

@@ -6,16 +6,16 @@ from datetime import timedelta
 from sqlalchemy import Connection, select
 
 from bot.evals import matching
-from bot.evals.scenario import OrderState, Step, choices
+from bot.evals.scenario import OrderState, ScenarioStep, choices
 from core.db.tables.desk import reminders
-from core.desk.casework import cases
 from core.egypt import cairo, places
 from core.store import orders
 from core.store.orders import Viewer
+from core.support import cases
 
 
 def of_answer(
-    step: Step, messages: Sequence[str], called: Sequence[str], sources: Sequence[str]
+    step: ScenarioStep, messages: Sequence[str], called: Sequence[str], sources: Sequence[str]
 ) -> Iterator[str]:
     """A sentence for each expectation that failed. `sources` are what a reply might quote."""
     for tool in step.calls:
@@ -34,7 +34,7 @@ def of_answer(
         yield f"The reply is not in {step.language.title()}."
 
 
-def of_store(tx: Connection, step: Step) -> list[str]:
+def of_store(tx: Connection, step: ScenarioStep) -> list[str]:
     faults = list(_of_order(tx, step.order)) if step.order else []
     if step.case is not None and bool(cases.still_open(tx, 1)) != step.case:
         faults.append("No case was opened." if step.case else "A case was opened.")

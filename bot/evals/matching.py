@@ -1,11 +1,9 @@
 """Telling whether a reply holds a fact, and which language it is in."""
 
 import re
-from typing import Literal
 
 from core.egypt.arabic import normalise, visible, western_digits
-
-Language = Literal["arabic", "english"]
+from core.wording.importing import Language
 
 _NUMBER = re.compile(r"((?:\d{1,3}(?:,\d{3})+(?!\d)|\d+)(?:\.\d+)?)")
 _ONE_ALPHABET = re.compile(r"[a-z]+|[^a-z ]+")

@@ -7,16 +7,16 @@ from uuid import uuid4
 from adapters.local import LocalChannel
 from bot import display, server
 from bot.evals import checks
-from bot.evals.scenario import Scenario, Step
+from bot.evals.scenario import Scenario, ScenarioStep
 from bot.evals.stage import Stage
 from bot.wiring import Local, Program
 from core.agent.model import Model, Trouble
-from core.conversation import trace
 from core.egypt import phones
 from core.mailbox import conversations
 from core.mailbox.messages import Incoming, Kind, Outgoing, Sender, Sent
+from core.turn import trace
 
-_CHAT, _ROOM = "chat", "support"
+_CHAT, _SUPPORT_CHANNEL = "chat", "support"
 _BUTTONS = {"yes": "confirm", "no": "dismiss"}
 _NO_ANSWER = {
     "limited": "The model gave no usable answer ({}), so the limited mode answered.",
@@ -42,14 +42,19 @@ class _Chat(LocalChannel):
         if address == _CHAT:
             return await super().send(address, part)
         message_id = uuid4().hex
-        return Sent(message_id, f"{_ROOM}/{message_id}" if address == _ROOM else address)
+        return Sent(
+            message_id,
+            f"{_SUPPORT_CHANNEL}/{message_id}" if address == _SUPPORT_CHANNEL else address,
+        )
 
 
 async def play(scenario: Scenario, stage: Stage, model: Model) -> Run:
     """It ends at the first step that fails."""
     chat, run = _Chat(), Run()
     blank = Incoming(chat.name, _CHAT, "", scenario.audience, Sender(scenario.audience))
-    async with stage.program(Local(chat, room=_ROOM), model, scenario.now) as program:
+    async with stage.program(
+        Local(chat, support_channel=_SUPPORT_CHANNEL), model, scenario.now
+    ) as program:
         if scenario.phone:
             await program.db.write(conversations.register, chat.name, blank.sender, scenario.phone)
         for step in scenario.steps:
@@ -64,7 +69,7 @@ async def play(scenario: Scenario, stage: Stage, model: Model) -> Run:
 
 
 async def _take_step(
-    step: Step, messages: list[Incoming], program: Program, chat: _Chat, run: Run
+    step: ScenarioStep, messages: list[Incoming], program: Program, chat: _Chat, run: Run
 ) -> None:
     seen = len(chat.sent)
     run.sources += step.write
@@ -99,7 +104,7 @@ def _judged(answer: list[Outgoing]) -> list[str]:
     return [message.text for message in (*answer[:1], *confirmations)]
 
 
-def _messages(step: Step, blank: Incoming, shown: list[Outgoing]) -> list[Incoming]:
+def _messages(step: ScenarioStep, blank: Incoming, shown: list[Outgoing]) -> list[Incoming]:
     """None at all if the step needs a button that the person hasn't got."""
     if step.share:
         asked = any(message.contact_button == "show" for message in shown)
@@ -111,7 +116,7 @@ def _messages(step: Step, blank: Incoming, shown: list[Outgoing]) -> list[Incomi
     return [replace(blank, text=text) for text in step.write]
 
 
-def _narrate(step: Step) -> list[str]:
+def _narrate(step: ScenarioStep) -> list[str]:
     if step.share:
         return [f"(shares {phones.dialled(step.share)})"]
     return [f"(presses {step.press})"] if step.press else step.write

@@ -15,13 +15,13 @@ from pydantic import (
 )
 
 from bot.evals import matching
-from bot.evals.matching import Language
 from core.egypt import phones
 from core.egypt.arabic import western_digits
 from core.egypt.cairo import CAIRO
 from core.mailbox.messages import Audience
 from core.store.orders import Status
 from core.tools import sets
+from core.wording.importing import Language
 
 _ACTIONS = {"write", "share", "press"}
 
@@ -61,19 +61,19 @@ def _moment(given: Any) -> datetime:
     raise ValueError('should be a time in Cairo, in quotes, like "2027-01-12 14:00"')
 
 
-Text = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
-Texts = Annotated[list[Text], BeforeValidator(_listed), Field(min_length=1)]
+Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
+ListOfWords = Annotated[list[Words], BeforeValidator(_listed), Field(min_length=1)]
 Fact = Annotated[str, AfterValidator(_findable)]
 Facts = Annotated[list[Fact], BeforeValidator(_listed), Field(min_length=1)]
-Moment = Annotated[datetime, BeforeValidator(_moment)]
+ScenarioTime = Annotated[datetime, BeforeValidator(_moment)]
 
 
-class _Section(BaseModel):
+class _ScenarioPart(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
 
-class OrderState(_Section):
-    number: Text
+class OrderState(_ScenarioPart):
+    number: Words
     status: Status | None = None
     address: Fact | None = None
 
@@ -84,21 +84,21 @@ class OrderState(_Section):
         return self
 
 
-class Step(_Section):
+class ScenarioStep(_ScenarioPart):
     """One thing that the person does, and what must hold once the bot has answered."""
 
-    write: Texts = []
+    write: ListOfWords = []
     share: Annotated[str, AfterValidator(_mobile)] | None = None
     press: Literal["yes", "no"] | None = None
 
-    calls: Texts = []
-    never_calls: Texts = []
+    calls: ListOfWords = []
+    never_calls: ListOfWords = []
     says: Facts = []
     never_says: Facts = []
     language: Language | None = None
     order: OrderState | None = None
     case: bool | None = None
-    reminder: Moment | None = None
+    reminder: ScenarioTime | None = None
 
     @model_validator(mode="after")
     def _does_one_thing(self) -> Self:
@@ -107,10 +107,10 @@ class Step(_Section):
         return self
 
 
-class Scenario(_Section):
+class Scenario(_ScenarioPart):
     who: Annotated[str, AfterValidator(_person)]
-    now: Moment | None = None
-    steps: list[Step] = Field(alias="step", min_length=1)
+    now: ScenarioTime | None = None
+    steps: list[ScenarioStep] = Field(alias="step", min_length=1)
 
     @property
     def audience(self) -> Audience:

@@ -8,8 +8,8 @@ from bot import clients
 from bot.errors import UserError
 from bot.report import page, terminal
 from bot.settings import Settings
+from core import report
 from core.db import migrate
-from core.desk import report
 from core.egypt.cairo import system_clock
 from core.store import profile
 

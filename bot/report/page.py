@@ -9,8 +9,8 @@ from xml.etree.ElementTree import Element, tostring
 
 from bot.report import charts, units
 from bot.report.markup import tag
-from core.desk.report import Report
-from core.desk.report.figures import Ending, Figures, percentile
+from core.report import Report
+from core.report.figures import Ending, Figures, percentile
 from core.wording import report as words
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"

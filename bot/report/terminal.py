@@ -8,8 +8,8 @@ from rich.padding import Padding
 from rich.table import Column, Table
 
 from bot.report.units import dollars, duration, percent
-from core.desk.report import Report
-from core.desk.report.figures import Ending, percentile
+from core.report import Report
+from core.report.figures import Ending, percentile
 
 _ENDINGS = {
     Ending.SOLVED: "Confirmed solved",

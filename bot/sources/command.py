@@ -7,10 +7,10 @@ from bot.progress import progress_bar
 from bot.settings import Settings
 from bot.sources import linked_sheet
 from bot.wiring import wire
-from core.store import stocktake
+from core.store import counts
 from core.store.catalogue import products
-from core.store.sources.live import Page, StoreError
-from core.store.sources.sync import Sync
+from core.store.sync.live import Page, StoreError
+from core.store.sync.live_sync import Sync
 
 
 async def sync_now(settings: Settings) -> bool:
@@ -38,7 +38,7 @@ async def sync_now(settings: Settings) -> bool:
 
 
 def _counts(tx: Connection) -> str:
-    return f"In the tables, orders: {stocktake.take(tx).orders}, variants: {products.count(tx)}."
+    return f"In the tables, orders: {counts.of_store(tx).orders}, variants: {products.count(tx)}."
 
 
 async def _load_everything(sync: Sync) -> None:

@@ -6,8 +6,9 @@ from typing import Any
 
 from bot.sources import linked_sheet, live_store
 from bot.wiring import Program
-from core.desk import chores, room
-from core.store.sources.live import StoreError
+from core.db import periodic
+from core.store.sync.live import StoreError
+from core.support import support_channel
 from core.wording import sources as words
 
 log = logging.getLogger(__name__)
@@ -15,7 +16,7 @@ log = logging.getLogger(__name__)
 SECONDS_BETWEEN_PULLS = 180
 
 # Pulls from one source, and returns what staff should be told about its data, if anything.
-_Pull = Callable[[], Awaitable[room.Trouble | None]]
+_Pull = Callable[[], Awaitable[support_channel.Alert | None]]
 
 
 def keeping_current(program: Program) -> list[Coroutine[Any, Any, None]]:
@@ -31,13 +32,15 @@ def keeping_current(program: Program) -> list[Coroutine[Any, Any, None]]:
 
 
 async def _pulling(program: Program, source: str, pull: _Pull) -> None:
-    async def chore() -> None:
+    async def pull_and_tell() -> None:
         try:
             trouble = await pull()
         except StoreError as error:
             log.warning("%s can't be read: %s", source, error)
-            trouble = room.Trouble("failed", words.SOURCE_FAILED.format(source=source, why=error))
+            trouble = support_channel.Alert(
+                "failed", words.SOURCE_FAILED.format(source=source, why=error)
+            )
         desk, now = program.desk, program.engine.clock()
-        await program.db.write(room.alert_on_change, desk, source, trouble, now)
+        await program.db.write(support_channel.alert_on_change, desk, source, trouble, now)
 
-    await chores.every(program.db, source, SECONDS_BETWEEN_PULLS, chore)
+    await periodic.every(program.db, source, SECONDS_BETWEEN_PULLS, pull_and_tell)

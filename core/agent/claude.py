@@ -7,8 +7,9 @@ import time
 import anthropic
 from pydantic_core import to_json
 
+from core import Json
 from core.agent import prices
-from core.agent.model import Call, Json, ModelError, Reply, Request, Trouble
+from core.agent.model import Call, ModelError, Reply, Request, Trouble
 from core.db.columns import storable
 
 # The SDK's own retries fit inside it. It leaves time to tell the customer within 30 s.

@@ -3,12 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, Protocol
+from typing import Protocol
 
-from core import telemetry
-
-# Blocks, messages and schemas stay in the API's own JSON, so that unknown fields survive.
-Json = dict[str, Any]
+from core import Json, telemetry
 
 
 class Trouble(StrEnum):

@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from typing import Any
 from uuid import uuid4
 
-from core.agent.model import Call, Json, ModelError, Reply, Request, Trouble, text_block
+from core import Json
+from core.agent.model import Call, ModelError, Reply, Request, Trouble, text_block
 
-Step = str | Sequence[Json] | Callable[[list[str]], str]
+ScriptStep = str | Sequence[Json] | Callable[[list[str]], str]
 
 
 def tool_call(name: str, /, **arguments: Any) -> Json:
@@ -23,7 +24,7 @@ class ScriptedModel:
 
     name = "scripted"
 
-    def __init__(self, *steps: Step) -> None:
+    def __init__(self, *steps: ScriptStep) -> None:
         self._steps = deque(steps)
 
     async def reply(self, request: Request) -> Reply:

@@ -11,7 +11,7 @@ from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 
-from core.agent.model import Json
+from core import Json
 from core.db.database import DatabaseUnavailable
 
 log = logging.getLogger(__name__)

@@ -7,7 +7,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from itertools import groupby
 
-from core.agent.model import Call, Json, text_block
+from core import Json
+from core.agent.model import Call, text_block
 
 # Thinking counts against the limit, so it is far above the length of a reply.
 MAX_TOKENS = 4_096

@@ -30,7 +30,7 @@ class Str(TypeDecorator[str]):
         return None if value is None else storable(value)
 
 
-class Json(TypeDecorator[Any]):
+class JsonText(TypeDecorator[Any]):
     """Kept as text: `jsonb` reorders keys, and reordered tool input misses the prompt cache."""
 
     impl = Text
@@ -45,7 +45,7 @@ class Json(TypeDecorator[Any]):
         return None if value is None else from_json(value)
 
 
-class Moment(TypeDecorator[datetime]):
+class UtcTime(TypeDecorator[datetime]):
     impl = DateTime
     cache_ok = True
 

@@ -72,7 +72,7 @@ def start(tx: Connection, first: Incoming) -> int:
 
 
 def start_unheard(tx: Connection, channel: str, address: str, audience: Audience) -> int:
-    """A conversation that only sends, until a post in a room gives it a thread of its own."""
+    """A conversation that only sends, until its first post gives it a thread of its own."""
     conversation_id = _create(tx, channel, address, audience, None, None)
     assert conversation_id is not None
     return conversation_id

@@ -91,7 +91,7 @@ class Outgoing:
     buttons: tuple[Button, ...] = ()
     contact_button: Literal["show", "hide"] | None = None  # never together with `buttons`
     reply_to: str | None = None
-    loud: bool = False  # in a thread, also show it to the whole room
+    loud: bool = False  # in a thread, also show it to the whole staff channel
     card: str | None = None  # a name by which a later `Rewrite` finds this message
     turn_id: int | None = None  # the turn that this is the answer of
 
@@ -99,4 +99,4 @@ class Outgoing:
 @dataclass(frozen=True)
 class Sent:
     message_id: str
-    address: str  # where the conversation goes on: a first post in a room starts a thread
+    address: str  # where the conversation goes on: a first post in a staff channel starts a thread

@@ -45,7 +45,7 @@ Body = Outgoing | Rewrite | Mark | Upload | Delete
 _BODY = TypeAdapter[Body](Body)
 
 
-class Outcome(StrEnum):
+class SendOutcome(StrEnum):
     DELIVERED = "delivered"
     UNCONFIRMED = "unconfirmed"  # sent twice, and answered neither time
     FAILED = "failed"
@@ -136,7 +136,7 @@ def note(tx: Connection, pending: Pending, **progress: Any) -> None:
 
 
 def settle(
-    tx: Connection, pending: Pending, outcome: Outcome, now: datetime, **progress: Any
+    tx: Connection, pending: Pending, outcome: SendOutcome, now: datetime, **progress: Any
 ) -> None:
     note(tx, pending, outcome=outcome, settled_at=now, **progress)
     if pending.receipt:
@@ -160,7 +160,7 @@ def retract(
 def sent_as(tx: Connection, conversation_id: int, card: str | None) -> list[str]:
     """The platform's ids for the messages that showed this card."""
     shown = select(outbox.c.message_ids).filter_by(
-        conversation_id=conversation_id, card=card, outcome=Outcome.DELIVERED
+        conversation_id=conversation_id, card=card, outcome=SendOutcome.DELIVERED
     )
     return [parts[-1] for parts in tx.scalars(shown)]  # the last part has the buttons
 

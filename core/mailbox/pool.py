@@ -100,13 +100,13 @@ class Pool:
                     await self._wake.wait()
 
     async def _start_due(self) -> bool:
-        room = self._size - len(self._running)
-        if not room:
+        free = self._size - len(self._running)
+        if not free:
             return False
         try:
             # First, or after an outage we would take over from ourselves.
             await self._renew_if_due()
-            due = await self._db.write(leases.claim, self._claim, self._clock(), room, self._term)
+            due = await self._db.write(leases.claim, self._claim, self._clock(), free, self._term)
         except DatabaseUnavailable as error:
             log.warning("The database is unavailable: %s", error)
             await asyncio.sleep(1)

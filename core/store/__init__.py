@@ -1,1 +1,1 @@
-"""The store's own facts: orders, shipping and its profile."""
+"""The store's own facts and their rules: orders, the catalogue, shipping and its profile."""

@@ -88,7 +88,7 @@ def new_address(tx: Connection, order: Order, place: Place, address: str) -> New
 
 
 def check(tx: Connection, order: Order, change: Change, store: Profile, asked_at: datetime) -> None:
-    """Raises `NotAllowed`. Run when a change is offered, confirmed and approved."""
+    """Raises `NotAllowed`. Run when a change is proposed, confirmed and approved."""
     match change:
         case Cancel() | NewAddress() if order.status == Status.CANCELLED:
             raise NotAllowed(words.ALREADY_CANCELLED)

@@ -15,6 +15,7 @@ from core.db.tables.store import order_links, orders
 from core.egypt import phones
 from core.egypt.arabic import normalise
 from core.egypt.money import from_piastres, to_piastres
+from core.wording.orders import HEADLINE, STATUS
 
 
 class Status(StrEnum):
@@ -66,6 +67,10 @@ class Order:
     @property
     def key(self) -> str:
         return key_of(self.number)
+
+    @property
+    def headline(self) -> str:
+        return HEADLINE.format(order_id=self.number, status_text=STATUS[self.status])
 
     @property
     def goods_total(self) -> Decimal | None:

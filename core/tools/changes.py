@@ -1,4 +1,4 @@
-"""Offering a change to an order. Only a person's press carries one out."""
+"""Proposing a change to an order. Only a person's press carries one out."""
 
 from collections.abc import Callable
 from functools import partial
@@ -8,17 +8,17 @@ from pydantic import Field
 from sqlalchemy import Connection
 
 from core.agent.toolbox import ToolError, WithEffect
-from core.desk.ordering import change_text, order_changes
+from core.context import Context
 from core.egypt.arabic import normalise
+from core.orders import change_text, order_changes
 from core.store import changes
 from core.store.changes import Cancel, Change, NotAllowed, Other, Return
 from core.store.orders import Order
 from core.tools.arguments import Line, OrderId, PlaceName
-from core.tools.context import Context
 from core.tools.orders import visible_order
 from core.tools.shipping import NO_RATE, sure_place
 
-OFFERED = (
+AWAITS_A_PRESS = (
     "Nothing has changed yet. A confirmation goes out right after your reply: it shows the "
     "details, says if staff must approve, and asks for a press. Lead into it in a few words, add "
     "only what it doesn't say, and never say that it is done."
@@ -31,7 +31,7 @@ async def cancel_order(context: Context, order_id: OrderId, reason: Reason = "")
     """Offer to cancel an order that hasn't shipped. Call it as soon as they ask, without asking
     if they are sure: the buttons do that. It cancels nothing itself, and returns the
     confirmation that they will be shown, or an error with the rule that forbids it."""
-    return await _offer(context, order_id, lambda tx, order: Cancel(reason))
+    return await _propose(context, order_id, lambda tx, order: Cancel(reason))
 
 
 async def change_address(
@@ -50,7 +50,7 @@ async def change_address(
             return change
         raise ToolError(NO_RATE)
 
-    return await _offer(context, order_id, priced)
+    return await _propose(context, order_id, priced)
 
 
 async def request_return(
@@ -69,7 +69,7 @@ async def request_return(
     customer wants their money back for something; a defect has a longer time limit. It requests
     nothing itself, and returns the confirmation that they will be shown, or an error with the
     rule that forbids it."""
-    return await _offer(
+    return await _propose(
         context, order_id, lambda tx, order: Return(_named(order, items), defective, reason)
     )
 
@@ -83,18 +83,17 @@ async def request_order_change(
     sizes, an exchange, another phone number, a new delivery attempt, or cancelling or
     readdressing after shipping. It requests nothing itself, and returns the confirmation that
     they will be shown."""
-    return await _offer(context, order_id, lambda tx, order: Other(details))
+    return await _propose(context, order_id, lambda tx, order: Other(details))
 
 
-async def _offer(
+async def _propose(
     context: Context, order_id: str, build: Callable[[Connection, Order], Change]
 ) -> WithEffect:
-    scene = context.scene
 
     def checked(tx: Connection) -> tuple[Order, Change]:
-        order = visible_order(tx, scene, order_id)
+        order = visible_order(tx, context, order_id)
         change = build(tx, order)
-        order_changes.check(tx, scene, order, change)
+        order_changes.check(tx, context, order, change)
         return order, change
 
     try:
@@ -104,10 +103,10 @@ async def _offer(
     result = {
         "order_id": order.number,
         "confirmation": change_text.asked(order, change),
-        "staff_must_approve": order_changes.waits_for_staff(scene, order, change),
-        "next": OFFERED,
+        "staff_must_approve": order_changes.waits_for_staff(context, order, change),
+        "next": AWAITS_A_PRESS,
     }
-    return WithEffect(result, partial(order_changes.offer, order=order, change=change))
+    return WithEffect(result, partial(order_changes.propose, order=order, change=change))
 
 
 def _named(order: Order, names: tuple[str, ...]) -> tuple[str, ...]:

@@ -3,11 +3,11 @@
 from datetime import datetime
 from typing import Annotated
 
-from core.agent.model import Json
+from core import Json
 from core.agent.toolbox import ToolError
+from core.context import Context
 from core.egypt import cairo
 from core.tools.arguments import Moment
-from core.tools.context import Context
 
 
 async def get_current_datetime(context: Context) -> Json:

@@ -4,9 +4,9 @@ from functools import partial
 from typing import Annotated
 
 from core.agent.toolbox import WithEffect
-from core.desk.casework import handoff
+from core.context import Context
+from core.support import handoff
 from core.tools.arguments import Line
-from core.tools.context import Context
 
 
 async def hand_over_to_staff(
@@ -17,7 +17,7 @@ async def hand_over_to_staff(
     angry, says they paid or that a delivered order never came, mentions a formal complaint, or
     needs what your tools can't do. It returns whether staff can be reached. Either way a system
     message follows your reply and tells the customer what happens next."""
-    reachable = context.scene.desk.room is not None
+    reachable = context.desk.support_channel is not None
     told = (
         "that staff were told and when they will answer"
         if reachable

@@ -7,19 +7,18 @@ from typing import Annotated, Any
 from pydantic import Field
 from sqlalchemy import Connection
 
-from core.agent.model import Json
+from core import Json
 from core.agent.toolbox import ToolError
-from core.desk.ordering import cash_orders, requests
-from core.desk.scene import Scene
+from core.context import Context
 from core.egypt import cairo, phones, places
 from core.egypt.money import as_number
 from core.mailbox import conversations
 from core.mailbox.messages import Outgoing
+from core.orders import approvals, cash_orders
 from core.store import orders, settings
 from core.store.orders import Order, Status
-from core.store.sources.news import awaits_confirmation
+from core.store.sync.notices import awaits_confirmation
 from core.tools.arguments import OrderId
-from core.tools.context import Context
 from core.wording.customer import SHARE_PHONE
 from core.wording.orders import STATUS
 
@@ -47,14 +46,13 @@ async def get_order_status(context: Context, order_id: OrderId) -> Json:
     cash due on delivery, address, courier, tracking number, dates and any requests made to staff.
     Amounts are in Egyptian pounds, a fact that is left out is not known, and with `last_updated`
     the order may have moved since, so say when that was."""
-    scene = context.scene
 
     def look_up(tx: Connection) -> Json:
-        order = _referred_to(tx, scene, order_id) or visible_order(tx, scene, order_id)
-        asked = [{"kind": c.kind, "state": state} for c, state in requests.of_order(tx, order)]
+        order = _referred_to(tx, context, order_id) or visible_order(tx, context, order_id)
+        asked = [{"kind": c.kind, "state": state} for c, state in approvals.of_order(tx, order)]
         confirmed = awaits_confirmation(order) and cash_orders.is_confirmed(tx, order)
         more = {"confirmed_by_customer": confirmed or None, "requests": asked[-5:]}
-        return _known(_views(tx, scene, [order])[0] | more)
+        return _known(_views(tx, context, [order])[0] | more)
 
     return await context.db.read(look_up)
 
@@ -63,11 +61,10 @@ async def list_my_orders(context: Context) -> Json:
     """List this customer's latest orders, newest first. Call it when they ask about an order
     without giving its number, before you ask them for one. It returns up to ten, each with its
     status, items, total, cash due and tracking number."""
-    scene = context.scene
-    theirs = await context.db.read(orders.owned_by, scene.viewer, _MOST_LISTED)
-    if not theirs and not scene.viewer.phone:
+    theirs = await context.db.read(orders.owned_by, context.viewer, _MOST_LISTED)
+    if not theirs and not context.viewer.phone:
         raise ToolError(UNVERIFIED, _ask_for_phone)
-    return {"orders": await context.db.read(_views, scene, theirs)}
+    return {"orders": await context.db.read(_views, context, theirs)}
 
 
 async def find_orders(
@@ -83,12 +80,12 @@ async def find_orders(
     tracking number, or ask for the orders in some status. It returns up to ten, newest first,
     with the customer's name and phone, and `more` says whether others matched too."""
     found = await context.db.read(orders.search, query, status, _MOST_LISTED + 1)
-    shown = await context.db.read(_views, context.scene, found[:_MOST_LISTED])
+    shown = await context.db.read(_views, context, found[:_MOST_LISTED])
     return {"orders": shown, "more": len(found) > _MOST_LISTED}
 
 
-def visible_order(tx: Connection, scene: Scene, number: str) -> Order:
-    viewer = scene.viewer
+def visible_order(tx: Connection, context: Context, number: str) -> Order:
+    viewer = context.viewer
     if order := orders.find(tx, viewer, number):
         return order
     if viewer.is_staff:
@@ -96,19 +93,19 @@ def visible_order(tx: Connection, scene: Scene, number: str) -> Order:
     raise ToolError(NOT_THEIRS) if viewer.phone else ToolError(UNVERIFIED, _ask_for_phone)
 
 
-def _referred_to(tx: Connection, scene: Scene, reference: str) -> Order | None:
+def _referred_to(tx: Connection, context: Context, reference: str) -> Order | None:
     """People quote the courier's number, or the checkout's, as often as the order's own."""
-    if len(reference) < _SHORTEST_REFERENCE or orders.find(tx, scene.viewer, reference):
+    if len(reference) < _SHORTEST_REFERENCE or orders.find(tx, context.viewer, reference):
         return None
-    return orders.find_by_reference(tx, scene.viewer, reference)
+    return orders.find_by_reference(tx, context.viewer, reference)
 
 
-def _views(tx: Connection, scene: Scene, found: list[Order]) -> list[Json]:
+def _views(tx: Connection, context: Context, found: list[Order]) -> list[Json]:
     synced_at = any(order.live_id for order in found) and settings.get_time(tx, "orders_synced_at")
-    return [_view(order, scene, synced_at or None) for order in found]
+    return [_view(order, context, synced_at or None) for order in found]
 
 
-def _view(order: Order, scene: Scene, synced_at: datetime | None) -> Json:
+def _view(order: Order, context: Context, synced_at: datetime | None) -> Json:
     expected = order.expected_at if order.status in _ON_THE_WAY else None
     facts = {
         "order_id": order.number,
@@ -128,11 +125,11 @@ def _view(order: Order, scene: Scene, synced_at: datetime | None) -> Json:
         "tracking": order.tracking,
         "placed": order.placed_at,
         "expected": expected,
-        "expected_text": expected and cairo.spoken_deadline(expected, scene.now),
+        "expected_text": expected and cairo.spoken_deadline(expected, context.now),
         "delivered": order.delivered_at,
-        "last_updated": _last_updated(order, synced_at, scene.now),
+        "last_updated": _last_updated(order, synced_at, context.now),
     }
-    if scene.viewer.is_staff:
+    if context.viewer.is_staff:
         facts |= {"name": order.name, "phone": order.phone and phones.dialled(order.phone)}
     return _known(facts)
 
@@ -160,6 +157,6 @@ def _plain(fact: Any) -> Any:
     return fact
 
 
-def _ask_for_phone(tx: Connection, scene: Scene) -> list[Outgoing]:
-    conversations.await_phone(tx, scene.conversation.id, scene.turn_id)
+def _ask_for_phone(tx: Connection, context: Context) -> list[Outgoing]:
+    conversations.await_phone(tx, context.conversation.id, context.turn_id)
     return [Outgoing(SHARE_PHONE, contact_button="show")]

@@ -6,17 +6,16 @@ from typing import Annotated
 from pydantic import StringConstraints
 from sqlalchemy import Connection
 
-from core.agent.model import Json
+from core import Json
 from core.agent.toolbox import ToolError, WithEffect
-from core.desk import policy_edits
-from core.desk.scene import Scene
+from core.context import Context
 from core.egypt.arabic import normalise
 from core.mailbox.messages import Outgoing
 from core.store.catalogue import policies, policy_search, unanswered
 from core.store.catalogue.policies import Passage
+from core.support import policy_edits
 from core.tools.arguments import Line
-from core.tools.changes import OFFERED
-from core.tools.context import Context
+from core.tools.changes import AWAITS_A_PRESS
 
 _MOST_PASSAGES = 3
 _MOST_TITLES = 50
@@ -41,7 +40,7 @@ async def search_policies(
     does, call again with the same query and no_answer, so that the owner learns what is missing."""
     if no_answer:
         return _as_unanswered({"next": NO_ANSWER}, context, query)
-    db, scene = context.db, context.scene
+    db = context.db
     found = (await policy_search.find(db, query))[:_MOST_PASSAGES]
     if not found:
         titles = (await db.read(policies.titles))[:_MOST_TITLES]
@@ -51,7 +50,7 @@ async def search_policies(
     if all(passage.title_key != normalise(query) for passage in found):
         return result
     # Asking for a title after a miss shows that the miss was in the keywords, not in the policies.
-    missed = await db.read(unanswered.latest, scene.conversation.id, scene.turn_id)
+    missed = await db.read(unanswered.latest, context.conversation.id, context.turn_id)
     return WithEffect(result, partial(_withdraw, question_id=missed)) if missed else result
 
 
@@ -68,15 +67,15 @@ async def set_policy(
     staff ask for that, after search_policies has shown whether the subject has an answer whose
     title and other facts you should keep. It changes nothing itself: an approver is shown the old
     and new text with two buttons, and anyone else gets an error."""
-    if not context.scene.is_approver:
+    if not context.is_approver:
         raise ToolError(NOT_AN_APPROVER)
     passage = Passage(title, text)
     if not passage.title_key or not normalise(text):
         raise ToolError("The title and the text each need at least one word.")
     near = (await policy_search.find(context.db, title))[:_MOST_PASSAGES]
     similar = list(dict.fromkeys(p.title for p in near if p.title_key != passage.title_key))
-    result = {"similar_titles_left_unchanged": similar, "next": OFFERED}
-    return WithEffect(result, partial(policy_edits.offer, passage=passage, similar=similar))
+    result = {"similar_titles_left_unchanged": similar, "next": AWAITS_A_PRESS}
+    return WithEffect(result, partial(policy_edits.propose, passage=passage, similar=similar))
 
 
 def _as_unanswered(result: Json, context: Context, query: str) -> Json | WithEffect:
@@ -85,11 +84,11 @@ def _as_unanswered(result: Json, context: Context, query: str) -> Json | WithEff
     return WithEffect(result, partial(_record, query=query))
 
 
-def _record(tx: Connection, scene: Scene, query: str) -> list[Outgoing]:
-    unanswered.record(tx, scene.conversation.id, scene.turn_id, query, scene.now)
+def _record(tx: Connection, context: Context, query: str) -> list[Outgoing]:
+    unanswered.record(tx, context.conversation.id, context.turn_id, query, context.now)
     return []
 
 
-def _withdraw(tx: Connection, scene: Scene, question_id: int) -> list[Outgoing]:
+def _withdraw(tx: Connection, context: Context, question_id: int) -> list[Outgoing]:
     unanswered.withdraw(tx, question_id)
     return []

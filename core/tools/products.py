@@ -5,13 +5,13 @@ from typing import Annotated
 
 from pydantic import Field
 
-from core.agent.model import Json
+from core import Json
+from core.context import Context
 from core.egypt.arabic import normalise
 from core.egypt.money import as_number
 from core.store.catalogue import product_search, products
 from core.store.catalogue.products import Product
 from core.tools.arguments import Pounds
-from core.tools.context import Context
 
 _MOST_PRODUCTS = 6
 _MOST_VARIANTS = 20

@@ -4,11 +4,11 @@ from typing import Annotated
 
 from pydantic import Field
 
+from core import report
 from core.agent.toolbox import WithEffect
-from core.desk import report
+from core.context import Context
 from core.mailbox import conversations
-from core.tools.context import Context
-from core.tools.desk import traced
+from core.tools.desk import disclosing
 
 _DAYS_IN_DETAIL = 7
 
@@ -29,4 +29,4 @@ async def support_report(
         await context.db.read(conversations.load, question.conversation_id)
         for question in built.commonest_unanswered
     ]
-    return traced(result, askers)
+    return disclosing(result, askers)

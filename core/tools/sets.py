@@ -2,7 +2,7 @@
 
 from core.agent.toolbox import ToolFunction
 from core.tools import (
-    calls,
+    call_list,
     changes,
     dates,
     desk,
@@ -48,7 +48,7 @@ STAFF: list[ToolFunction] = [
     desk.link_order,
     desk.mute_customer,
     desk.pause_model,
-    calls.call_list,
+    call_list.call_list,
     report.support_report,
     policies.set_policy,
     setup.check_setup,

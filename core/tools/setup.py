@@ -1,7 +1,7 @@
 """The state of the bot's own set-up, for staff on a host with no shell."""
 
-from core.agent.model import Json
-from core.tools.context import Context
+from core import Json
+from core.context import Context
 
 
 async def check_setup(context: Context) -> Json:

@@ -2,14 +2,14 @@
 
 from typing import Annotated
 
-from core.agent.model import Json
+from core import Json
 from core.agent.toolbox import ToolError
+from core.context import Context
 from core.egypt import places
 from core.egypt.money import as_number
 from core.egypt.places import Place
 from core.store import shipping
 from core.tools.arguments import PlaceName, Pounds
-from core.tools.context import Context
 
 NO_RATE = "The store lists no shipping price for that place. Don't quote one; offer staff."
 

@@ -1,4 +1,4 @@
-"""Offering, confirming and approving a change to an order."""
+"""Proposing, confirming and approving a change to an order."""
 
 YES_BUTTON = "✅ أيوه، أكّد"
 NO_BUTTON = "لأ، بلاش"
@@ -14,8 +14,8 @@ DISMISSED = "اخترت: لأ"
 REPLACED = "جه بعده طلب أحدث"
 EXPIRED = "وقت التأكيد خلص"
 NOTHING_CHANGED = "تمام، سبت كل حاجة زي ما هي."
-OFFER_GONE = "التأكيد ده مبقاش شغال، ومغيّرتش بيه حاجة. لو لسه محتاجه اطلبه مني تاني."
-NOT_YOUR_OFFER = "التأكيد ده للي طلبه بس."
+CONFIRMATION_GONE = "التأكيد ده مبقاش شغال، ومغيّرتش بيه حاجة. لو لسه محتاجه اطلبه مني تاني."
+NOT_YOUR_CONFIRMATION = "التأكيد ده للي طلبه بس."
 
 # What is asked for, on the confirmation and on the staff's card alike.
 CANCEL = "إلغاء أوردر {order}"

@@ -10,7 +10,7 @@ from bot.errors import UserError
 from bot.settings import Settings
 from core.db import migrate
 from core.db.database import Database
-from core.store import stocktake
+from core.store import counts
 from core.store.catalogue import policies, products
 from tests.adapters.stores.files import NOW, one_order
 from tests.world import AHMED
@@ -34,7 +34,7 @@ def store(tmp_path):
 async def test_the_templates_examples_and_blank_questions_are_never_stored(store):
     assert await load(store)
     with closing(Database("sqlite:///hader.db")) as db:
-        stock = await db.read(stocktake.take)
+        stock = await db.read(counts.of_store)
         assert (stock.orders, stock.rates) == (0, 0)
         assert (await db.read(products.count), await db.read(policies.count)) == (0, 0)
 
@@ -83,13 +83,13 @@ async def test_the_sample_is_loaded_once_and_never_mixed_with_a_real_store(datab
     with closing(Database(database_url)) as one, closing(Database(database_url)) as other:
         await one.write(migrate.upgrade)
         await asyncio.gather(sample.load(one, NOW), sample.load(other, NOW))
-        before = await one.read(stocktake.take)
+        before = await one.read(counts.of_store)
         for dry_run in (True, False):
             files = [("orders.csv", one_order(order="9").encode())]
             report = await sheets.import_files(one, files, NOW, dry_run=dry_run)
             assert (report.is_clean, report.has_changes) == (False, False)
         assert before.orders == 30
-        assert await one.read(stocktake.take) == before
+        assert await one.read(counts.of_store) == before
 
 
 async def test_customers_are_answered_from_what_was_imported(stopped_world):
@@ -116,8 +116,8 @@ async def test_a_stale_sheet_is_told_where_it_disagrees_with_a_cancellation(stop
     files = [("store.toml", b"staff_approve_every_change = false"), ("a.csv", sheet.encode())]
     await sheets.import_files(world.program.db, files, world.now, dry_run=False)
     ahmed = await world.customer(AHMED)
-    offer = (await ahmed.uses("cancel_order", order_id="1024")).sent[-1]
-    await ahmed.presses(offer, "confirm")
+    confirmation = (await ahmed.uses("cancel_order", order_id="1024")).sent[-1]
+    await ahmed.presses(confirmation, "confirm")
 
     report = await drop(world, sheet)
     assert (report.is_clean, report.has_changes) == (True, False)

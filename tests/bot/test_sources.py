@@ -7,7 +7,7 @@ from bot.errors import UserError
 from bot.settings import Settings
 from bot.sources import schedule
 from bot.sources.command import sync_now
-from core.store.sources.sync import Sync
+from core.store.sync.live_sync import Sync
 from tests.standins.google import FakeGoogle
 from tests.standins.server import eventually
 from tests.standins.woocommerce import FakeWooCommerce

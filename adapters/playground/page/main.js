@@ -5,7 +5,7 @@ import { watch } from "./server.js";
 import * as staff from "./staff.js";
 
 const sides = { customer, staff };
-const sideOf = (address) => (address.startsWith("room:") ? "staff" : "customer");
+const sideOf = (address) => (address.startsWith("support:") ? "staff" : "customer");
 
 // A narrow screen shows one side at a time.
 const main = document.querySelector("main");

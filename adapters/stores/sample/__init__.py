@@ -9,7 +9,7 @@ from core.db.database import Database
 from core.egypt import cairo
 from core.store import orders, settings
 from core.store.profile import Profile
-from core.store.sources import merge
+from core.store.sync import merge
 
 PHONE = "01000000001"
 FIRST_EXAMPLE = "الأوردر 1024 فين؟ وكمان عايز أعرف الشحن لأسوان بكام لو طلبت بـ 640 جنيه"

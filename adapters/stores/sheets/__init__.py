@@ -3,6 +3,6 @@
 from adapters.stores.sheets.importing import import_files
 from adapters.stores.sheets.limits import MOST_BYTES
 from adapters.stores.sheets.reading import files_in, read
-from adapters.stores.sheets.report import Report
+from adapters.stores.sheets.report import ImportReport
 
-__all__ = ["MOST_BYTES", "Report", "files_in", "import_files", "read"]
+__all__ = ["MOST_BYTES", "ImportReport", "files_in", "import_files", "read"]

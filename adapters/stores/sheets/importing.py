@@ -6,13 +6,13 @@ from datetime import datetime
 
 from adapters.stores.sheets.problems import Problem
 from adapters.stores.sheets.reading import Reading, read
-from adapters.stores.sheets.report import Report
+from adapters.stores.sheets.report import ImportReport
 from core.db.database import Database
 from core.egypt import places
 from core.store import profile
 from core.store.settings import MixedContents
-from core.store.sources.merge import Progress, merge
-from core.store.sources.merge_outcome import Conflict, Outcome
+from core.store.sync.merge import Progress, merge
+from core.store.sync.merge_outcome import Conflict, MergeOutcome
 from core.wording import importing as words
 
 
@@ -23,16 +23,16 @@ async def import_files(
     *,
     dry_run: bool,
     progress: Progress | None = None,
-) -> Report:
+) -> ImportReport:
     """`files` are names with their contents. A bad one is a problem in the report, never raised."""
     reading = await asyncio.to_thread(read, files, await db.read(profile.load), now)
     try:
         outcome = await merge(db, reading.data, now, dry_run=dry_run, progress=progress)
     except MixedContents:
-        return Report(Outcome(), [Problem(words.SAMPLE_DATABASE)], dry_run)
+        return ImportReport(MergeOutcome(), [Problem(words.SAMPLE_DATABASE)], dry_run)
     conflicts = [_located(conflict, reading) for conflict in outcome.conflicts]
     unmatched = [Problem(words.UNMATCHED, facts={"name": name}) for name in outcome.unmatched]
-    return Report(outcome, conflicts + reading.problems + unmatched, dry_run, reading.sheets)
+    return ImportReport(outcome, conflicts + reading.problems + unmatched, dry_run, reading.sheets)
 
 
 def _located(conflict: Conflict, reading: Reading) -> Problem:

@@ -13,7 +13,7 @@ from adapters.stores.sheets.problems import Problem, Unreadable
 from adapters.stores.sheets.sheet import Headers, Sheet
 from core.store.catalogue.products import Product
 from core.store.profile import Profile
-from core.store.sources.merge import StoreData
+from core.store.sync.merge import StoreData
 from core.wording import importing as words
 
 _SUFFIXES = (".toml", ".md", ".csv", ".tsv", ".txt", ".xlsx")

@@ -8,7 +8,7 @@ from typing import get_args
 
 from adapters.stores.sheets.problems import Problem
 from adapters.stores.sheets.sheet import Sheet
-from core.store.sources.merge_outcome import Difference, Kind, Outcome
+from core.store.sync.merge_outcome import DataKind, Difference, MergeOutcome
 from core.wording import importing as words
 from core.wording.importing import Language
 
@@ -17,8 +17,8 @@ _MOST_SHEETS = 20
 
 
 @dataclass(frozen=True)
-class Report:
-    outcome: Outcome
+class ImportReport:
+    outcome: MergeOutcome
     problems: Sequence[Problem]
     dry_run: bool
     sheets: Sequence[Sheet] = ()
@@ -51,7 +51,7 @@ class Report:
         yield from (_read_as(sheet, language) for sheet in self.sheets[:_MOST_SHEETS])
         if len(self.sheets) > _MOST_SHEETS:
             yield words.MORE.say(language, count=len(self.sheets) - _MOST_SHEETS)
-        for kind in get_args(Kind):
+        for kind in get_args(DataKind):
             differences = [each for each in self.outcome.differences if each.kind == kind]
             yield from _summary(
                 kind, differences, self.outcome.unchanged[kind], language, most_names

@@ -1,6 +1,6 @@
 """Shopify's addresses, read and written so that what is written reads back the same."""
 
-from adapters.stores.shopify.api import Json
+from core import Json
 from core.egypt import places
 from core.egypt.places import Place
 from core.store.changes import NewAddress

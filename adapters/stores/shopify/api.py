@@ -6,7 +6,8 @@ from typing import Any
 
 import aiohttp
 
-from core.store.sources.live import StoreError
+from core import Json
+from core.store.sync.live import StoreError
 
 VERSION = "2026-10"
 TIMEOUT_SECONDS = 20
@@ -15,14 +16,12 @@ _ATTEMPTS = 5
 _LONGEST_WAIT_SECONDS = 10
 _TOKEN_MARGIN_SECONDS = 60
 
-Json = dict[str, Any]
-
 
 class Denied(StoreError):
     """The credentials are wrong, or the app may not see or do this."""
 
 
-class Api:
+class ShopifyApi:
     def __init__(
         self, session: aiohttp.ClientSession, url: str, client_id: str, client_secret: str
     ) -> None:

@@ -4,9 +4,10 @@ import asyncio
 
 from adapters.finding import Finding
 from adapters.stores.shopify import documents
-from adapters.stores.shopify.api import Api, Denied, Json
+from adapters.stores.shopify.api import Denied, ShopifyApi
 from adapters.stores.shopify.orders import phone_of
-from core.store.sources.live import StoreError
+from core import Json
+from core.store.sync.live import StoreError
 
 PATIENCE_SECONDS = 7
 
@@ -20,7 +21,7 @@ _PHONE_FIX = (
 )
 
 
-async def check(api: Api) -> list[Finding]:
+async def check(api: ShopifyApi) -> list[Finding]:
     findings = []
     try:
         async with asyncio.timeout(PATIENCE_SECONDS):
@@ -58,7 +59,7 @@ def _history(scopes: set[str]) -> Finding:
     return Finding("Shopify history", "warning", detail, _SCOPE_FIX.format("read_all_orders"))
 
 
-async def _phones(api: Api) -> Finding:
+async def _phones(api: ShopifyApi) -> Finding:
     try:
         newest = (await api.query(documents.PHONES))["orders"]["nodes"]
     except Denied as error:

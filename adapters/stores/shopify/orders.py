@@ -5,10 +5,10 @@ from decimal import Decimal
 
 from adapters.stores import tidy
 from adapters.stores.shopify import addresses, states
-from adapters.stores.shopify.api import Json
 from adapters.stores.vocabulary import is_cash
+from core import Json
 from core.store.orders import Item, Order, Status, owners_phones
-from core.store.sources.live import LiveOrder, Statuses
+from core.store.sync.live import LiveOrder, Statuses
 
 
 def translate(node: Json, statuses: Statuses) -> LiveOrder:

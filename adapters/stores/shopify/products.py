@@ -4,9 +4,9 @@ from dataclasses import replace
 from decimal import Decimal
 
 from adapters.stores import tidy
-from adapters.stores.shopify.api import Json
+from core import Json
 from core.store.catalogue.products import Product
-from core.store.sources.live import LiveProduct
+from core.store.sync.live import LiveProduct
 
 
 def translate(node: Json) -> LiveProduct:

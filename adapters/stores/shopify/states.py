@@ -1,10 +1,10 @@
 """One status from the many that Shopify keeps for an order and its parcels."""
 
-from adapters.stores.shopify.api import Json
 from adapters.stores.vocabulary import MONEY_GONE
+from core import Json
 from core.egypt.arabic import normalise
 from core.store.orders import Status
-from core.store.sources.live import Statuses
+from core.store.sync.live import Statuses
 
 # Fulfilled means sent. What is left out, such as "on hold", is for the owner to explain.
 _KNOWN = {

@@ -12,15 +12,16 @@ from aiohttp import web
 from adapters.finding import Finding
 from adapters.stores.damage import skipped_if_damaged
 from adapters.stores.shopify import addresses, checks, documents, orders, products, webhooks
-from adapters.stores.shopify.api import Api, Json
+from adapters.stores.shopify.api import ShopifyApi
+from core import Json
 from core.store.changes import NewAddress
-from core.store.sources.live import (
+from core.store.sync.live import (
     LiveOrder,
     LiveProduct,
+    MarkStale,
     Page,
     Statuses,
     StoreError,
-    Touch,
     UnreadableRecord,
     require_pounds,
 )
@@ -40,14 +41,14 @@ class Shopify:
 
     async def __aenter__(self) -> Self:
         self._session = aiohttp.ClientSession()
-        self._api = Api(self._session, self._url, self._client_id, self._secret)
+        self._api = ShopifyApi(self._session, self._url, self._client_id, self._secret)
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._session.close()
 
-    def routes(self, touch: Touch) -> list[web.RouteDef]:
-        return [webhooks.route(self._secret, touch)]
+    def routes(self, mark_stale: MarkStale) -> list[web.RouteDef]:
+        return [webhooks.route(self._secret, mark_stale)]
 
     async def subscribe(self, public_url: str) -> None:
         """Worth repeating, since Shopify deletes a subscription that has failed for some hours."""

@@ -6,9 +6,9 @@ import logging
 from aiohttp import web
 
 from adapters.stores.shopify import documents
-from adapters.stores.shopify.api import Api
+from adapters.stores.shopify.api import ShopifyApi
 from adapters.stores.signature import is_signed
-from core.store.sources.live import StoreError, Touch
+from core.store.sync.live import MarkStale, StoreError
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ _TOPICS = (
 )
 
 
-async def subscribe(api: Api, url: str) -> None:
+async def subscribe(api: ShopifyApi, url: str) -> None:
     """A topic that is refused doesn't cost the others."""
     refusals = []
     for topic in await _missing(api, url):
@@ -39,13 +39,13 @@ async def subscribe(api: Api, url: str) -> None:
         raise StoreError(f"No webhook for {', '.join(missing)}. {refusals[-1]}")
 
 
-async def _missing(api: Api, url: str) -> list[str]:
+async def _missing(api: ShopifyApi, url: str) -> list[str]:
     found = await api.query(documents.SUBSCRIPTIONS, uri=url)
     have = {node["topic"] for node in found["webhookSubscriptions"]["nodes"]}
     return [topic for topic in _TOPICS if topic not in have]
 
 
-def route(secret: str, touch: Touch) -> web.RouteDef:
+def route(secret: str, mark_stale: MarkStale) -> web.RouteDef:
     async def receive(request: web.Request) -> web.Response:
         body = await request.read()
         if not is_signed(secret, body, request.headers.get("X-Shopify-Hmac-SHA256", "")):
@@ -59,7 +59,7 @@ def route(secret: str, touch: Touch) -> web.RouteDef:
             return web.Response()
         if subject in ("orders", "fulfillments", "products"):
             # If this raises, the 500 makes Shopify send it again.
-            await touch("product" if subject == "products" else "order", str(changed))
+            await mark_stale("product" if subject == "products" else "order", str(changed))
         return web.Response()
 
     return web.post(PATH, receive)

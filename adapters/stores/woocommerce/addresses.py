@@ -3,12 +3,12 @@
 from collections.abc import Mapping
 
 from adapters.stores.woocommerce import bosta
-from adapters.stores.woocommerce.api import Json
-from adapters.stores.woocommerce.records import Address, WooOrder
+from adapters.stores.woocommerce.records import WooAddress, WooOrder
+from core import Json
 from core.egypt import places
 from core.egypt.places import Place
 from core.store.changes import NewAddress
-from core.store.sources.live import StoreError
+from core.store.sync.live import StoreError
 
 # The store's names for Egypt's governorates, by its codes. Bosta's plugin replaces both.
 States = Mapping[str, str]
@@ -22,13 +22,13 @@ def needs_states(order: WooOrder) -> bool:
     return order.destination.state.isdecimal()
 
 
-def place_of(address: Address, states: States) -> Place | None:
+def place_of(address: WooAddress, states: States) -> Place | None:
     if address.country != "EG":
         return None
     return places.town_within(address.city, states.get(address.state, address.state))
 
 
-def street_of(address: Address, place: Place | None) -> str:
+def street_of(address: WooAddress, place: Place | None) -> str:
     """With the city, unless the place already says it."""
     city = "" if place and address.city == place.arabic else address.city
     return "، ".join(filter(None, (address.address_1, address.address_2, city)))

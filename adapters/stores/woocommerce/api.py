@@ -13,7 +13,8 @@ from urllib.parse import quote
 import aiohttp
 
 from adapters.stores.woocommerce.records import Currency
-from core.store.sources.live import StoreError
+from core import Json
+from core.store.sync.live import StoreError
 
 REQUEST_SECONDS = 30
 PAGE_SIZE = 100  # the most that it allows
@@ -32,11 +33,10 @@ _FIX_URL = (
     "Plain, and that no firewall or plugin blocks /wp-json/."
 )
 
-Json = dict[str, Any]
 Query = Mapping[str, str | int]
 
 
-class Failed(StoreError):
+class WooFailed(StoreError):
     """Holds no text of the answer, which may quote a key or a customer."""
 
     def __init__(self, what: str, status: int = 0, code: str = "", pause: float = 0) -> None:
@@ -51,18 +51,18 @@ class Failed(StoreError):
         return self.status in (400, 404) and bool(re.match("woo.*_invalid_.*id$", self.code))
 
 
-class _Dropped(Failed):
+class _Dropped(WooFailed):
     pass
 
 
 @dataclass(frozen=True)
-class Listing:
+class WooPage:
     rows: list[Json]
     total: int | None
     has_more: bool
 
 
-class Api:
+class WooApi:
     def __init__(self, url: str, key: str, secret: str) -> None:
         self._base = f"{url.rstrip('/')}/wp-json/wc/v3"
         # A colon in a mispasted key would raise here. Quoted, it is refused like any wrong key.
@@ -87,7 +87,7 @@ class Api:
     async def find(self, path: str) -> Json | None:
         try:
             return _record(await self.get(path))
-        except Failed as failure:
+        except WooFailed as failure:
             if failure.is_unknown_id:
                 return None
             raise
@@ -95,15 +95,15 @@ class Api:
     async def write(self, method: str, path: str, body: Json) -> None:
         _record((await self._send(method, path, {}, body))[0])
 
-    async def page(self, path: str, query: Query, number: int, size: int) -> Listing:
+    async def page(self, path: str, query: Query, number: int, size: int) -> WooPage:
         answer, headers = await self._read(path, {**query, "page": number, "per_page": size})
         if not isinstance(answer, list):
-            raise Failed("answered with something that is not a list")
+            raise WooFailed("answered with something that is not a list")
         pages = _number(headers.get("X-WP-TotalPages"))
         has_more = len(answer) == size if pages is None else number < pages
-        return Listing(list(map(_record, answer)), _number(headers.get("X-WP-Total")), has_more)
+        return WooPage(list(map(_record, answer)), _number(headers.get("X-WP-Total")), has_more)
 
-    async def pages(self, path: str, query: Query) -> AsyncIterator[Listing]:
+    async def pages(self, path: str, query: Query) -> AsyncIterator[WooPage]:
         """Every row once. They come by id, so that an edit moves none of them."""
         query = {**query, "orderby": "id", "order": "asc"}
         number, size, last_id, steps_back = 1, PAGE_SIZE, 0, count(1)
@@ -118,7 +118,7 @@ class Api:
                 continue
             if fresh := [row for row in page.rows if row["id"] > last_id]:
                 last_id = max(row["id"] for row in fresh)
-                yield Listing(fresh, page.total, page.has_more)
+                yield WooPage(fresh, page.total, page.has_more)
             if not page.has_more:
                 return
             number += 1
@@ -132,7 +132,7 @@ class Api:
         for pause in PAUSES:
             try:
                 return await self._send("GET", path, query)
-            except Failed as failure:
+            except WooFailed as failure:
                 may_pass = isinstance(failure, _Dropped) or failure.status in _PASSING
                 if not may_pass or failure.pause > LONGEST_PAUSE:
                     raise
@@ -148,7 +148,7 @@ class Api:
             ) as response:
                 return _answer(response, await response.read()), response.headers
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise Failed(f"did not answer ({type(error).__name__})") from None
+            raise WooFailed(f"did not answer ({type(error).__name__})") from None
 
 
 async def _send_once(
@@ -174,13 +174,13 @@ def _answer(response: aiohttp.ClientResponse, body: bytes) -> Any:
         case _:
             code = ""
     what = f"answered {response.status}" + (" without its data" if response.status == 200 else "")
-    raise Failed(what, response.status, code, _number(response.headers.get("Retry-After")) or 0)
+    raise WooFailed(what, response.status, code, _number(response.headers.get("Retry-After")) or 0)
 
 
 def _record(answer: Any) -> Json:
     if isinstance(answer, dict) and isinstance(answer.get("id"), int):
         return answer
-    raise Failed("answered with something that has no id")
+    raise WooFailed("answered with something that has no id")
 
 
 def _number(header: str | None) -> int | None:

@@ -7,9 +7,9 @@ from urllib.parse import urlsplit
 
 from adapters.finding import Finding
 from adapters.stores.woocommerce import orders, webhook
-from adapters.stores.woocommerce.api import PAGE_SIZE, Api, Failed
+from adapters.stores.woocommerce.api import PAGE_SIZE, WooApi, WooFailed
 from adapters.stores.woocommerce.records import WooOrder
-from core.store.sources.live import StoreError
+from core.store.sync.live import StoreError
 
 PATIENCE_SECONDS = 7
 TOPICS = [
@@ -27,7 +27,7 @@ _WEBHOOKS = "WooCommerce webhooks"
 _SETTINGS = "In WooCommerce > Settings > Advanced"
 
 
-async def check(api: Api, has_webhook_secret: bool) -> list[Finding]:
+async def check(api: WooApi, has_webhook_secret: bool) -> list[Finding]:
     reading, *others = await asyncio.gather(
         _guarded(_CONNECTION, _reading(api)),
         _guarded(_CURRENCY, _currency(api)),
@@ -40,7 +40,7 @@ async def check(api: Api, has_webhook_secret: bool) -> list[Finding]:
 async def _guarded(part: str, findings: Awaitable[list[Finding]]) -> list[Finding]:
     try:
         return await asyncio.wait_for(findings, PATIENCE_SECONDS)
-    except Failed as failure:
+    except WooFailed as failure:
         return [Finding(part, "failed", failure.what, failure.fix)]
     except StoreError as error:
         return [Finding(part, "failed", str(error), "Look for a plugin that alters the REST API.")]
@@ -49,7 +49,7 @@ async def _guarded(part: str, findings: Awaitable[list[Finding]]) -> list[Findin
         return [Finding(part, "failed", detail, "Check WOOCOMMERCE_URL, and that the site is up.")]
 
 
-async def _reading(api: Api) -> list[Finding]:
+async def _reading(api: WooApi) -> list[Finding]:
     page = await api.page("orders", {}, 1, _ORDERS_SAMPLED)
     newest = [WooOrder.read(row) for row in page.rows if row.get("status") not in orders.NOT_ORDERS]
     return [Finding(_CONNECTION, "ok", "The key can read orders."), _phones(newest)]
@@ -66,18 +66,18 @@ def _phones(newest: list[WooOrder]) -> Finding:
     return Finding(_PHONES, "warning" if readable else "failed", detail, fix)
 
 
-async def _currency(api: Api) -> list[Finding]:
+async def _currency(api: WooApi) -> list[Finding]:
     if (currency := await api.currency()) != "EGP":
         detail = f"Prices are in {currency}, so no product is loaded."
         return [Finding(_CURRENCY, "failed", detail, "Connect a store whose currency is EGP.")]
     return [Finding(_CURRENCY, "ok", "Prices are in EGP.")]
 
 
-async def _writing(api: Api) -> list[Finding]:
+async def _writing(api: WooApi) -> list[Finding]:
     """No order has the id 0, and the key's rights are checked before the id is."""
     try:
         await api.write("PUT", "orders/0", {})
-    except Failed as failure:
+    except WooFailed as failure:
         if failure.status == 401:
             fix = f"{_SETTINGS} > REST API, give the key Read/Write permissions."
             return [Finding(_WRITING, "failed", "The key may not change orders.", fix)]
@@ -86,7 +86,7 @@ async def _writing(api: Api) -> list[Finding]:
     return [Finding(_WRITING, "ok", "The key may change orders.")]
 
 
-async def _webhooks(api: Api, has_secret: bool) -> list[Finding]:
+async def _webhooks(api: WooApi, has_secret: bool) -> list[Finding]:
     if not has_secret:
         detail = "There is no secret, so changes arrive only with the periodic catch-up."
         return [Finding(_WEBHOOKS, "warning", detail, "Set WOOCOMMERCE_WEBHOOK_SECRET.")]

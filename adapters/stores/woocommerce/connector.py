@@ -12,16 +12,17 @@ from aiohttp import web
 from adapters.finding import Finding
 from adapters.stores.damage import skipped_if_damaged
 from adapters.stores.woocommerce import addresses, checks, orders, products, webhook
-from adapters.stores.woocommerce.api import Api, Failed, Json, Query
+from adapters.stores.woocommerce.api import Query, WooApi, WooFailed
 from adapters.stores.woocommerce.records import Country, Record, WooOrder, WooProduct
+from core import Json
 from core.store.changes import NewAddress
-from core.store.sources.live import (
+from core.store.sync.live import (
     LiveOrder,
     LiveProduct,
+    MarkStale,
     Page,
     Statuses,
     StoreError,
-    Touch,
     require_pounds,
 )
 
@@ -41,14 +42,14 @@ class WooCommerce:
         self._webhook_secret = webhook_secret
 
     async def __aenter__(self) -> Self:
-        self._api = Api(*self._login)
+        self._api = WooApi(*self._login)
         return self
 
     async def __aexit__(self, *_: object) -> None:
         await self._api.close()
 
-    def routes(self, touch: Touch) -> list[web.RouteDef]:
-        return [webhook.route(self._webhook_secret, touch)] if self._webhook_secret else []
+    def routes(self, mark_stale: MarkStale) -> list[web.RouteDef]:
+        return [webhook.route(self._webhook_secret, mark_stale)] if self._webhook_secret else []
 
     async def subscribe(self, public_url: str) -> None:
         """The owner adds its webhooks by hand, and the doctor checks them."""
@@ -71,7 +72,7 @@ class WooCommerce:
             for product in readable:
                 try:
                     variations, damaged = await self._variations(product)
-                except Failed as failure:
+                except WooFailed as failure:
                     if failure.status != HTTPStatus.INTERNAL_SERVER_ERROR:
                         raise  # the whole store's trouble, which the next product would meet too
                     log.warning("%s Put off the product with id %d", failure, product.id)
@@ -123,7 +124,7 @@ class WooCommerce:
     async def _states(self) -> addresses.States:
         try:
             egypt = Country.read(await self._api.get("data/countries/eg"))
-        except Failed as failure:
+        except WooFailed as failure:
             if failure.status == HTTPStatus.NOT_FOUND:
                 return {}
             raise

@@ -7,11 +7,11 @@ from math import ceil
 from adapters.stores import tidy
 from adapters.stores.vocabulary import is_cash
 from adapters.stores.woocommerce import addresses, bosta
-from adapters.stores.woocommerce.records import Line, WooOrder
+from adapters.stores.woocommerce.records import WooLine, WooOrder
 from core.egypt.arabic import normalise
 from core.egypt.money import rounded
 from core.store.orders import FINISHED, Item, Order, Status, owners_phones
-from core.store.sources.live import LiveOrder, Statuses
+from core.store.sync.live import LiveOrder, Statuses
 
 NOT_ORDERS = ("trash", "draft", "auto-draft", "checkout-draft")
 
@@ -78,6 +78,6 @@ def _paid(order: WooOrder) -> bool | None:
     return True if order.payment_method and order.date_paid_gmt else None
 
 
-def _item(line: Line, in_pounds: bool) -> Item:
+def _item(line: WooLine, in_pounds: bool) -> Item:
     price = rounded((line.total + line.total_tax) / line.quantity) if in_pounds else None
     return Item(tidy.line(unescape(line.name)), ceil(line.quantity), price)

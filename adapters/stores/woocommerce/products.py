@@ -7,7 +7,7 @@ from adapters.stores import tidy
 from adapters.stores.woocommerce.records import WooProduct
 from core.egypt.money import rounded
 from core.store.catalogue.products import Product
-from core.store.sources.live import LiveProduct
+from core.store.sync.live import LiveProduct
 
 _IN_STOCK = {"instock": True, "onbackorder": True, "outofstock": False}
 

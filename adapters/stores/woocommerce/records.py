@@ -6,7 +6,7 @@ from typing import Annotated, Any, Self
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, model_validator
 
-from core.store.sources.live import UnreadableRecord
+from core.store.sync.live import UnreadableRecord
 
 Gmt = Annotated[datetime, AfterValidator(lambda moment: moment.replace(tzinfo=UTC))]
 
@@ -31,20 +31,20 @@ class Record(BaseModel):
             raise UnreadableRecord(f"WooCommerce sent an unreadable {field}.") from None
 
 
-class State(Record):
+class WooState(Record):
     code: str
     name: str
 
 
 class Country(Record):
-    states: list[State] = []
+    states: list[WooState] = []
 
 
 class Currency(Record):
     code: str
 
 
-class Address(Record):
+class WooAddress(Record):
     first_name: str = ""
     last_name: str = ""
     address_1: str = ""
@@ -68,7 +68,7 @@ class Meta(Record):
     value: Any = None
 
 
-class Line(Record):
+class WooLine(Record):
     id: int
     name: str = ""
     quantity: Decimal = Decimal(1)
@@ -84,20 +84,20 @@ class WooOrder(Record):
     total: Decimal
     shipping_total: Decimal = Decimal()
     shipping_tax: Decimal = Decimal()
-    billing: Address = Address()
-    shipping: Address = Address()
+    billing: WooAddress = WooAddress()
+    shipping: WooAddress = WooAddress()
     payment_method: str = ""
     payment_method_title: str = ""
     date_modified_gmt: Gmt
     date_created_gmt: Gmt | None = None
     date_paid_gmt: Gmt | None = None
     date_completed_gmt: Gmt | None = None
-    line_items: list[Line] = []
-    shipping_lines: list[Line] = []
+    line_items: list[WooLine] = []
+    shipping_lines: list[WooLine] = []
     meta_data: list[Meta] = []
 
     @property
-    def destination(self) -> Address:
+    def destination(self) -> WooAddress:
         """Many checkouts ask for one address, and keep it as the billing one."""
         return self.shipping if self.shipping.address_1 else self.billing
 

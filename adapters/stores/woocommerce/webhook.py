@@ -8,7 +8,7 @@ from http import HTTPStatus
 from aiohttp import web
 
 from adapters.stores.signature import is_signed
-from core.store.sources.live import Touch
+from core.store.sync.live import MarkStale
 
 log = logging.getLogger(__name__)
 
@@ -17,7 +17,7 @@ PATH = "/woocommerce"
 _PING = re.compile(rb"webhook_id=\d+")
 
 
-def route(secret: str, touch: Touch) -> web.RouteDef:
+def route(secret: str, mark_stale: MarkStale) -> web.RouteDef:
     async def receive(request: web.Request) -> web.Response:
         body = await request.read()
         if _PING.fullmatch(body):  # sent unsigned when a webhook is saved
@@ -25,7 +25,7 @@ def route(secret: str, touch: Touch) -> web.RouteDef:
         if not is_signed(secret, body, request.headers.get("X-WC-Webhook-Signature", "")):
             return web.Response(status=HTTPStatus.UNAUTHORIZED)
         try:
-            await _pass_on(request.headers.get("X-WC-Webhook-Topic", ""), body, touch)
+            await _pass_on(request.headers.get("X-WC-Webhook-Topic", ""), body, mark_stale)
         except Exception as error:
             # Acknowledged, or WooCommerce would switch the webhook off. The catch-up covers it.
             log.error("Could not record a WooCommerce webhook (%s)", type(error).__name__)
@@ -34,7 +34,7 @@ def route(secret: str, touch: Touch) -> web.RouteDef:
     return web.post(PATH, receive)
 
 
-async def _pass_on(topic: str, body: bytes, touch: Touch) -> None:
+async def _pass_on(topic: str, body: bytes, mark_stale: MarkStale) -> None:
     """What we have no use for is accepted too: refusals get a webhook switched off."""
     try:
         payload = json.loads(body)
@@ -42,8 +42,8 @@ async def _pass_on(topic: str, body: bytes, touch: Touch) -> None:
         return
     match topic.partition(".")[0], payload:
         case "order", {"id": int(order_id)}:
-            await touch("order", str(order_id))
+            await mark_stale("order", str(order_id))
         case "product", {"type": "variation", "parent_id": int(product_id)}:
-            await touch("product", str(product_id))
+            await mark_stale("product", str(product_id))
         case "product", {"id": int(product_id)}:
-            await touch("product", str(product_id))
+            await mark_stale("product", str(product_id))

@@ -2,7 +2,7 @@
 
 from sqlalchemy import BigInteger, Boolean, Column, Index, Table
 
-from core.db.columns import Id, Moment, Money, Str
+from core.db.columns import Id, Money, Str, UtcTime
 from core.db.tables.base import metadata, reference, required, row_id
 
 products = Table(
@@ -32,7 +32,7 @@ policy_passages = Table(
     required("title_key", Str),
     required("title", Str),
     required("text", Str),
-    required("imported_at", Moment),
+    required("imported_at", UtcTime),
 )
 
 policy_answers = Table(
@@ -42,7 +42,7 @@ policy_answers = Table(
     required("title", Str),
     required("text", Str),
     required("set_by", Str),
-    required("set_at", Moment),
+    required("set_at", UtcTime),
 )
 
 unanswered_questions = Table(
@@ -52,5 +52,5 @@ unanswered_questions = Table(
     reference("conversation_id", "conversations", index=True),
     required("turn_id", Id),
     required("query", Str),
-    required("asked_at", Moment, index=True),
+    required("asked_at", UtcTime, index=True),
 )

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Double, Table
 
-from core.db.columns import Id, Json, Moment, Str
+from core.db.columns import Id, JsonText, Str, UtcTime
 from core.db.tables.base import metadata, numbered_table, partial_index, reference, required
 
 cases = numbered_table(
@@ -12,29 +12,29 @@ cases = numbered_table(
     required("state", Str),
     required("reason", Str),
     required("by_staff", Boolean),
-    required("summary", Json),  # the quotes on its card
+    required("summary", JsonText),  # the quotes on its card
     Column("holder_id", Str),
     Column("holder_name", Str),
     required("hinted", Boolean, default=False),
-    required("opened_at", Moment, index=True),
-    Column("unanswered_since", Moment),
-    Column("first_reply_at", Moment),
-    Column("closed_at", Moment),
+    required("opened_at", UtcTime, index=True),
+    Column("unanswered_since", UtcTime),
+    Column("first_reply_at", UtcTime),
+    Column("closed_at", UtcTime),
     partial_index("one_open_case", "conversation_id", where="closed_at IS NULL", unique=True),
 )
 
-offers = Table(
+confirmations = Table(
     "offers",
     metadata,
     Column("token", Str, primary_key=True),
     reference("conversation_id", "conversations", index=True),
     required("offered_to", Str),
     required("subject", Str),
-    required("proposal", Json),
+    required("proposal", JsonText),
     required("text", Str),
     required("state", Str),
     required("shown_in_turn", Id),
-    required("expires_at", Moment),
+    required("expires_at", UtcTime),
 )
 
 approvals = numbered_table(
@@ -42,13 +42,13 @@ approvals = numbered_table(
     reference("conversation_id", "conversations", index=True),
     reference("thread_id", "conversations"),
     required("order_key", Str, index=True),
-    required("change", Json),
+    required("change", JsonText),
     required("asked_by", Str),
-    required("card", Json),
+    required("card", JsonText),
     required("state", Str),
-    required("asked_at", Moment),
+    required("asked_at", UtcTime),
     Column("decided_by", Str),
-    Column("decided_at", Moment),
+    Column("decided_at", UtcTime),
 )
 
 reminders = numbered_table(
@@ -56,26 +56,26 @@ reminders = numbered_table(
     reference("conversation_id", "conversations"),
     required("owner", Str, index=True),
     required("text", Str),
-    required("due_at", Moment),
+    required("due_at", UtcTime),
 )
 
 ratings = numbered_table(
     "ratings",
     reference("conversation_id", "conversations", index=True),
-    required("asked_at", Moment, index=True),
+    required("asked_at", UtcTime, index=True),
     Column("good", Boolean),  # null until they answer
 )
 
 # The staff conversations that hold a customer's words, so that erasure can reach them.
-traces = numbered_table(
+disclosures = numbered_table(
     "traces",
     reference("account_id", "accounts", index=True),
     reference("conversation_id", "conversations"),
     Column("turn_id", Id),  # null when the whole conversation is about the customer
-    required("made_at", Moment, index=True),
+    required("made_at", UtcTime, index=True),
 )
 
-chores = Table(
+periodic_jobs = Table(
     "chores",
     metadata,
     Column("name", Str, primary_key=True),

@@ -2,7 +2,7 @@
 
 from sqlalchemy import Column, Date, Integer, Table, UniqueConstraint
 
-from core.db.columns import Id, Json, Moment, Str
+from core.db.columns import Id, JsonText, Str, UtcTime
 from core.db.tables.base import metadata, numbered_table, reference, required
 
 turns = numbered_table(
@@ -10,13 +10,13 @@ turns = numbered_table(
     reference("conversation_id", "conversations"),
     required("number", Integer),
     required("kind", Str),  # of its first message
-    required("asked_at", Moment),  # when that arrived
-    required("started_at", Moment, index=True),
+    required("asked_at", UtcTime),  # when that arrived
+    required("started_at", UtcTime, index=True),
     required("recorded_messages", Integer, default=0),  # of those it took, how many have entries
     required("discarded_drafts", Integer, default=0),  # overtaken by newer messages
     required("stopped_drafts", Integer, default=0),  # by the fact check
-    Column("announcements", Json),  # what code will say when the turn ends
-    Column("finished_at", Moment),
+    Column("announcements", JsonText),  # what code will say when the turn ends
+    Column("finished_at", UtcTime),
     Column("outcome", Str),
     Column("cause", Str),
     Column("tools", Str),  # the names of those it called, separated by spaces
@@ -27,14 +27,14 @@ entries = numbered_table(
     "entries",
     reference("turn_id", "turns", index=True),
     required("author", Str),
-    required("blocks", Json),
+    required("blocks", JsonText),
 )
 
 model_calls = numbered_table(
     "model_calls",
     # No foreign key: what was spent stays on record when a conversation is deleted.
     required("turn_id", Id, index=True),
-    required("made_at", Moment, index=True),
+    required("made_at", UtcTime, index=True),
     required("model", Str),
     Column("stop_reason", Str),
     required("input_tokens", Integer),

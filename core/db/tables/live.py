@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Table, UniqueConstraint
 
-from core.db.columns import Moment, Str
+from core.db.columns import Str, UtcTime
 from core.db.tables.base import metadata, numbered_table, required
 
 live_products = Table(
@@ -13,7 +13,7 @@ live_products = Table(
 )
 
 # Records to read again: at once, or if put off, at the next catch-up.
-touched = numbered_table(
+stale_records = numbered_table(
     "touched", required("kind", Str), required("platform_id", Str), required("put_off", Boolean)
 )
 
@@ -27,5 +27,5 @@ order_notices = numbered_table(
 cash_confirmations = numbered_table(
     "cash_confirmations",
     required("order_key", Str, unique=True),
-    Column("confirmed_at", Moment),
+    Column("confirmed_at", UtcTime),
 )

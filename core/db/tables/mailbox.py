@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Table, UniqueConstraint
 
-from core.db.columns import Id, Json, Moment, Str
+from core.db.columns import Id, JsonText, Str, UtcTime
 from core.db.tables.base import metadata, numbered_table, partial_index, reference, required
 
 accounts = numbered_table(
@@ -45,7 +45,7 @@ files = numbered_table(
     required("turn_id", Id, index=True),
     required("kind", Str),
     required("name", Str),
-    required("saved_at", Moment),
+    required("saved_at", UtcTime),
     required("data", LargeBinary),
 )
 
@@ -61,13 +61,13 @@ inbox = numbered_table(
     Column("message_id", Str),
     required("action", Str),
     required("value", Str),
-    Column("attachments", Json),
+    Column("attachments", JsonText),
     required("addressed", Boolean),
     Column("excess", Str),
-    required("created_at", Moment),
-    required("due_at", Moment),
+    required("created_at", UtcTime),
+    required("due_at", UtcTime),
     Column("turn_id", Id, index=True),
-    Column("settled_at", Moment),
+    Column("settled_at", UtcTime),
     partial_index("inbox_settled", "settled_at", where="settled_at IS NOT NULL"),
     UniqueConstraint("channel", "key"),
     Index(None, "conversation_id", "message_id"),
@@ -79,19 +79,19 @@ outbox = numbered_table(
     "outbox",
     reference("conversation_id", "conversations"),
     Column("turn_id", Id),
-    Column("body", Json),  # null once erased
+    Column("body", JsonText),  # null once erased
     Column("card", Str),
-    Column("receipt", Json),
-    required("created_at", Moment),
-    required("due_at", Moment),
+    Column("receipt", JsonText),
+    required("created_at", UtcTime),
+    required("due_at", UtcTime),
     required("parts_sent", Integer, default=0),
     required("unconfirmed", Integer, default=0),  # sends of this part with no known outcome
     required("repeats", Integer, default=0),
     required("failures", Integer, default=0),
-    Column("message_ids", Json),  # of the parts that were delivered
+    Column("message_ids", JsonText),  # of the parts that were delivered
     Column("outcome", Str),
     Column("cause", Str),
-    Column("settled_at", Moment),
+    Column("settled_at", UtcTime),
     Index(None, "conversation_id", "card"),
     partial_index("outbox_settled", "settled_at", where="settled_at IS NOT NULL"),
     partial_index("outbox_due", "due_at", "id", where="settled_at IS NULL"),
@@ -102,7 +102,7 @@ allowances = Table(
     "allowances",
     metadata,
     Column("key", Str, primary_key=True),
-    required("minute_began", Moment),
+    required("minute_began", UtcTime),
     required("this_minute", Integer),
     required("today", Integer),
 )

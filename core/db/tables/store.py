@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Table
 
-from core.db.columns import Json, Moment, Money, Str
+from core.db.columns import JsonText, Money, Str, UtcTime
 from core.db.tables.base import metadata, reference, required, row_id
 
 settings = Table(
@@ -23,7 +23,7 @@ orders = Table(
     required("name_key", Str),
     Column("place", Str),
     required("address", Str),
-    required("items", Json),
+    required("items", JsonText),
     Column("shipping", Money),
     Column("total", Money),
     Column("paid", Boolean),
@@ -31,12 +31,12 @@ orders = Table(
     required("confirmation", Str, index=True),
     required("courier", Str),
     required("tracking", Str, index=True),
-    Column("placed_at", Moment, index=True),
-    Column("expected_at", Moment),
-    Column("delivered_at", Moment),
-    Column("as_of", Moment),
+    Column("placed_at", UtcTime, index=True),
+    Column("expected_at", UtcTime),
+    Column("delivered_at", UtcTime),
+    Column("as_of", UtcTime),
     Column("live_id", Str, index=True),
-    Column("modified_at", Moment),
+    Column("modified_at", UtcTime),
 )
 
 order_links = Table(
@@ -45,7 +45,7 @@ order_links = Table(
     reference("account_id", "accounts", primary_key=True),
     Column("order_key", Str, primary_key=True),
     required("linked_by", Str),
-    required("linked_at", Moment),
+    required("linked_at", UtcTime),
 )
 
 order_changes = Table(
@@ -53,12 +53,12 @@ order_changes = Table(
     metadata,
     row_id(),
     required("order_key", Str, index=True),
-    required("change", Json),
+    required("change", JsonText),
     required("asked_by", Str),
     Column("approved_by", Str),
-    required("made_at", Moment),
-    required("before", Json),
-    required("after", Json),
+    required("made_at", UtcTime),
+    required("before", JsonText),
+    required("after", JsonText),
 )
 
 shipping_rates = Table(

@@ -60,8 +60,10 @@ async def test_a_long_text_arrives_whole_with_its_buttons_last(slack, send, leng
 
 async def test_a_rewrite_replaces_text_and_buttons(slack, hear, send, channel):
     question = await hear(slack.reply(slack.dm("سؤال"), "الغي"))
-    offer = Outgoing("نلغي؟", buttons=(Button("أيوه", "confirm"),), reply_to=question.message_id)
-    sent = await send(question.address, offer)
+    confirmation = Outgoing(
+        "نلغي؟", buttons=(Button("أيوه", "confirm"),), reply_to=question.message_id
+    )
+    sent = await send(question.address, confirmation)
     done = Outgoing("اتلغى", quotes=(Quote("منى", "&" * 5_000),))
     await channel.rewrite(sent.address, sent.message_id, done)
     [card] = slack.posted

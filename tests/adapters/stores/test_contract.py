@@ -13,7 +13,7 @@ from aiohttp.test_utils import TestServer as Server
 from core.egypt import places
 from core.store.changes import NewAddress
 from core.store.orders import Item, Status
-from core.store.sources.live import StoreError
+from core.store.sync.live import StoreError
 from tests.standins.server import eventually
 from tests.standins.shopify import FakeShopify
 from tests.standins.woocommerce import FakeWooCommerce
@@ -44,16 +44,16 @@ async def store(shop):
 
 @pytest.fixture
 async def hook(store):
-    """The webhook's address, and what it has touched."""
-    touched = []
+    """The webhook's address, and what it has marked as stale."""
+    stale = []
 
-    async def touch(kind, record_id):
-        touched.append((kind, record_id))
+    async def mark_stale(kind, record_id):
+        stale.append((kind, record_id))
 
     app = web.Application()
-    app.add_routes(store.routes(touch))
+    app.add_routes(store.routes(mark_stale))
     async with Server(app) as server:
-        yield str(server.make_url(f"/{store.name}")), touched
+        yield str(server.make_url(f"/{store.name}")), stale
 
 
 async def read(store, order_id):
@@ -255,14 +255,14 @@ async def test_checking_a_good_store_changes_nothing(shop, store):
 
 
 async def test_a_webhook_says_what_to_read_again(shop, hook):
-    url, touched = hook
+    url, stale = hook
     changed = [("order", shop.add_order("1024", PHONE)), ("product", shop.add_product("قميص"))]
     assert [await shop.webhook(kind, record_id, url) for kind, record_id in changed] == [200, 200]
-    assert touched == changed
+    assert stale == changed
 
 
 async def test_an_unsigned_webhook_is_refused(hook):
-    url, touched = hook
+    url, stale = hook
     headers = {"X-WC-Webhook-Topic": "order.updated", "X-Shopify-Topic": "orders/updated"}
     async with aiohttp.request("POST", url, json={"id": 1}, headers=headers) as response:
-        assert (response.status, touched) == (401, [])
+        assert (response.status, stale) == (401, [])

@@ -6,7 +6,7 @@ import pytest
 
 from adapters.stores import google_sheet
 from adapters.stores.google_sheet import GoogleSheet
-from core.store.sources.live import StoreError
+from core.store.sync.live import StoreError
 from tests.adapters.stores.files import Read, workbook
 from tests.standins.google import EMAIL, SHEET_ID, FakeGoogle
 

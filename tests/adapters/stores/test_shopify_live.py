@@ -15,7 +15,7 @@ from core.egypt.arabic import normalise
 from core.egypt.places import gazetteer
 from core.store.changes import Cancel, NewAddress, moves_money
 from core.store.orders import Item, Status
-from core.store.sources.live import StoreError, UnreadableRecord
+from core.store.sync.live import StoreError, UnreadableRecord
 from tests.adapters.stores.files import Read, table
 from tests.standins.shopify import CLIENT_ID, FakeShopify, deliver, money, parcel
 
@@ -341,9 +341,9 @@ async def test_a_refused_topic_is_named_and_costs_no_other(shop, store):
     assert len(shop.subscriptions) == 6
 
 
-async def hear(store, touch, *delivery):
+async def hear(store, mark_stale, *delivery):
     app = web.Application()
-    app.add_routes(store.routes(touch))
+    app.add_routes(store.routes(mark_stale))
     async with Server(app) as server:
         return await deliver(server.make_url("/shopify"), *delivery)
 
@@ -361,19 +361,19 @@ async def hear(store, touch, *delivery):
     ],
 )
 async def test_a_signed_webhook_names_what_to_read_again(store, delivery, status, expected):
-    touched = []
+    stale = []
 
-    async def touch(*what):
-        touched.append(what)
+    async def mark_stale(*what):
+        stale.append(what)
 
-    assert (await hear(store, touch, *delivery), touched) == (status, expected)
+    assert (await hear(store, mark_stale, *delivery), stale) == (status, expected)
 
 
 async def test_a_webhook_that_was_not_stored_is_not_acknowledged(store):
-    async def touch(*_):
+    async def mark_stale(*_):
         raise OSError
 
-    assert await hear(store, touch, "orders/updated", b'{"id": 7}') == 500
+    assert await hear(store, mark_stale, "orders/updated", b'{"id": 7}') == 500
 
 
 async def problems(store):

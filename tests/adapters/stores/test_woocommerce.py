@@ -12,11 +12,11 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.stores.woocommerce import WooCommerce, addresses, api, checks
-from adapters.stores.woocommerce.records import Address, WooOrder
+from adapters.stores.woocommerce.records import WooAddress, WooOrder
 from core.egypt.places.gazetteer import places
 from core.store.changes import NewAddress
 from core.store.orders import Item, Status
-from core.store.sources.live import StoreError
+from core.store.sync.live import StoreError
 from tests.adapters.stores.files import Read, table
 from tests.standins.woocommerce import KEY, FakeWooCommerce, deliver
 from tests.standins.woocommerce_records import OLD_STREET, SIZE
@@ -346,7 +346,7 @@ def test_any_address_in_any_place_reads_back_as_written(street):
     order = WooOrder(id=1, number="1", status="pending", total=0, date_modified_gmt=0)
     for place in places().values():
         body = addresses.rewritten(order, NewAddress(place.key, street, None, None), {})
-        written = Address.read(body["shipping"])
+        written = WooAddress.read(body["shipping"])
         found = addresses.place_of(written, {})
         assert (found, addresses.street_of(written, found)) == (place, street)
 
@@ -357,14 +357,14 @@ async def test_a_note_is_sent_as_text_and_not_to_the_customer(shop, store, order
 
 
 async def test_the_webhook_takes_pings_and_variations_and_refuses_other_secrets(shop, store):
-    touched = []
+    stale = []
 
-    async def touch(*what):
-        touched.append(what)
+    async def mark_stale(*what):
+        stale.append(what)
 
     product_id = shop.add_product("قميص")
     app = web.Application()
-    app.add_routes(store.routes(touch))
+    app.add_routes(store.routes(mark_stale))
     async with Server(app) as server:
         url = str(server.make_url("/woocommerce"))
         async with aiohttp.request("POST", url, data={"webhook_id": 3}) as ping:
@@ -374,15 +374,15 @@ async def test_the_webhook_takes_pings_and_variations_and_refuses_other_secrets(
         assert await deliver(url, "order.updated", b'{"id": "1/notes"}') == 200
         assert await deliver(url, "order.updated", b"\xff") == 200
         assert await shop.webhook("product", *shop.variations, url) == 200
-    assert touched == [("product", product_id)]
+    assert stale == [("product", product_id)]
 
 
 async def test_a_webhook_that_was_not_stored_is_acknowledged_all_the_same(store, caplog):
-    async def touch(*_):
+    async def mark_stale(*_):
         raise OSError
 
     app = web.Application()
-    app.add_routes(store.routes(touch))
+    app.add_routes(store.routes(mark_stale))
     async with Server(app) as server:
         assert await deliver(server.make_url("/woocommerce"), "order.updated", b'{"id": 1}') == 200
     assert "Could not record" in caplog.text

@@ -6,7 +6,7 @@ import pytest
 from core.agent import loop, toolbox
 from core.agent.toolbox import ToolError
 from core.wording import customer
-from tests.core.desk.steps import in_thread
+from tests.core.steps import in_thread
 from tests.standins.anthropic import call, error, html, raw, say, text_of, tool_results, use
 from tests.world import AHMED, STORE_PHONE
 

@@ -11,7 +11,7 @@ from core.db import migrate
 from core.db.database import Database
 from core.store.orders import Status
 from core.wording.reminders import REMINDER
-from tests.core.desk.steps import order
+from tests.core.steps import order
 from tests.standins.anthropic import say, text_of, tool_results
 from tests.standins.telegram import BotMessage
 from tests.world import World
@@ -59,8 +59,8 @@ async def test_the_work_that_a_release_left_is_carried_on(database_url, revision
         assert status.data["requests"] == [{"kind": "cancel", "state": "waiting"}]
         assert "العفو" in text_of(world.model.requests[-1])
 
-        offer = BotMessage(ahmed.id, 9, "إلغاء أوردر 1025")
-        await ahmed.sends(world.telegram.press(offer, "confirm:ZQWzhvMkegrDfCCt"))
+        confirmation = BotMessage(ahmed.id, 9, "إلغاء أوردر 1025")
+        await ahmed.sends(world.telegram.press(confirmation, "confirm:ZQWzhvMkegrDfCCt"))
         assert (await order(world, "1025")).status == Status.CANCELLED
 
         await world.wait(days=1, hours=1)

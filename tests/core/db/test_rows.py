@@ -5,7 +5,7 @@ from sqlalchemy import Column, Integer, MetaData, Table, select
 from sqlalchemy.exc import IntegrityError
 
 from core.db import engines, rows
-from core.db.columns import Json, Str, storable
+from core.db.columns import JsonText, Str, storable
 from core.db.engines import Mode
 
 tables = MetaData()
@@ -15,7 +15,7 @@ notes, tags = (
         tables,
         Column("id", Integer, primary_key=True),
         Column("text", Str, nullable=False),
-        Column("extra", Json),
+        Column("extra", JsonText),
     )
     for name in ("notes", "tags")
 )

@@ -14,9 +14,9 @@ from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
 from core.store.orders import Item, Order, Status, Viewer
 from core.store.shipping import Rate
-from core.store.sources import merge_orders
-from core.store.sources.merge import StoreData, merge
-from core.store.sources.merge_outcome import Difference
+from core.store.sync import merge_orders
+from core.store.sync.merge import StoreData, merge
+from core.store.sync.merge_outcome import Difference
 
 NOW = datetime(2026, 12, 21, 12, tzinfo=UTC)
 ORDER = Order(

@@ -8,9 +8,9 @@ import pytest
 from core.db.database import Database
 from core.store import orders
 from core.store.catalogue import products
-from core.store.sources import oddities
-from core.store.sources.live import StoreError
-from core.store.sources.sync import Sync
+from core.store.sync import not_understood
+from core.store.sync.live import StoreError
+from core.store.sync.live_sync import Sync
 from tests.standins.woocommerce import FakeWooCommerce
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
@@ -40,7 +40,7 @@ async def numbers(sync):
 
 
 async def reported(sync):
-    return await sync.db.write(oddities.take_untold, "unreadable record")
+    return await sync.db.write(not_understood.take_untold, "unreadable record")
 
 
 async def test_what_a_failed_load_of_products_missed_comes_with_the_next(shop, sync):
@@ -61,9 +61,9 @@ async def test_a_record_that_keeps_failing_holds_up_no_other_and_is_reported(sho
     bad, good = shop.add_order("1", PHONE), shop.add_order("2", PHONE)
     shop.broken = {f"orders/{bad}"}
     for live_id in (bad, good):
-        await sync.touch("order", live_id)
+        await sync.mark_stale("order", live_id)
 
-    await sync.read_touched()
+    await sync.refresh_stale()
     assert (await numbers(sync), await reported(sync)) == ({"2"}, [])
 
     await sync.catch_up()
@@ -75,10 +75,10 @@ async def test_a_record_that_crashes_its_reader_holds_up_no_other(shop, sync, mo
         raise KeyError
 
     monkeypatch.setattr(sync.store, "product", crash)
-    await sync.touch("product", "7")
-    await sync.touch("order", shop.add_order("1", PHONE))
+    await sync.mark_stale("product", "7")
+    await sync.mark_stale("order", shop.add_order("1", PHONE))
 
-    await sync.read_touched()
+    await sync.refresh_stale()
 
     assert await numbers(sync) == {"1"}
 
@@ -88,8 +88,8 @@ async def test_a_deletion_that_was_named_during_an_outage_waits_for_the_catch_up
     await sync.catch_up()
     shop.delete_order(live_id)
     shop.down = True
-    await sync.touch("order", live_id)
-    await sync.read_touched()
+    await sync.mark_stale("order", live_id)
+    await sync.refresh_stale()
 
     shop.down = False
     await sync.catch_up()

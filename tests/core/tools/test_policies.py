@@ -25,7 +25,7 @@ async def quoted(world, query):
     return Passage(**passages[0]) if passages else None
 
 
-async def offered(world, passage):
+async def proposed(world, passage):
     _, card = (await world.staff_use("set_policy", **vars(passage))).sent
     return card
 
@@ -84,8 +84,8 @@ async def test_a_miss_that_a_title_then_answers_is_withdrawn(world):
 
 
 async def test_a_new_answer_is_quoted_only_after_the_press(world):
-    assert await answer_to(world, await offered(world, WRAPPING), "dismiss")
-    card = await offered(world, WRAPPING)
+    assert await answer_to(world, await proposed(world, WRAPPING), "dismiss")
+    card = await proposed(world, WRAPPING)
     assert WRAPPING.text in card.visible
     assert await quoted(world, "تغليف") is None
 
@@ -97,7 +97,7 @@ async def test_a_new_answer_is_quoted_only_after_the_press(world):
 
 async def test_a_replacement_shows_both_texts_and_outlasts_the_old_file(world):
     await add_parking(world)
-    card = await offered(world, PAID_PARKING)
+    card = await proposed(world, PAID_PARKING)
     assert PARKING.text in card.visible
     assert PAID_PARKING.text in card.visible
 
@@ -110,13 +110,13 @@ async def test_a_replacement_shows_both_texts_and_outlasts_the_old_file(world):
 
 async def test_a_new_title_warns_of_the_answer_that_it_may_contradict(world):
     await add_parking(world)
-    card = await offered(world, Passage("جراج العربيات", "مفيش."))
+    card = await proposed(world, Passage("جراج العربيات", "مفيش."))
     assert words.SIMILAR.format(titles=PARKING.title) in card.visible
 
 
 async def test_a_text_that_changed_after_the_offer_is_not_overwritten(world):
     await add_parking(world)
-    card = await offered(world, PAID_PARKING)
+    card = await proposed(world, PAID_PARKING)
     await add_parking(world, closed := Passage("الجراج", "مقفول."))
 
     assert await answer_to(world, card) == words.CHANGED_MEANWHILE
@@ -130,7 +130,7 @@ async def test_only_an_approver_may_ask_and_must_still_be_one_at_the_press(stopp
     assert "no such tool" in (await customer.uses("set_policy", **vars(WRAPPING))).error
     refused = await world.staff_use("set_policy", user=KARIM, **vars(WRAPPING))
     assert (refused.error, len(refused.sent)) == (NOT_AN_APPROVER, 1)
-    card = await offered(world, WRAPPING)
+    card = await proposed(world, WRAPPING)
 
     await world.stop()
     await world.start(SLACK_APPROVERS=KARIM)

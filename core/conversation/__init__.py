@@ -1,1 +1,0 @@
-"""The worker, and what a turn does with each kind of message."""

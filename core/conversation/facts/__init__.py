@@ -1,5 +1,0 @@
-"""The fact check: no figure or link that the model made up reaches a customer."""
-
-from core.conversation.facts.check import checked_results, correction, invented
-
-__all__ = ["checked_results", "correction", "invented"]

@@ -1,1 +1,0 @@
-"""Work that involves people: cases, offers, approvals and reminders."""

@@ -1,1 +1,0 @@
-"""A customer's conversation, handed to staff and back."""

@@ -1,0 +1,149 @@
+"""Delivering the outbox: one request at a time for each conversation, in order.
+
+No platform takes an idempotency key. So a send is noted before it leaves, and one whose outcome
+nobody learned is made once more: for a waiting customer, a repeat is better than silence.
+"""
+
+import asyncio
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from functools import partial
+from typing import Any
+
+from sqlalchemy import Connection
+
+from core import telemetry
+from core.db.database import Database, DatabaseUnavailable
+from core.egypt.cairo import Clock
+from core.mailbox import conversations, files, leases, outbox
+from core.mailbox.channel import Channel, OutcomeUnknown, TryLater, Undeliverable
+from core.mailbox.leases import Lease
+from core.mailbox.messages import Outgoing, Sent
+from core.mailbox.outbox import Delete, Mark, Pending, Rewrite, SendOutcome, Upload
+
+log = logging.getLogger(__name__)
+
+_MOST_UNCONFIRMED = 2
+_LONGEST_WAIT = 60
+
+_Send = Callable[[], Awaitable[Sent | None]]
+
+
+@dataclass(frozen=True)
+class Dispatcher:
+    db: Database
+    clock: Clock
+    channel: Channel[Any]
+    closed: asyncio.Event  # once set, no send begins
+
+    async def deliver_next(self, lease: Lease) -> None:
+        pending = await self.db.read(outbox.next_pending, lease.conversation_id)
+        if pending is None:
+            await self.db.write(leases.release, lease)
+            return
+        await _Attempt(self.db, self.clock, self.channel, self.closed, lease, pending).attempt()
+
+
+@dataclass(frozen=True)
+class _Attempt:
+    """One attempt at the next part of one message."""
+
+    db: Database
+    clock: Clock
+    channel: Channel[Any]
+    closed: asyncio.Event
+    lease: Lease
+    pending: Pending
+
+    async def attempt(self) -> None:
+        pending = self.pending
+        try:
+            requests = (await self._requests())[pending.parts_sent :]
+            if not requests or pending.unconfirmed >= _MOST_UNCONFIRMED:
+                return await self._advance(None, last=len(requests) <= 1)
+            # The one repeat is not spent on a platform that is still down.
+            await self.channel.ready(pending.address, probe=pending.unconfirmed > 0)
+            if self.closed.is_set():
+                return await self.db.write(leases.release, self.lease)
+            await self.db.write(outbox.begin, self.lease, pending)
+            sent = await requests[0]()
+        except TryLater as error:
+            wait = error.seconds or min(_LONGEST_WAIT, 2 ** min(pending.failures, 10) / 2)
+            log.warning("Sending again in %g s: %s", wait, error)
+            await self._record(partial(self._postpone, cause=str(error)), wait=wait)
+        except OutcomeUnknown as error:
+            log.warning("The outcome of a send is unknown: %s", error)
+            telemetry.repeated_sends.inc(pending.unconfirmed)
+            await self._record(partial(outbox.note, pending=pending, cause=str(error)), wait=0.5)
+        except Undeliverable as error:
+            log.warning("A message can't be delivered: %s", error)
+            await self._settle(SendOutcome.FAILED, None, cause=str(error))
+        else:
+            telemetry.repeated_sends.inc(pending.unconfirmed)
+            await self._advance(sent, last=len(requests) == 1)
+
+    async def _requests(self) -> list[_Send]:
+        channel, address = self.channel, self.pending.address
+        match self.pending.body:
+            case Outgoing() as message:
+                try:
+                    return [partial(channel.send, address, part) for part in channel.split(message)]
+                except Exception as error:  # or this message would block the chat for ever
+                    log.exception("A message can't be formatted")
+                    raise Undeliverable(type(error).__name__) from error
+            case Rewrite(message):
+                shown = await self.db.read(outbox.sent_as, self.lease.conversation_id, message.card)
+                return [partial(channel.rewrite, address, each, message) for each in shown]
+            case Mark(message_id, delivered):
+                return [partial(channel.mark, address, message_id, delivered=delivered)]
+            case Upload(file_id):
+                file = await self.db.read(files.load, file_id)
+                if file is None:
+                    raise Undeliverable("the file has been erased")
+                return [partial(channel.upload, address, file)]
+            case Delete(message_ids):
+                return [partial(channel.delete, address, each) for each in message_ids]
+
+    def _postpone(self, tx: Connection, cause: str) -> None:
+        """Nothing was delivered, so this attempt is neither unconfirmed nor a repeat."""
+        pending = self.pending
+        counts = {"unconfirmed": pending.unconfirmed, "repeats": pending.repeats}
+        outbox.note(tx, pending, failures=pending.failures + 1, cause=cause, **counts)
+
+    async def _advance(self, sent: Sent | None, *, last: bool) -> None:
+        pending = self.pending
+        if last:
+            has_gap = sent is not None and len(pending.message_ids) < pending.parts_sent
+            in_doubt = has_gap or pending.unconfirmed >= _MOST_UNCONFIRMED
+            return await self._settle(
+                SendOutcome.UNCONFIRMED if in_doubt else SendOutcome.DELIVERED, sent
+            )
+        progress = {"parts_sent": pending.parts_sent + 1, "unconfirmed": 0, "failures": 0}
+        advance = partial(outbox.note, pending=pending)
+        return await self._record(partial(advance, **progress), sent)
+
+    async def _settle(
+        self, outcome: SendOutcome, sent: Sent | None, cause: str | None = None
+    ) -> None:
+        settle = partial(outbox.settle, pending=self.pending, outcome=outcome, now=self.clock())
+        await self._record(partial(settle, cause=cause), sent)
+        telemetry.sends.labels(outcome).inc()
+
+    async def _record(
+        self, change: Callable[..., None], sent: Sent | None = None, wait: float = 0
+    ) -> None:
+        delivered = {"message_ids": [*self.pending.message_ids, sent.message_id]} if sent else {}
+
+        def write(tx: Connection) -> None:
+            leases.release(tx, self.lease, wait=wait)
+            change(tx, **delivered)
+            if sent and sent.address != self.pending.address:
+                conversations.move(tx, self.lease.conversation_id, sent.address)
+
+        # Only this process knows the outcome, so it outwaits the database to avoid a repeat.
+        while True:
+            try:
+                return await self.db.write_first(write)
+            except DatabaseUnavailable:
+                await asyncio.sleep(0.5)

@@ -1,0 +1,181 @@
+"""Requests that wait in the support channel for an approver's press."""
+
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection, Row, insert, select, update
+
+from core.context import Context, Response, ignored, reply
+from core.db.tables.desk import approvals
+from core.mailbox import outbox
+from core.mailbox.inbox import Event, Received
+from core.mailbox.messages import Button, Outgoing, Quote, Sender
+from core.mailbox.outbox import Rewrite, SendOutcome
+from core.orders import change_text, live_changes
+from core.orders.live_changes import LiveChange
+from core.store import changes, orders
+from core.store.changes import Cancel, Change, NewAddress, NotAllowed, Other, Return
+from core.store.orders import Order
+from core.support import notices, ratings, support_channel
+from core.wording import changes as words
+
+_MOST_WAITING = 3  # for one order
+
+
+def of_order(tx: Connection, order: Order) -> list[tuple[Change, str]]:
+    """Each request that staff have or had, with its state: waiting, approved or declined."""
+    asked = select(*approvals.c["change", "state"]).filter_by(order_key=order.key)
+    rows = tx.execute(asked.where(approvals.c.state != "lapsed").order_by(approvals.c.id))
+    return [(changes.decode(row.change), row.state) for row in rows]
+
+
+def repeats_one(tx: Connection, order: Order, change: Change) -> bool:
+    requests = of_order(tx, order)
+    if isinstance(change, Return):
+        returns = [c for c, state in requests if isinstance(c, Return) and state != "declined"]
+        return any(earlier.overlaps(change) for earlier in returns)
+    waiting = [earlier for earlier, state in requests if state == "waiting"]
+    if isinstance(change, Other):
+        return change in waiting or len(waiting) >= _MOST_WAITING
+    return any(earlier.kind == change.kind for earlier in waiting)
+
+
+def ask(tx: Connection, context: Context, order: Order, change: Change) -> Response:
+    if not context.desk.support_channel:
+        return reply(words.NOBODY_TO_ASK.format(call_us=context.call_us))
+    thread_id = support_channel.new_thread(tx, context)
+    quotes = (
+        Quote(words.THE_REQUEST, change_text.asked(order, change)),
+        asker(context),
+        Quote(words.THE_ORDER, change_text.summary(order)),
+    )
+    text = f"{words.APPROVAL_TITLE}\n{change_text.advice(order, change)}"
+    card = Outgoing(text, quotes=quotes, card="approval")
+    row = insert(approvals).values(
+        conversation_id=context.conversation.id,
+        thread_id=thread_id,
+        order_key=order.key,
+        change=changes.encode(change),
+        asked_by=context.person,
+        card=outbox.encode(card),
+        state="waiting",
+        asked_at=context.now,
+    )
+    number = str(tx.scalar(row.returning(approvals.c.id)))
+    buttons = (
+        Button(words.APPROVE_BUTTON, "approve", number),
+        Button(words.DECLINE_BUTTON, "decline", number),
+    )
+    receipt = Event("approval_posted", number)
+    outbox.add(tx, thread_id, replace(card, buttons=buttons), context.now, receipt=receipt)
+    if isinstance(change, Return | Other) and not context.is_staff:
+        support_channel.show_files(tx, context, context.conversation, thread_id)
+    support_channel.nudge_later(
+        tx, context, thread_id, Event("approval_waiting", number, order.number)
+    )
+    return reply(words.REQUESTED.format(order=order.number))
+
+
+def decide(tx: Connection, context: Context, pressed: Received) -> Response:
+    if not context.is_approver:
+        return reply(words.APPROVERS_ONLY)
+    approval = _waiting(tx, pressed)
+    if not approval:
+        return reply(words.ALREADY_DECIDED)
+    order = orders.find(tx, context.viewer, approval.order_key, lock=True)
+    if not order:
+        return _lapse(tx, context, approval, approval.order_key, words.NOT_FOUND)
+
+    if pressed.action == "decline":
+        news = words.DECLINED.format(order=order.number, call_us=context.call_us)
+        _end(
+            tx,
+            context,
+            approval,
+            "declined",
+            words.DECLINED_BY.format(name=context.sender.name),
+            news,
+        )
+        return Response()
+    change = changes.decode(approval.change)
+    try:
+        changes.check(tx, order, change, context.store, approval.asked_at)
+    except NotAllowed as why:
+        return _lapse(tx, context, approval, order.number, str(why))
+    title = words.APPROVED_BY.format(name=context.sender.name)
+    if order.live_id and isinstance(change, Cancel | NewAddress):
+        _end(tx, context, approval, "approved", title, news="")
+        agreed = LiveChange(order, change, _who_asked(approval), context.person, approval.id)
+        live_changes.start(tx, context, approval.conversation_id, agreed)
+        return Response()
+    after = changes.carry_out(tx, order, change, context.now, approval.asked_by, context.person)
+    _end(tx, context, approval, "approved", title, change_text.done(order, change, context.store))
+    return Response([replace(record_of(order, after), loud=True)] if after != order else [])
+
+
+def not_carried_out(tx: Connection, context: Context, approval_id: int | None, why: str) -> None:
+    """It was approved, and then the live store's own state or a failure stood in the way."""
+    if approval := tx.execute(select(approvals).filter_by(id=approval_id)).first():
+        card = replace(outbox.decode(approval.card), text=words.NO_LONGER_POSSIBLE.format(why=why))
+        tx.execute(update(approvals).filter_by(id=approval.id).values(state="lapsed"))
+        outbox.add(tx, approval.thread_id, Rewrite(card), context.now)
+
+
+def posted(tx: Connection, context: Context, receipt: Received) -> Response:
+    """A request whose card isn't known to be up might wait for ever, so its asker is told."""
+    if receipt.text != SendOutcome.DELIVERED and (approval := _waiting(tx, receipt)):
+        _end(
+            tx, context, approval, "lapsed", "", words.NOBODY_TO_ASK.format(call_us=context.call_us)
+        )
+    return Response()
+
+
+def nudge(tx: Connection, context: Context, timer: Received) -> Response:
+    if not _waiting(tx, timer):
+        return ignored("already_decided")
+    support_channel.nudge_again(tx, context, timer)
+    return Response([Outgoing(words.STILL_WAITING.format(order=timer.text), loud=True)])
+
+
+def asker(context: Context) -> Quote:
+    conversation = context.conversation
+    name = context.sender.name if conversation.is_staff else support_channel.introduce(conversation)
+    return Quote(words.ASKED_BY, name)
+
+
+def record_of(before: Order, after: Order, *more: Quote) -> Outgoing:
+    """For whoever packs the parcel."""
+    quotes = (
+        Quote(words.BEFORE, change_text.summary(before)),
+        Quote(words.AFTER, change_text.summary(after)),
+    )
+    return Outgoing(words.CHANGE_TITLE.format(order=before.number), quotes=quotes + more)
+
+
+def _waiting(tx: Connection, about: Received) -> Row[Any] | None:
+    waiting = select(approvals).filter_by(id=about.number, state="waiting")
+    return tx.execute(waiting.with_for_update()).first()
+
+
+def _who_asked(approval: Row[Any]) -> Sender:
+    _request, asker, _order = outbox.decode(approval.card).quotes
+    return Sender(approval.asked_by.partition(":")[2], asker.text)
+
+
+def _lapse(tx: Connection, context: Context, approval: Row[Any], number: str, why: str) -> Response:
+    news = words.CANNOT.format(order=number, why=why)
+    _end(tx, context, approval, "lapsed", words.NO_LONGER_POSSIBLE.format(why=why), news)
+    return Response()
+
+
+def _end(
+    tx: Connection, context: Context, approval: Row[Any], state: str, title: str, news: str
+) -> None:
+    decision = {"state": state, "decided_by": context.person, "decided_at": context.now}
+    tx.execute(update(approvals).filter_by(id=approval.id).values(decision))
+    card = replace(outbox.decode(approval.card), text=title)
+    outbox.add(tx, approval.thread_id, Rewrite(card), context.now)
+    if news:
+        notices.send(tx, context, approval.conversation_id, news)
+    if news and state != "lapsed":
+        ratings.ask_next(tx, context, approval.conversation_id)

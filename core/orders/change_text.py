@@ -1,0 +1,85 @@
+"""A change to an order, put into words by code so that the words are exactly true."""
+
+from decimal import Decimal
+
+from core.egypt import places
+from core.egypt.money import as_number
+from core.store import changes
+from core.store.changes import Cancel, Change, NewAddress, Other, Return
+from core.store.orders import Order
+from core.store.profile import Profile
+from core.wording import changes as words
+
+
+def asked(order: Order, change: Change) -> str:
+    match change:
+        case Cancel(reason):
+            return _lines(
+                words.CANCEL.format(order=order.number),
+                "، ".join(item.product for item in order.items[:5]),
+                _total(words.TOTAL, order.total),
+                words.REFUND_BY_STAFF if order.paid else "",
+                _reason(reason),
+            )
+        case NewAddress():
+            return _address(words.ADDRESS, order, change)
+        case Return(items, defective, reason):
+            listed = "، ".join(items) or words.WHOLE_ORDER
+            what = words.RETURN.format(order=order.number, items=listed)
+            return _lines(what, words.DEFECT if defective else "", _reason(reason))
+        case Other(details):
+            return words.OTHER.format(order=order.number, details=details)
+
+
+def done(order: Order, change: Change, store: Profile) -> str:
+    money = words.MONEY_WITH_STAFF if order.paid and changes.moves_money(order, change) else ""
+    match change:
+        case Cancel():
+            return _lines(words.CANCELLED.format(order=order.number), money)
+        case NewAddress():
+            return _lines(_address(words.ADDRESS_CHANGED, order, change), money)
+        case Return():
+            approved = words.RETURN_APPROVED.format(order=order.number)
+            return _lines(approved, store.returns.instructions.strip() or words.RETURN_WITH_STAFF)
+        case Other():
+            return words.OTHER_APPROVED.format(order=order.number)
+
+
+def advice(order: Order, change: Change) -> str:
+    """What staff should know before they decide."""
+    edits_order = isinstance(change, Cancel | NewAddress)
+    undated = isinstance(change, Return) and not order.delivered_at
+    payment = {True: words.PAID, None: words.PAYMENT_UNKNOWN, False: ""}[order.paid]
+    return _lines(
+        words.CHECK_NOT_SHIPPED if edits_order else words.FOR_STAFF_TO_DO,
+        words.NO_DELIVERY_DATE if undated else "",
+        payment if changes.moves_money(order, change) else "",
+    )
+
+
+def summary(order: Order) -> str:
+    place = places.by_key(order.place).arabic if order.place else ""
+    address = "، ".join(filter(None, (order.name, place, order.address)))
+    return _lines(order.headline, address, _total(words.TOTAL, order.total))
+
+
+def _address(sentence: str, order: Order, change: NewAddress) -> str:
+    place = places.by_key(change.place).arabic
+    return _lines(
+        sentence.format(order=order.number, place=place, address=change.address),
+        "" if change.fee is None else words.NEW_FEE.format(fee=as_number(change.fee)),
+        _total(words.NEW_TOTAL, change.total),
+        words.TOTAL_UNKNOWN if changes.leaves_total_to_staff(order, change) else "",
+    )
+
+
+def _total(sentence: str, total: Decimal | None) -> str:
+    return "" if total is None else sentence.format(total=as_number(total))
+
+
+def _reason(reason: str) -> str:
+    return reason and words.REASON.format(reason=reason)
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))

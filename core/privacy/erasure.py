@@ -1,0 +1,87 @@
+"""Erasing one customer. Orders stay, as the store's own records."""
+
+from datetime import datetime, timedelta
+from typing import Any
+
+from sqlalchemy import Connection, delete, select, update
+
+from core import confirmations
+from core.context import Context, Response
+from core.db.tables.desk import disclosures
+from core.db.tables.mailbox import accounts, conversations, inbox, leases, outbox
+from core.db.tables.store import order_changes, order_links
+from core.mailbox import conversations as conversation_list
+from core.mailbox import inbox as incoming
+from core.mailbox import outbox as outgoing
+from core.mailbox.inbox import Event, Received
+from core.mailbox.messages import Audience, Outgoing
+from core.privacy import wiping
+from core.wording import customer as words
+
+_CLOCK_SKEW = timedelta(hours=1)  # between processes, with room to spare
+
+
+def propose(tx: Connection, context: Context, _: Received) -> Response:
+    return Response(confirmations.make(tx, context, "forget", words.FORGET, {"action": "forget"}))
+
+
+def confirm(tx: Connection, context: Context, _: Any) -> Response:
+    """In a turn of its own, since this one still has to be written down."""
+    incoming.post(tx, context.conversation.id, Event("forget"), context.now)
+    return Response()
+
+
+def forget(tx: Connection, context: Context) -> None:
+    """Erase the context's customer, this turn included, and tell them."""
+    here = context.conversation
+    assert here.account_id is not None
+    erase(tx, here.account_id, context.now)
+    farewell = conversation_list.start_unheard(tx, here.channel, here.address, Audience.CUSTOMER)
+    done = Outgoing(words.FORGOTTEN, contact_button="hide")
+    outgoing.add(tx, farewell, done, context.now, receipt=Event("farewell_sent"))
+
+
+def drop_farewell(tx: Connection, context: Context) -> None:
+    """Its address was the last thing that we knew of them."""
+    _delete_conversations(tx, [context.conversation.id], context.now)
+
+
+def erase_phone(tx: Connection, phone: str, now: datetime) -> int:
+    """Erase every account that verified this phone, and say how many there were."""
+    account_ids = tx.scalars(select(accounts.c.id).filter_by(phone=phone)).all()
+    for account_id in account_ids:
+        erase(tx, account_id, now)
+    return len(account_ids)
+
+
+def erase(tx: Connection, account_id: int, now: datetime) -> None:
+    theirs = select(conversations.c.id).filter_by(account_id=account_id)
+    wiping.interrupt(tx, tx.scalars(theirs).all(), inbox)
+    account = tx.execute(select(accounts).filter_by(id=account_id).with_for_update()).first()
+    if account is None:
+        return
+    wiping.take_back(tx, disclosures.c.account_id == account_id, now, until=now + _CLOCK_SKEW)
+    _delete_conversations(tx, list(tx.scalars(theirs.with_for_update())), now)
+    _unsign_changes(tx, f"{account.channel}:{account.user_id}")
+    tx.execute(delete(order_links).filter_by(account_id=account_id))
+    tx.execute(delete(accounts).filter_by(id=account_id))
+    if account.muted:  # or erasure would be a way out of it
+        tx.execute(
+            accounts.insert().values(
+                channel=account.channel, user_id=account.user_id, name="", muted=True
+            )
+        )
+
+
+def _delete_conversations(tx: Connection, ids: list[int], now: datetime) -> None:
+    tx.execute(delete(leases).where(leases.c.conversation_id.in_(ids)))
+    wiping.wipe_history(tx, ids, now)
+    tx.execute(delete(outbox).where(outbox.c.conversation_id.in_(ids)))
+    tx.execute(delete(conversations).where(conversations.c.id.in_(ids)))
+
+
+def _unsign_changes(tx: Connection, person: str) -> None:
+    """What happened to an order stays on record, without who asked or their words."""
+    for row in tx.execute(select(order_changes).filter_by(asked_by=person)).all():
+        change = {k: "" if k in ("reason", "details") else v for k, v in row.change.items()}
+        tx.execute(update(order_changes).filter_by(id=row.id).values(asked_by="", change=change))

@@ -1,0 +1,45 @@
+"""Reminders. Each is a timer in its conversation's inbox, so it fires once, across restarts."""
+
+from datetime import datetime
+from typing import NamedTuple
+
+from sqlalchemy import Connection, delete, insert, select
+
+from core.context import Context, Response, ignored, reply
+from core.db.tables.desk import reminders
+from core.mailbox import inbox
+from core.mailbox.inbox import Event, Received
+from core.wording.reminders import REMINDER
+
+MOST_A_PERSON = 10
+
+
+class Reminder(NamedTuple):
+    id: int
+    text: str
+    due_at: datetime
+
+
+def pending(tx: Connection, context: Context) -> list[Reminder]:
+    theirs = select(*reminders.c["id", "text", "due_at"]).where(reminders.c.owner == context.person)
+    return [Reminder(*row) for row in tx.execute(theirs.order_by(reminders.c.due_at))]
+
+
+def add(tx: Connection, context: Context, text: str, due_at: datetime) -> None:
+    here = context.conversation.id
+    row = insert(reminders).values(
+        conversation_id=here, owner=context.person, text=text, due_at=due_at
+    )
+    number = tx.scalar(row.returning(reminders.c.id))
+    inbox.post(tx, here, Event("reminder", str(number)), context.now, due_at=due_at)
+
+
+def cancel(tx: Connection, context: Context, reminder_id: int) -> None:
+    tx.execute(delete(reminders).filter_by(id=reminder_id, owner=context.person))
+
+
+def fire(tx: Connection, context: Context, timer: Received) -> Response:
+    text = tx.scalar(delete(reminders).filter_by(id=timer.number).returning(reminders.c.text))
+    if text is None:
+        return ignored("reminder_cancelled")
+    return reply(REMINDER.format(text=text), "A reminder fell due.")

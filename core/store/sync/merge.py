@@ -1,0 +1,107 @@
+"""Merging all that a source gave, in transactions short enough for the bot to keep answering."""
+
+import asyncio
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+from functools import partial
+from itertools import islice
+
+from sqlalchemy import Connection
+
+from core.db.database import Database
+from core.store import settings
+from core.store.catalogue import products
+from core.store.catalogue.policies import Passage
+from core.store.catalogue.products import Product
+from core.store.orders import FACTS, Order, any_exist
+from core.store.profile import Profile
+from core.store.shipping import Rate
+from core.store.sync import merge_orders, product_matching
+from core.store.sync.merge_lists import merge_policies, merge_products, merge_profile, merge_rates
+from core.store.sync.merge_outcome import MergeOutcome
+
+_BATCH = 500
+# SQLite keeps no queue of writers: another process gets in only if it finds the file free.
+_PAUSE_SECONDS = 0.025
+
+Progress = Callable[[int, int], None]  # steps done, and steps in all
+_MergeStep = Callable[[Connection], MergeOutcome]
+
+
+@dataclass
+class StoreData:
+    """What a source says. Whatever it doesn't name stays as it is."""
+
+    profile: Profile | None = None
+    rates: dict[str, Rate | None] = field(default_factory=dict)  # None where it isn't served
+    policies: dict[str, Sequence[Passage]] = field(default_factory=dict)  # by source
+    products: dict[str, Product | None] = field(default_factory=dict)
+    # By the key of a rate or a product, the fields that the source has no column for.
+    silent_on: dict[str, frozenset[str]] = field(default_factory=dict)
+    # The name keys of products with a row that couldn't be read. They lose no variant.
+    partly_read: set[str] = field(default_factory=set)
+    # Grouped by the fields that the source is silent on.
+    orders: Mapping[frozenset[str], Sequence[Order]] = field(default_factory=dict)
+
+
+async def merge(
+    db: Database,
+    data: StoreData,
+    now: datetime,
+    *,
+    dry_run: bool = False,
+    progress: Progress | None = None,
+) -> MergeOutcome:
+    """Raises `MixedContents` on the sample's database. If interrupted, it can be run again."""
+    first_load = not await db.read(any_exist)
+    outcome = MergeOutcome()
+    if data.products:
+        stored = await db.read(products.everything)
+        matched, outcome.unmatched = await asyncio.to_thread(
+            product_matching.match, stored, data.products, data.silent_on, data.partly_read
+        )
+        data = replace(data, products=matched)
+    steps = list(_steps(data, now, dry_run, first_load))
+    await db.read(settings.check_contents, "real")
+    if steps and not dry_run:
+        await db.write(settings.mark_contents, "real")
+    for done, step in enumerate(steps, start=1):
+        outcome.extend(await (db.read(step) if dry_run else db.write_bulk(step)))
+        if progress:
+            progress(done, len(steps))
+        if db.is_sqlite and not dry_run and done < len(steps):
+            await asyncio.sleep(_PAUSE_SECONDS)
+    return outcome
+
+
+def fill_with_sample(tx: Connection, data: StoreData, now: datetime) -> None:
+    """In one transaction, so that a second process finds either all of it or none.
+
+    If it is there already, only its dates are renewed.
+    """
+    if settings.mark_contents(tx, "sample"):
+        for step in _steps(data, now, dry_run=False, first_load=True):
+            step(tx)
+        return
+    undated = set(FACTS) - {"placed_at", "expected_at", "delivered_at"}
+    for batch in data.orders.values():
+        merge_orders.merge(tx, batch, now, silent_on=undated, quietly=True)
+
+
+def _steps(data: StoreData, now: datetime, dry_run: bool, first_load: bool) -> Iterator[_MergeStep]:
+    if data.profile:
+        yield partial(merge_profile, store=data.profile, dry_run=dry_run)
+    if data.rates:
+        yield partial(merge_rates, rates=data.rates, silent_on=data.silent_on, dry_run=dry_run)
+    for source, passages in data.policies.items():
+        yield partial(merge_policies, source=source, passages=passages, now=now, dry_run=dry_run)
+    listed = iter(data.products.items())
+    while some := dict(islice(listed, _BATCH)):
+        yield partial(merge_products, batch=some, dry_run=dry_run)
+    for silent_on, orders in data.orders.items():
+        step = partial(
+            merge_orders.merge, now=now, silent_on=silent_on, quietly=first_load, dry_run=dry_run
+        )
+        for start in range(0, len(orders), _BATCH):
+            yield partial(step, batch=orders[start : start + _BATCH])

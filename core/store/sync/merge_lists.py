@@ -1,0 +1,88 @@
+"""Taking in products, shipping rates, policies and the store's profile."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from sqlalchemy import Connection
+
+from core.egypt import places
+from core.store import profile, shipping
+from core.store.catalogue import policies, products
+from core.store.catalogue.policies import Passage
+from core.store.catalogue.products import Product
+from core.store.profile import Profile
+from core.store.shipping import Rate
+from core.store.sync.merge_outcome import Difference, MergeOutcome
+
+
+def merge_products(
+    tx: Connection, batch: Mapping[str, Product | None], *, dry_run: bool = False
+) -> MergeOutcome:
+    """By key, with None for one that is no longer on sale. Those not named stay."""
+    outcome, stored = MergeOutcome(), products.by_keys(tx, batch)
+    different = {
+        key: product
+        for key, product in batch.items()
+        if (either := product or stored.get(key))
+        and outcome.compare("products", _name(either), stored.get(key), product)
+    }
+    if not dry_run:
+        products.remove(tx, [key for key, product in different.items() if product is None])
+        products.save(tx, [product for product in different.values() if product])
+    return outcome
+
+
+def merge_rates(
+    tx: Connection,
+    rates: Mapping[str, Rate | None],
+    silent_on: Mapping[str, frozenset[str]],
+    *,
+    dry_run: bool = False,
+) -> MergeOutcome:
+    """By place, with None for one that isn't served. Those not named keep their rates."""
+    outcome, stored = MergeOutcome(), shipping.all_rates(tx)
+    for key, rate in rates.items():
+        name, old = places.by_key(key).arabic, stored.get(key)
+        if rate and old:
+            rate = replace(rate, **{fact: vars(old)[fact] for fact in silent_on.get(key, ())})
+        if rate:
+            outcome.compare("shipping", name, old, rate)
+        elif old or key not in stored:
+            outcome.differences.append(Difference("shipping", "unserved", name))
+        stored[key] = rate
+    if outcome.differences and not dry_run:
+        unserved = [key for key, rate in stored.items() if not rate]
+        shipping.replace_all(tx, [rate for rate in stored.values() if rate], unserved)
+    return outcome
+
+
+def merge_policies(
+    tx: Connection,
+    source: str,
+    passages: Sequence[Passage],
+    now: datetime,
+    *,
+    dry_run: bool = False,
+) -> MergeOutcome:
+    """A source's passages replace all that it gave before."""
+    outcome, stored = MergeOutcome(), policies.of_source(tx, source)
+    old, new = ({passage.title: passage for passage in each} for each in (stored, passages))
+    for title in new | old:
+        outcome.compare("policies", title, old.get(title), new.get(title))
+    if outcome.differences and not dry_run:
+        policies.replace_source(tx, source, passages, now)
+    return outcome
+
+
+def merge_profile(tx: Connection, store: Profile, *, dry_run: bool = False) -> MergeOutcome:
+    outcome, stored = MergeOutcome(), profile.load(tx)
+    store = stored.updated_by(store)
+    outcome.compare("settings", "store.toml", stored, store)
+    if not dry_run:
+        profile.save(tx, store)
+    return outcome
+
+
+def _name(product: Product) -> str:
+    return f"{product.name} - {product.variant}" if product.variant else product.name

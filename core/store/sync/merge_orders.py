@@ -1,0 +1,123 @@
+"""Taking in orders from any source, without undoing what was changed through the bot."""
+
+from collections import defaultdict
+from collections.abc import Collection
+from dataclasses import dataclass, field, replace
+from datetime import datetime
+
+from pydantic import TypeAdapter
+from sqlalchemy import Connection, select
+
+from core.db.tables.store import order_changes
+from core.egypt.arabic import normalise
+from core.store import changes, orders
+from core.store.changes import Cancel, NewAddress
+from core.store.orders import Order, Status
+from core.store.sync import notices
+from core.store.sync.merge_outcome import Conflict, MergeOutcome, Move
+
+_ORDER = TypeAdapter(Order)
+_NOT_SENT = (*orders.CHANGEABLE, Status.UNKNOWN)
+
+
+@dataclass
+class _History:
+    """What was done to one order through the bot."""
+
+    cancelled: bool = False
+    new_address: NewAddress | None = None
+    before_moving: list[Order] = field(default_factory=list)
+
+
+def merge(
+    tx: Connection,
+    batch: Collection[Order],
+    now: datetime,
+    *,
+    silent_on: Collection[str] = (),
+    is_live: bool = False,
+    quietly: bool = False,
+    dry_run: bool = False,
+) -> MergeOutcome:
+    """`silent_on` names the fields that this source doesn't have, which stay as they are.
+
+    A live store is never stale, since changes are written to it. A first load is made `quietly`.
+    """
+    kept = (*silent_on, "as_of")
+    incoming = {order.key: order for order in batch}
+    stored = orders.by_keys(tx, incoming, lock=not dry_run)
+    histories = {} if is_live else _histories(tx, stored)
+    outcome, different, same = MergeOutcome(), [], []
+    for key, order in incoming.items():
+        if old := stored.get(key):
+            if old.live_id and not is_live:
+                outcome.conflicts.append(Conflict(old, "live_kept"))
+                continue
+            order = replace(order, **{fact: getattr(old, fact) for fact in kept})
+            if history := histories.get(key):
+                order = _keeping_cancellation(order, old, history, outcome.conflicts)
+                order = _keeping_address(order, old, history, outcome.conflicts)
+        if not outcome.compare("orders", order.number, old, order):
+            same.append(key)
+            continue
+        different.append(replace(order, as_of=now))
+        if old is None or old.status != order.status:
+            outcome.moves.append(Move(order, old.status if old else None))
+    if not dry_run:
+        orders.save(tx, different)
+        orders.mark_current(tx, same, now)
+        notices.spread(tx, [] if quietly else outcome.moves, now)
+    return outcome
+
+
+def _histories(tx: Connection, keys: Collection[str]) -> dict[str, _History]:
+    histories = defaultdict[str, _History](_History)
+    made = select(order_changes).where(order_changes.c.order_key.in_(keys))
+    for row in tx.execute(made.order_by(order_changes.c.id)):
+        match changes.decode(row.change):
+            case Cancel():
+                histories[row.order_key].cancelled = True
+            case NewAddress() as change:
+                histories[row.order_key].new_address = change
+                histories[row.order_key].before_moving.append(_ORDER.validate_python(row.before))
+    return histories
+
+
+def _keeping_cancellation(
+    order: Order, old: Order, history: _History, conflicts: list[Conflict]
+) -> Order:
+    """A parcel that has left is news, not staleness, and the customer must hear the truth."""
+    if not history.cancelled or order.status == Status.CANCELLED:
+        return order
+    if order.status in _NOT_SENT:
+        order = replace(order, status=Status.CANCELLED)
+        conflicts.append(Conflict(order, "cancellation_kept"))
+    elif old.status == Status.CANCELLED:
+        conflicts.append(Conflict(order, "sent_anyway"))
+    return order
+
+
+def _keeping_address(
+    order: Order, old: Order, history: _History, conflicts: list[Conflict]
+) -> Order:
+    """A source is stale while it gives an address that the order has already left."""
+    moved, earlier = history.new_address, history.before_moving
+    if moved is None:
+        return order
+    addresses = {"", normalise(moved.address), *(normalise(each.address) for each in earlier)}
+    places = {None, moved.place, *(each.place for each in earlier)}
+    if normalise(order.address) not in addresses or order.place not in places:
+        if (old.place, old.address) == (moved.place, moved.address):
+            conflicts.append(Conflict(order, "address_replaced"))
+        return order
+    fee, total = order.shipping, order.total
+    if fee in [each.shipping for each in earlier]:
+        fee = moved.fee
+    if total in [moved.total, *(each.total for each in earlier)]:
+        total = moved.total
+    elif total is not None and fee is not None and order.shipping is not None:
+        total += fee - order.shipping  # staff have edited the goods since
+    kept = replace(order, place=moved.place, address=moved.address, shipping=fee, total=total)
+    if kept != order:
+        conflicts.append(Conflict(kept, "address_kept"))
+    return kept

@@ -1,0 +1,64 @@
+"""What merging a source's data into the store's tables did, or in a dry run would do."""
+
+from collections import Counter
+from dataclasses import dataclass, field
+from typing import Any, Literal
+
+from core.store.orders import Order, Status
+
+DataKind = Literal["orders", "products", "shipping", "policies", "settings"]
+
+
+@dataclass(frozen=True, slots=True)
+class Difference:
+    kind: DataKind
+    action: Literal["added", "changed", "removed", "unserved"]
+    name: str
+    facts: tuple[str, ...] = ()  # the fields that changed
+
+
+@dataclass(frozen=True, slots=True)
+class Move:
+    """An order that is new, or whose status changed."""
+
+    order: Order
+    was: Status | None  # None for a new one
+
+
+@dataclass(frozen=True)
+class Conflict:
+    """The source disagrees with a change that was made through the bot, or with the live store."""
+
+    order: Order  # as it stands after the merge
+    outcome: Literal[
+        "cancellation_kept", "sent_anyway", "address_kept", "address_replaced", "live_kept"
+    ]
+
+
+@dataclass
+class MergeOutcome:
+    differences: list[Difference] = field(default_factory=list)
+    unchanged: Counter[DataKind] = field(default_factory=Counter)
+    moves: list[Move] = field(default_factory=list)
+    conflicts: list[Conflict] = field(default_factory=list)
+    unmatched: list[str] = field(default_factory=list)  # products that were left as they are
+
+    def compare(self, kind: DataKind, name: str, old: Any, new: Any) -> bool:
+        """Record how one thing changes, and say whether it does. None is its absence."""
+        if old == new:
+            self.unchanged[kind] += new is not None
+        elif old is None:
+            self.differences.append(Difference(kind, "added", name))
+        elif new is None:
+            self.differences.append(Difference(kind, "removed", name))
+        else:
+            facts = tuple(fact for fact, value in vars(new).items() if value != vars(old)[fact])
+            self.differences.append(Difference(kind, "changed", name, facts))
+        return bool(old != new)
+
+    def extend(self, other: "MergeOutcome") -> None:
+        self.differences += other.differences
+        self.unchanged += other.unchanged
+        self.moves += other.moves
+        self.conflicts += other.conflicts
+        self.unmatched += other.unmatched

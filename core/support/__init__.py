@@ -1,0 +1,1 @@
+"""Where staff work: cases, the support channel, ratings, and what staff teach the bot."""

@@ -1,0 +1,150 @@
+"""A case: one customer's conversation, followed by staff in one thread of the support channel."""
+
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+from typing import Any
+
+from sqlalchemy import Connection, Row, bindparam, exists, or_, select, update
+
+from core.agent import history
+from core.context import Context
+from core.db.sql import upsert
+from core.db.tables.desk import cases
+from core.mailbox import outbox
+from core.mailbox.conversations import Conversation
+from core.mailbox.inbox import Event
+from core.mailbox.messages import Button, Outgoing, Quote
+from core.mailbox.outbox import Rewrite
+from core.store import orders
+from core.store.orders import Viewer
+from core.support import support_channel
+from core.wording import cases as words
+
+_LONGEST_ON_CARD = 400
+
+
+class State(StrEnum):
+    WAITING = "waiting"  # the bot still helps
+    HELD = "held"  # the bot is silent
+    GIVEN_BACK = "given_back"
+    CLOSED = "closed"
+
+
+@dataclass(frozen=True)
+class Case:
+    id: int
+    conversation_id: int
+    thread_id: int
+    state: State
+    reason: str
+    by_staff: bool
+    summary: list[list[str]]
+    holder_id: str | None
+    holder_name: str | None
+    hinted: bool
+    opened_at: datetime
+    unanswered_since: datetime | None
+    first_reply_at: datetime | None
+    closed_at: datetime | None
+
+
+_OF_CUSTOMER = (cases.c.conversation_id == bindparam("id")) & cases.c.closed_at.is_(None)
+_OF_THREAD = cases.c.thread_id == bindparam("id")
+# Read under a lock, so that a takeover and the bot's answer can't both go ahead.
+_LOCKED = select(cases).with_for_update()
+_FOR_CUSTOMER, _FOR_THREAD = _LOCKED.where(_OF_CUSTOMER), _LOCKED.where(_OF_THREAD)
+
+EXISTS = or_(exists().where(_OF_CUSTOMER), exists().where(_OF_THREAD))
+
+
+def of(tx: Connection, conversation: Conversation) -> Case | None:
+    """A customer's open case, or the case whose thread this is."""
+    query = _FOR_THREAD if conversation.is_staff else _FOR_CUSTOMER
+    return _case(tx.execute(query, {"id": conversation.id}).first())
+
+
+def numbered(tx: Connection, case_id: int) -> Case | None:
+    return _case(tx.execute(_LOCKED.filter_by(id=case_id)).first())
+
+
+def still_open(tx: Connection, most: int) -> list[Case]:
+    rows = tx.execute(select(cases).filter_by(closed_at=None).order_by(cases.c.id).limit(most))
+    return [case for row in rows if (case := _case(row))]
+
+
+def open_for(tx: Connection, context: Context, customer: Conversation, reason: str) -> Case | None:
+    """None if the customer has an open case already."""
+    if of(tx, customer):
+        return None
+    row = upsert(tx, cases).values(
+        conversation_id=customer.id,
+        thread_id=support_channel.new_thread(tx, context, customer),
+        state=State.WAITING,
+        reason=reason,
+        by_staff=context.is_staff,
+        summary=_summary(tx, customer, reason),
+        opened_at=context.now,
+    )
+    case = _case(tx.execute(row.on_conflict_do_nothing().returning(cases)).first())
+    if case:
+        receipt = Event("case_posted", str(case.id))
+        outbox.add(tx, case.thread_id, _card(case), context.now, receipt=receipt)
+        support_channel.show_files(tx, context, customer, case.thread_id)
+        raise_later(tx, context, case)
+    return case
+
+
+def raise_later(tx: Connection, context: Context, case: Case) -> None:
+    support_channel.nudge_later(tx, context, case.thread_id, Event("case_waiting", str(case.id)))
+
+
+def note(tx: Connection, case: Case, **facts: Any) -> Case:
+    tx.execute(update(cases).filter_by(id=case.id).values(facts))
+    return replace(case, **facts)
+
+
+def move(tx: Connection, context: Context, case: Case, state: State, **facts: Any) -> Case:
+    """Change the state, and the card with it. Only a held case has a holder."""
+    released = {"holder_id": None, "holder_name": None, "unanswered_since": None}
+    closed_at = context.now if state == State.CLOSED else None
+    case = note(tx, case, state=state, closed_at=closed_at, **released | facts)
+    tell_staff(tx, context, case, Rewrite(_card(case)))
+    return case
+
+
+def tell_staff(tx: Connection, context: Context, case: Case, body: outbox.Body) -> None:
+    outbox.add(tx, case.thread_id, body, context.now)
+
+
+def _summary(tx: Connection, customer: Conversation, reason: str) -> list[list[str]]:
+    theirs = orders.owned_by(tx, Viewer(False, customer.phone, customer.account_id), most=5)
+    quotes = [
+        (words.WHO, support_channel.introduce(customer)),
+        (words.WHY, reason),
+        (words.ORDERS, "\n".join(order.headline for order in theirs)),
+        *((words.AUTHORS[author], text) for author, text in history.last_said(tx, customer.id, 6)),
+    ]
+    # A card must fit in one message, since it is rewritten as the case moves on.
+    return [
+        [author, text if len(text) <= _LONGEST_ON_CARD else f"{text[:_LONGEST_ON_CARD]}…"]
+        for author, text in quotes
+        if text
+    ]
+
+
+def _card(case: Case) -> Outgoing:
+    take_over = Button(words.TAKE_OVER_BUTTON, "take_over", str(case.id))
+    give_back = Button(words.GIVE_BACK_BUTTON, "give_back", str(case.id))
+    close = Button(words.CLOSE_BUTTON, "close", str(case.id))
+    buttons = {State.HELD: (take_over, give_back, close), State.CLOSED: ()}
+    return Outgoing(
+        words.TITLE[case.state].format(case=case.id, name=case.holder_name),
+        quotes=tuple(Quote(*quote) for quote in case.summary),
+        buttons=buttons.get(case.state, (take_over, close)),
+        card="case",
+    )
+
+
+def _case(row: Row[Any] | None) -> Case | None:
+    return replace(Case(**row._asdict()), state=State(row.state)) if row else None

@@ -1,0 +1,103 @@
+"""A case, from the customer's conversation."""
+
+from datetime import timedelta
+
+from sqlalchemy import Connection
+
+from core.agent.transcript import Author
+from core.context import Context, Response, ignored, reply
+from core.egypt import cairo
+from core.mailbox import inbox
+from core.mailbox.inbox import Event, Received
+from core.mailbox.leases import Postponed
+from core.mailbox.messages import Outgoing
+from core.mailbox.outbox import Mark, SendOutcome
+from core.support import cases
+from core.support.cases import Case, State
+from core.wording import cases as words
+
+PATIENCE = timedelta(minutes=30)
+
+
+def hand_over(tx: Connection, context: Context, reason: str) -> list[Outgoing]:
+    """Open a case if there are staff to reach, and say truthfully what happened."""
+    if not context.desk.support_channel:
+        return [Outgoing(words.NO_STAFF.format(call_us=context.call_us))]
+    opened = cases.open_for(tx, context, context.conversation, reason)
+    case = cases.of(tx, context.conversation)
+    if case and case.state == State.GIVEN_BACK:
+        _back_in_line(tx, context, case, words.ASKED_AGAIN)
+    sentence = words.HANDED_OVER if opened else words.ALREADY_WITH_STAFF
+    return [Outgoing(sentence.format(when=_when_to_expect(context), call_us=context.call_us))]
+
+
+def ask_for_person(tx: Connection, context: Context, _: Received) -> Response:
+    return Response(hand_over(tx, context, words.ASKED_FOR_PERSON), outcome="handed_over")
+
+
+def relay_to_staff(tx: Connection, context: Context, _: Received) -> Response:
+    """The turn's ending copies the message to the thread."""
+    case = cases.of(tx, context.conversation)
+    if not case or case.state != State.HELD:  # they let go while its photo was being fetched
+        raise Postponed
+    return Response(outcome="relayed")
+
+
+def await_holder(tx: Connection, context: Context, case: Case) -> None:
+    """Start counting how long the customer waits for the member who holds the chat."""
+    if case.unanswered_since is None:
+        now = context.now
+        cases.note(tx, case, unanswered_since=now)
+        inbox.post(tx, case.conversation_id, Event("unanswered"), now, due_at=now + PATIENCE)
+
+
+def resume_if_unanswered(tx: Connection, context: Context, _: Received) -> Response:
+    case = cases.of(tx, context.conversation)
+    if not case or not case.unanswered_since or context.now < case.unanswered_since + PATIENCE:
+        return ignored("answered_in_time")
+    _back_in_line(tx, context, case, words.WENT_UNANSWERED)
+    busy = words.STAFF_ARE_BUSY.format(call_us=context.call_us)
+    return reply(busy, "Staff did not answer in time. You are answering again; the case is open.")
+
+
+def end(tx: Connection, context: Context, news: Received) -> Response:
+    say = [Outgoing(news.text)] if news.text else []
+    return Response(say, "The handoff is over. Nobody from staff is coming; you are answering.")
+
+
+def pass_on(tx: Connection, context: Context, relay: Received) -> Response:
+    """A staff member's words, whose fate comes back to `report_delivery`."""
+    return Response(
+        [Outgoing(relay.text)],
+        note="A member of staff wrote the next message.",
+        outcome="relayed",
+        author=Author.STAFF,
+        receipt=Event("relay_sent", relay.value),
+    )
+
+
+def report_delivery(tx: Connection, context: Context, receipt: Received) -> Response:
+    case_id, _, message_id = receipt.value.partition(" ")
+    if case := cases.numbered(tx, int(case_id)):
+        delivered = receipt.text == SendOutcome.DELIVERED
+        cases.tell_staff(tx, context, case, Mark(message_id, delivered))
+        if not delivered:
+            failed = receipt.text == SendOutcome.FAILED
+            warning = words.NOT_DELIVERED if failed else words.MAYBE_DELIVERED
+            cases.tell_staff(tx, context, case, Outgoing(warning))
+    return Response()
+
+
+def _back_in_line(tx: Connection, context: Context, case: Case, alert: str) -> None:
+    # Whoever held it may not notice, and must learn that their next reply went nowhere.
+    cases.move(tx, context, case, State.WAITING, hinted=False)
+    cases.tell_staff(tx, context, case, Outgoing(alert.format(case=case.id), loud=True))
+    cases.raise_later(tx, context, case)
+
+
+def _when_to_expect(context: Context) -> str:
+    now = context.now
+    opens = context.store.next_open(now)
+    if opens == now:
+        return words.SOON
+    return words.WHEN_OPEN.format(day=cairo.spoken_day(opens, now), hour=cairo.spoken_hour(opens))

@@ -1,0 +1,39 @@
+"""Adding or replacing one policy answer, on an approver's word."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Connection
+
+from core import confirmations
+from core.context import Context, Response, reply
+from core.mailbox.messages import Outgoing
+from core.store.catalogue import policies
+from core.store.catalogue.policies import Passage
+from core.wording import policies as words
+
+_MOST_QUOTED = 2_000  # characters of the answer that is being replaced
+
+
+def propose(
+    tx: Connection, context: Context, passage: Passage, similar: Sequence[str]
+) -> list[Outgoing]:
+    """`similar` are the titles of other answers, which this one might contradict."""
+    old = policies.text_under(tx, passage.title_key)
+    quoted = old if len(old) <= _MOST_QUOTED else f"{old[:_MOST_QUOTED]}…"
+    lines = [(words.REPLACE if old else words.ADD).format(old=quoted, **vars(passage))]
+    if similar:
+        lines.append(words.SIMILAR.format(titles="، ".join(similar)))
+    text = "\n\n".join([*lines, words.WORDS_ONLY])
+    proposal = {"action": "set_policy", "old": old, **vars(passage)}
+    return confirmations.make(tx, context, f"policy:{passage.title_key}", text, proposal)
+
+
+def confirm(tx: Connection, context: Context, proposal: Any) -> Response:
+    if not context.is_approver:
+        return reply(words.APPROVERS_ONLY)
+    passage = Passage(proposal["title"], proposal["text"])
+    if policies.text_under(tx, passage.title_key) != proposal["old"]:
+        return reply(words.CHANGED_MEANWHILE)
+    policies.set_answer(tx, passage, context.person, context.now)
+    return reply(words.SAVED.format(title=passage.title))

@@ -1,0 +1,104 @@
+"""The support channel: posting in it, and raising what waits there too long."""
+
+import hashlib
+from collections.abc import Sequence
+from datetime import datetime, timedelta
+from typing import NamedTuple
+
+from sqlalchemy import Connection, select
+
+from core.context import Context, Desk
+from core.db.tables.desk import approvals
+from core.egypt import cairo, phones
+from core.mailbox import conversations, files, inbox, outbox
+from core.mailbox.conversations import Conversation
+from core.mailbox.inbox import Event, Received
+from core.mailbox.messages import Audience, Outgoing
+from core.mailbox.outbox import Upload
+from core.store import settings
+from core.support import disclosures
+from core.wording import cases as words
+
+_FIRST_NUDGE = timedelta(minutes=30)
+_LATER_NUDGES = timedelta(hours=4)
+_RECENT = timedelta(days=1)
+_MOST_FILES = 10
+
+
+class Alert(NamedTuple):
+    kind: str
+    text: str
+
+
+def new_thread(tx: Connection, context: Context, about: Conversation | None = None) -> int:
+    """A thread about a customer, by default this context's, is erased with them."""
+    thread_id = _start(tx, context.desk)
+    if account_id := (about or context.conversation).account_id:
+        disclosures.record(tx, account_id, thread_id, None, context.now)
+    return thread_id
+
+
+def post(tx: Connection, context: Context, message: Outgoing) -> None:
+    """A record about this context's person, if there is a support channel to keep it."""
+    if context.desk.support_channel:
+        outbox.add(tx, new_thread(tx, context), message, context.now)
+
+
+def show_files(tx: Connection, context: Context, customer: Conversation, thread_id: int) -> None:
+    """The customer's latest photos and recordings follow their case or request."""
+    for file_id in files.latest(tx, customer.id, context.now - _RECENT, _MOST_FILES):
+        outbox.add(tx, thread_id, Upload(file_id), context.now)
+
+
+def waiting_requests(tx: Connection, conversation_id: int) -> Sequence[int]:
+    """The threads of this conversation's requests that no approver has decided yet."""
+    waiting = select(approvals.c.thread_id).filter_by(conversation_id=conversation_id)
+    return tx.scalars(waiting.filter_by(state="waiting")).all()
+
+
+def alert(tx: Connection, desk: Desk, text: str, now: datetime) -> None:
+    if desk.support_channel:
+        outbox.add(tx, _start(tx, desk), Outgoing(text), now)
+
+
+def alert_once_a_day(tx: Connection, context: Context, text: str) -> None:
+    digest = hashlib.sha256(text.encode()).hexdigest()[:16]
+    name = f"alerted {cairo.local(context.now).date()} {digest}"
+    if context.desk.support_channel and settings.put_once(tx, name, "yes"):
+        alert(tx, context.desk, text, context.now)
+
+
+def alert_on_change(
+    tx: Connection, desk: Desk, subject: str, trouble: Alert | None, now: datetime
+) -> None:
+    """Staff hear of a trouble once, and again only if it has gone away or become another."""
+    name = f"trouble with {subject}"
+    if trouble and trouble.kind != settings.get(tx, name):
+        alert(tx, desk, trouble.text, now)
+    settings.put(tx, name, trouble.kind if trouble else "")
+
+
+def nudge_later(
+    tx: Connection, context: Context, thread_id: int, timer: Event, *, again: bool = False
+) -> None:
+    """Counted in working hours, so that nobody is raised at night or on a day off."""
+    inbox.withdraw(tx, thread_id, timer.action, context.now)
+    due_at = context.store.after_working(context.now, _LATER_NUDGES if again else _FIRST_NUDGE)
+    inbox.post(tx, thread_id, timer, context.now, due_at=due_at)
+
+
+def nudge_again(tx: Connection, context: Context, fired: Received) -> None:
+    timer = Event(fired.action, fired.value, fired.text)
+    nudge_later(tx, context, context.conversation.id, timer, again=True)
+
+
+def introduce(customer: Conversation) -> str:
+    name = " ".join((customer.name or words.NO_NAME).split())
+    if customer.phone:
+        return words.VERIFIED.format(name=name, phone=phones.dialled(customer.phone))
+    return words.UNVERIFIED.format(name=name)
+
+
+def _start(tx: Connection, desk: Desk) -> int:
+    assert desk.support_channel is not None
+    return conversations.start_unheard(tx, desk.platform, desk.support_channel, Audience.STAFF)

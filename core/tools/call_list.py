@@ -1,0 +1,38 @@
+"""The cash orders that somebody has to phone about."""
+
+from urllib.parse import quote
+
+from core.agent.toolbox import WithEffect
+from core.context import Context
+from core.egypt import phones
+from core.mailbox.messages import Outgoing
+from core.orders import cash_orders
+from core.store.orders import Order
+from core.wording import notices as words
+from core.wording.customer import THE_STORE
+
+_MOST = 30
+
+
+async def call_list(context: Context) -> WithEffect:
+    """List the new cash-on-delivery orders that nobody has confirmed. Call it when staff ask whom
+    to phone or for the call list. It returns up to 30 order numbers, oldest first. The list itself
+    follows your reply, with each phone and a WhatsApp link that invites the customer to the bot,
+    so don't repeat it."""
+    waiting = await context.db.read(cash_orders.unconfirmed, context, _MOST + 1)
+    link = await context.services.start_link(cash_orders.INVITED) if waiting else None
+    store = context.store.name or THE_STORE
+    # Sent by code: the model would take minutes to copy thirty such links, and might slip.
+    lines = [_line(order, store, link) for order in waiting[:_MOST]]
+    say = [Outgoing("\n\n".join(lines), markdown=True)] if lines else []
+    result = {"orders": [order.number for order in waiting[:_MOST]], "more": len(waiting) > _MOST}
+    return WithEffect(result, lambda *_: say)
+
+
+def _line(order: Order, store: str, link: str | None) -> str:
+    phone = order.phone or ""
+    sentence = words.INVITATION if link else words.INVITATION_WITHOUT_BOT
+    invitation = quote(sentence.format(store=store, order=order.number, link=link), safe="")
+    whatsapp = f"https://wa.me/{phone.removeprefix('+')}?text={invitation}"
+    # The key, unlike the number as it was typed, holds nothing that Markdown would read.
+    return words.CALL_LINE.format(order=order.key, phone=phones.dialled(phone), link=whatsapp)

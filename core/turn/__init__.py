@@ -1,0 +1,1 @@
+"""One message, from its lease to the outbox. Start at `worker.py`."""

@@ -1,0 +1,89 @@
+"""Resuming a conversation's unfinished turn, or starting one on what is due."""
+
+from datetime import datetime
+
+from sqlalchemy import Connection, bindparam, insert, select, true
+
+from core import budget
+from core.agent import history
+from core.context import Context, Desk, Services
+from core.db.database import Database
+from core.db.tables.history import turns
+from core.egypt import cairo
+from core.egypt.cairo import Clock
+from core.mailbox import conversations, inbox, leases
+from core.mailbox.inbox import Received
+from core.mailbox.leases import Lease
+from core.mailbox.messages import Kind
+from core.store import profile
+from core.support import cases
+from core.turn import fragments
+from core.turn.turn import Turn
+
+_LATEST_TURN = (
+    select(turns.c.id.label("turn_id"), *turns.c["number", "started_at", "finished_at"])
+    .where(turns.c.conversation_id == bindparam("id"))
+    .order_by(turns.c.number.desc())
+    .limit(1)
+    .subquery()
+)
+# One query, since each costs a round trip.
+_SURROUNDINGS = conversations.BY_ID.outerjoin(_LATEST_TURN, true()).add_columns(
+    *_LATEST_TURN.c,
+    cases.EXISTS.label("has_case"),
+    profile.STORED.label("profile"),
+    budget.PAUSED.label("paused"),
+    budget.SPENT_TODAY.label("spent"),
+)
+_START = insert(turns).returning(turns.c.id)
+
+
+def open_turn(
+    tx: Connection,
+    db: Database,
+    lease: Lease,
+    clock: Clock,
+    desk: Desk,
+    services: Services,
+    *,
+    recall: bool,
+) -> Turn | None:
+    """None if nothing is due after all. Without `recall`, earlier turns are left unread."""
+    now, here = clock(), lease.conversation_id
+    due = inbox.due(tx, lease, now)
+    if not due:
+        leases.release(tx, lease)  # raises if the reason is a lost lease
+        return None
+
+    found = tx.execute(_SURROUNDINGS, {"id": here, "today": cairo.local(now).date()}).one()
+    conversation, store = conversations.from_row(found), profile.parse(found.profile)
+    case = cases.of(tx, conversation) if found.has_case else None
+    resumed = found.turn_id is not None and found.finished_at is None
+    if resumed:
+        turn_id, number, started_at = found.turn_id, found.number, found.started_at
+        messages = inbox.taken_by(tx, turn_id)
+    else:
+        number, started_at = 0 if found.turn_id is None else found.number + 1, now
+        messages = fragments.of(due[0], due, conversation.is_staff and bool(case)) or due[:1]
+        turn_id = _start(tx, here, number, messages, now)
+
+    context = Context(
+        conversation, messages[0].sender, turn_id, started_at, clock, store, desk, db, services
+    )
+    turn = Turn(db, lease, context, case, messages)
+    if resumed:
+        turn.resume(tx)
+    if recall and messages[0].kind in (Kind.TEXT, Kind.EDIT, Kind.CONTACT):
+        turn.transcript.earlier = history.window(tx, here, number)
+        turn.store_wide_bar = budget.why_no_model(context, found.spent, paused=bool(found.paused))
+    return turn
+
+
+def _start(
+    tx: Connection, conversation_id: int, number: int, messages: list[Received], now: datetime
+) -> int:
+    place = {"conversation_id": conversation_id, "number": number}
+    about = {"kind": messages[0].kind, "asked_at": messages[0].arrived_at, "started_at": now}
+    turn_id: int = tx.execute(_START, place | about).scalar_one()
+    inbox.take(tx, messages, turn_id)
+    return turn_id
