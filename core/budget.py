@@ -15,7 +15,7 @@ from core.store import settings
 from core.wording import controls as words
 
 _WARN_AT = 0.8
-# Each process adds to a row of its own, so that none waits on another's lock.
+# Each process adds to a row of its own, so that one that is paused holds up no other.
 _PROCESS = uuid4().hex
 
 _TODAY = spending.c.day == bindparam("today")

@@ -3,9 +3,10 @@
 import asyncio
 import json
 import time
+from typing import cast
 
 import anthropic
-from pydantic_core import to_json
+from anthropic.types import CacheControlEphemeralParam, Message, MessageParam, ToolParam, Usage
 
 from core import Json
 from core.agent import prices
@@ -15,7 +16,7 @@ from core.db.columns import storable
 # The SDK's own retries fit inside it. It leaves time to tell the customer within 30 s.
 CALL_SECONDS = 25
 
-_CACHED = {"type": "ephemeral"}
+_CACHED: CacheControlEphemeralParam = {"type": "ephemeral"}
 _ACCOUNT_FAULTS = {401: "key", 402: "billing", 403: "key", 404: "model"}
 
 
@@ -29,45 +30,52 @@ class Claude:
         try:
             # The SDK's timeout is for each read, and it obeys a `retry-after` of any length.
             async with asyncio.timeout(request.seconds or CALL_SECONDS):
-                body = await self._create(request)
-            return self._parse(body, milliseconds=round((time.monotonic() - started) * 1000))
+                message = await self._client.messages.create(
+                    model=self.name,
+                    max_tokens=request.max_tokens,
+                    # `thinking` is left out, which every current model takes as adaptive.
+                    output_config={"effort": "low"},
+                    # One cache entry that all conversations share, and one that follows this one.
+                    system=[{"type": "text", "text": request.system, "cache_control": _CACHED}],
+                    cache_control=_CACHED,
+                    tools=cast(list[ToolParam], request.tools),
+                    messages=cast(list[MessageParam], request.messages),
+                )
         except anthropic.APIStatusError as error:
             raise _sort(error) from None
-        except (anthropic.APIConnectionError, TimeoutError) as error:
+        except (anthropic.APIConnectionError, TimeoutError, json.JSONDecodeError) as error:
             raise ModelError(Trouble.UNAVAILABLE, type(error).__name__) from None
-        except (ValueError, LookupError, TypeError, AttributeError):
-            raise ModelError(Trouble.UNAVAILABLE, "the answer was not a message") from None
+        if not _is_whole(message):
+            raise ModelError(Trouble.UNAVAILABLE, "the answer was not a message")
+        milliseconds = round((time.monotonic() - started) * 1000)
+        return Reply(_blocks(message), self._record(message, milliseconds))
 
-    async def _create(self, request: Request) -> Json:
-        body = {
-            "model": self.name,
-            "max_tokens": request.max_tokens,
-            # `thinking` is left out, which every current model takes as adaptive.
-            "output_config": {"effort": "low"},
-            # One cache entry that all conversations share, and one that follows this one.
-            "system": [{"type": "text", "text": request.system, "cache_control": _CACHED}],
-            "cache_control": _CACHED,
-            "tools": request.tools,
-            "messages": request.messages,
-        }
-        # `messages.create` would first copy the whole body, which doubles the CPU of a call.
-        answer = await self._client.post("/v1/messages", content=to_json(body), cast_to=bytes)
-        # JSON can spell half a surrogate pair, which could be neither stored nor sent back.
-        message: Json = json.loads(storable(json.dumps(json.loads(answer), ensure_ascii=False)))
-        return message
-
-    def _parse(self, body: Json, milliseconds: int) -> Reply:
-        usage = body["usage"]
+    def _record(self, message: Message, milliseconds: int) -> Call:
+        usage = message.usage
         tokens = (
-            usage["input_tokens"],
-            usage.get("cache_creation_input_tokens") or 0,
-            usage.get("cache_read_input_tokens") or 0,
-            usage["output_tokens"],
+            usage.input_tokens,
+            usage.cache_creation_input_tokens or 0,
+            usage.cache_read_input_tokens or 0,
+            usage.output_tokens,
         )
         cost = prices.microdollars(self.name, *tokens)
-        # The API has been known to return blank text blocks, and refuses to be sent one.
-        blocks = [b for b in body["content"] if b["type"] != "text" or b["text"].strip()]
-        return Reply(blocks, Call(self.name, body.get("stop_reason"), *tokens, cost, milliseconds))
+        return Call(self.name, message.stop_reason, *tokens, cost, milliseconds)
+
+
+def _is_whole(answer: object) -> bool:
+    """The SDK checks nothing of a 200, and a proxy's page can come as one."""
+    match answer:
+        case Message(content=list(blocks), usage=Usage(input_tokens=int(), output_tokens=int())):
+            return all(getattr(block, "type", None) for block in blocks)
+    return False
+
+
+def _blocks(message: Message) -> list[Json]:
+    # The API has been known to return blank text blocks, and refuses to be sent one.
+    kept = [b.to_dict() for b in message.content if b.type != "text" or (b.text or "").strip()]
+    # JSON can spell half a surrogate pair, which could be neither stored nor sent back.
+    blocks: list[Json] = json.loads(storable(json.dumps(kept, ensure_ascii=False)))
+    return blocks
 
 
 def _sort(error: anthropic.APIStatusError) -> ModelError:

@@ -6,11 +6,10 @@ from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import Connection, bindparam, select
+from sqlalchemy import Connection, bindparam, insert, select
 
 from core.agent.model import Call, Trouble, text_of
 from core.agent.transcript import Author, Entry, note
-from core.db import rows
 from core.db.tables.history import entries, model_calls, turns
 
 # The window's start moves 20 turns at a time, so that the prompt cache holds in between.
@@ -76,9 +75,11 @@ def calls_of(tx: Connection, turn_id: int) -> list[Call]:
 def append(
     tx: Connection, turn_id: int, said: Sequence[Entry], calls: Sequence[Call], now: datetime
 ) -> None:
-    turn = {"turn_id": turn_id}
-    rows.insert(tx, entries, [{**turn, "author": e.author, "blocks": e.blocks} for e in said])
-    rows.insert(tx, model_calls, [{**turn, "made_at": now, **vars(call)} for call in calls])
+    if said:
+        tx.execute(insert(entries), [{"turn_id": turn_id, **vars(entry)} for entry in said])
+    if calls:
+        made = {"turn_id": turn_id, "made_at": now}
+        tx.execute(insert(model_calls), [made | vars(call) for call in calls])
 
 
 def _sendable(turn: list[Entry], cause: str | None) -> list[Entry]:

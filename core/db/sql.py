@@ -1,15 +1,13 @@
 """The clock and the upsert, which SQLite and PostgreSQL spell differently."""
 
-from collections.abc import Callable
-from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Double, Executable, Table
+from sqlalchemy import Connection, Double, Table
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.expression import FunctionElement
 
-Upsert = sqlite.Insert | postgresql.Insert
+from core import Json
 
 
 class DatabaseTime(FunctionElement[float]):
@@ -29,29 +27,13 @@ def _postgresql_time(*_: Any, **__: Any) -> str:
     return "date_part('epoch', clock_timestamp())"
 
 
-def upsert(tx: Connection, table: Table) -> Upsert:
+def upsert(tx: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
-    return _upsert(tx.dialect.name, table)
+    return sqlite.insert(table) if tx.dialect.name == "sqlite" else postgresql.insert(table)
 
 
-def prepared(tx: Connection, table: Table, build: Callable[[Upsert], Executable]) -> Executable:
-    """An upsert that is built once, since building one costs more than running it."""
-    return _prepared(tx.dialect.name, table, build)
-
-
-def insert_new(tx: Connection, table: Table) -> Executable:
-    """Adds a row unless it is there already, and returns its id if it did."""
-    return prepared(tx, table, _unless_there)
-
-
-def _upsert(dialect: str, table: Table) -> Upsert:
-    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
-
-
-@cache
-def _prepared(dialect: str, table: Table, build: Callable[[Upsert], Executable]) -> Executable:
-    return build(_upsert(dialect, table))
-
-
-def _unless_there(insert: Upsert) -> Executable:
-    return insert.on_conflict_do_nothing().returning(insert.table.c.id)
+def insert_new(tx: Connection, table: Table, row: Json) -> int | None:
+    """Add a row unless it is there already, and return its id if it was added."""
+    unless_there = upsert(tx, table).on_conflict_do_nothing().returning(table.c.id)
+    row_id: int | None = tx.scalar(unless_there, row)
+    return row_id

@@ -4,10 +4,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, fields
 from typing import Any
 
-from sqlalchemy import Connection, Executable, bindparam, func, select, update
+from sqlalchemy import Connection, bindparam, insert, select, update
 
-from core.db import rows
-from core.db.sql import Upsert, insert_new, prepared
+from core.db.sql import insert_new, upsert
 from core.db.tables.mailbox import accounts, conversations, inbox, leases, outbox
 from core.mailbox.messages import Audience, Incoming, Kind, Sender
 
@@ -65,7 +64,8 @@ def start(tx: Connection, first: Incoming) -> int:
     """The conversation of `first`, which another process may be starting at the same moment."""
     private = first.audience == Audience.CUSTOMER and first.kind != Kind.PUBLIC
     account_id = register(tx, first.channel, first.sender) if private else None
-    started = _create(tx, first.channel, first.address, first.audience, first.address, account_id)
+    where = {"channel": first.channel, "address": first.address, "listens_at": first.address}
+    started = _create(tx, **where, audience=first.audience, account_id=account_id)
     conversation_id = started or find(tx, first.channel, first.address)
     assert conversation_id is not None
     return conversation_id
@@ -73,7 +73,7 @@ def start(tx: Connection, first: Incoming) -> int:
 
 def start_unheard(tx: Connection, channel: str, address: str, audience: Audience) -> int:
     """A conversation that only sends, until its first post gives it a thread of its own."""
-    conversation_id = _create(tx, channel, address, audience, None, None)
+    conversation_id = _create(tx, channel=channel, address=address, audience=audience)
     assert conversation_id is not None
     return conversation_id
 
@@ -88,8 +88,10 @@ def move(tx: Connection, conversation_id: int, address: str) -> None:
 
 def register(tx: Connection, channel: str, sender: Sender, phone: str | None = None) -> int:
     """Make or refresh a customer's account. Pass `phone` only when it is proved to be theirs."""
-    row = {"channel": channel, "user_id": sender.id, "name": sender.name, "phone": phone or None}
-    account_id: int = tx.execute(prepared(tx, accounts, _registering), row).scalar_one()
+    known = {"name": sender.name} | ({"phone": phone} if phone else {})
+    row = upsert(tx, accounts).values(channel=channel, user_id=sender.id, **known)
+    row = row.on_conflict_do_update(index_elements=["channel", "user_id"], set_=known)
+    account_id: int = tx.execute(row.returning(accounts.c.id)).scalar_one()
     return account_id
 
 
@@ -103,32 +105,9 @@ def await_phone(tx: Connection, conversation_id: int, turn_id: int | None) -> No
     tx.execute(conversation.values(turn_awaiting_phone=turn_id))
 
 
-def _registering(insert: Upsert) -> Executable:
-    new = insert.excluded
-    known = {"name": new.name, "phone": func.coalesce(new.phone, accounts.c.phone)}
-    statement = insert.on_conflict_do_update(index_elements=["channel", "user_id"], set_=known)
-    return statement.returning(accounts.c.id)
-
-
-def _create(
-    tx: Connection,
-    channel: str,
-    address: str,
-    audience: Audience,
-    listens_at: str | None,
-    account_id: int | None,
-) -> int | None:
-    conversation_id: int | None = tx.scalar(
-        insert_new(tx, conversations),
-        {
-            "channel": channel,
-            "address": address,
-            "audience": audience,
-            "listens_at": listens_at,
-            "account_id": account_id,
-        },
-    )
+def _create(tx: Connection, **row: object) -> int | None:
+    conversation_id = insert_new(tx, conversations, row)
     if conversation_id is not None:
         both = [{"conversation_id": conversation_id, "queue": q.name} for q in (inbox, outbox)]
-        rows.insert(tx, leases, both)
+        tx.execute(insert(leases), both)
     return conversation_id

@@ -7,15 +7,14 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
-from core.db import rows
 from core.db.columns import storable
 from core.db.database import announce
 from core.db.sql import insert_new
 from core.db.tables.mailbox import conversations as conversations_table
 from core.db.tables.mailbox import inbox
-from core.mailbox import allowance, conversations, leases
+from core.mailbox import allowance, conversations
 from core.mailbox.allowance import Excess, Limits
-from core.mailbox.leases import AT_ONCE, Lease
+from core.mailbox.leases import AT_ONCE
 from core.mailbox.messages import MAP, Attachment, Audience, Incoming, Kind, Sender
 
 _BATCH = 20
@@ -78,13 +77,10 @@ _DUE = (
     _RECEIVED.where(
         inbox.c.conversation_id == bindparam("conversation"), inbox.c.settled_at.is_(None)
     )
-    .where(inbox.c.due_at <= bindparam("now"))
+    .where(inbox.c.due_at <= bindparam("now"), inbox.c.turn_id.is_(None))
     .order_by(inbox.c.due_at, inbox.c.id)
     .limit(_BATCH)
 )
-_DUE_IF_HELD = _DUE.where(leases.STILL_HELD)
-_UNTAKEN = _DUE.where(inbox.c.turn_id.is_(None))
-_RELEASE_IF_DONE = leases.RELEASE.where(~_UNTAKEN.exists())
 _TAKE = update(inbox).where(inbox.c.id == bindparam("row")).values(turn_id=bindparam("turn"))
 
 
@@ -115,7 +111,7 @@ def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | No
         "created_at": now,
         "due_at": AT_ONCE,
     }
-    row_id = tx.scalar(insert_new(tx, inbox), row)
+    row_id = insert_new(tx, inbox, row)
     if row_id is None:
         return
     announce(tx, inbox.name)
@@ -155,25 +151,10 @@ def withdraw(tx: Connection, conversation_id: int, action: str, now: datetime) -
     tx.execute(timers.where(inbox.c.settled_at.is_(None), inbox.c.due_at > now))
 
 
-def due(tx: Connection, lease: Lease, now: datetime) -> list[Received]:
-    """The next few, in the order in which they must be settled.
-
-    It locks the lease as `leases.check` does, and gives an empty list if that is lost.
-    """
-    values = {"conversation": lease.conversation_id, "now": now, **lease.proof}
-    return [_received(row) for row in tx.execute(_DUE_IF_HELD, values)]
-
-
-def untaken(tx: Connection, conversation_id: int, now: datetime) -> list[Received]:
-    """Those that are due, and that the open turn has not taken."""
-    rows = tx.execute(_UNTAKEN, {"conversation": conversation_id, "now": now})
+def due(tx: Connection, conversation_id: int, now: datetime) -> list[Received]:
+    """The next few that no turn has taken, in the order in which they must be settled."""
+    rows = tx.execute(_DUE, {"conversation": conversation_id, "now": now})
     return [_received(row) for row in rows]
-
-
-def release_if_done(tx: Connection, lease: Lease, now: datetime) -> bool:
-    """Like `leases.release`, but does nothing if a message is `untaken` or the lease is lost."""
-    values = {"conversation": lease.conversation_id, "now": now, "seconds": 0, "tries": 0}
-    return bool(tx.execute(_RELEASE_IF_DONE, values | lease.proof).rowcount)
 
 
 def taken_by(tx: Connection, turn_id: int) -> list[Received]:
@@ -191,7 +172,7 @@ def note_fetched(tx: Connection, message: Received) -> None:
 
 
 def settle(tx: Connection, turn_id: int, now: datetime) -> None:
-    rows.update(tx, inbox, "turn_id", {"turn_id": turn_id, "settled_at": now})
+    tx.execute(update(inbox).filter_by(turn_id=turn_id).values(settled_at=now))
 
 
 def _as_kept(message: Incoming) -> Incoming:

@@ -4,7 +4,7 @@ Every claim and release moves the lease's epoch on. A writer shows its epoch in 
 transaction, so one that was paused past its lease can't write again.
 """
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
@@ -44,20 +44,15 @@ class Lease:
     epoch: int
     attempts: int  # this one included
 
-    @property
-    def proof(self) -> dict[str, int]:
-        """The values for `STILL_HELD`."""
-        return {"lease": self.id, "held": self.epoch}
-
 
 _LATER = DatabaseTime() + bindparam("seconds")
-_OURS = (leases.c.id == bindparam("lease"), leases.c.epoch == bindparam("held"))
-_HELD = update(leases).where(*_OURS)
-_CHECK = _HELD.values(epoch=leases.c.epoch)
-RELEASE = _HELD.values(epoch=leases.c.epoch + 1, free_at=_LATER, attempts=bindparam("tries"))
-
-# As a condition of another statement, it does the job of `check` without a round trip.
-STILL_HELD = select(leases.c.id).where(*_OURS).with_for_update().exists()
+_OURS = (leases.c.id == bindparam("lease")) & (leases.c.epoch == bindparam("held"))
+_CHECK = select(leases.c.id).where(_OURS).with_for_update()
+_RELEASE = (
+    update(leases)
+    .where(_OURS)
+    .values(epoch=leases.c.epoch + 1, free_at=_LATER, attempts=bindparam("tries"))
+)
 
 
 def claim_statement(queue: Table, scope: ColumnElement[bool]) -> Update:
@@ -96,18 +91,12 @@ def renew(tx: Connection, held: Collection[Lease], seconds: float) -> None:
 
 def check(tx: Connection, lease: Lease) -> None:
     """Keep the lease from changing hands until `tx` ends, or raise if it already has."""
-    check_by(tx, lease, _CHECK, {})
-
-
-def check_by(tx: Connection, lease: Lease, change: Update, values: Mapping[str, object]) -> None:
-    """Like `check`, by making a change that has `STILL_HELD` among its conditions.
-
-    A change that finds no row counts as a lost lease too.
-    """
-    if not tx.execute(change, {**lease.proof, **values}).rowcount:
+    if tx.scalar(_CHECK, {"lease": lease.id, "held": lease.epoch}) is None:
         raise LeaseLost
 
 
 def release(tx: Connection, lease: Lease, *, wait: float = 0, attempts: int = 0) -> None:
     """Like `check`, and once `tx` ends the conversation is free again after `wait` seconds."""
-    check_by(tx, lease, RELEASE, {"seconds": wait, "tries": attempts})
+    values = {"lease": lease.id, "held": lease.epoch, "seconds": wait, "tries": attempts}
+    if not tx.execute(_RELEASE, values).rowcount:
+        raise LeaseLost

@@ -6,9 +6,8 @@ from enum import StrEnum
 from typing import Any
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, bindparam, select, update
+from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
 
-from core.db import rows
 from core.db.database import announce
 from core.db.tables.mailbox import conversations, outbox
 from core.mailbox import inbox, leases
@@ -77,7 +76,6 @@ _NEXT = (
     .limit(1)
 )
 _UPDATE = update(outbox).where(outbox.c.id == bindparam("row"))
-_BEGIN = _UPDATE.where(leases.STILL_HELD)
 _NOTE = _UPDATE.returning(outbox.c.body, outbox.c.created_at)
 
 
@@ -100,7 +98,7 @@ def add(
         "created_at": now,
         "due_at": AT_ONCE,
     }
-    rows.insert(tx, outbox, [row])
+    tx.execute(insert(outbox), row)
     announce(tx, outbox.name)
 
 
@@ -126,7 +124,8 @@ def begin(tx: Connection, lease: Lease, pending: Pending) -> None:
     """Note a send before it leaves. It repeats any earlier one whose outcome is unknown."""
     before = pending.unconfirmed
     counts = {"unconfirmed": before + 1, "repeats": pending.repeats + before}
-    leases.check_by(tx, lease, _BEGIN, {"row": pending.id, **counts})
+    leases.check(tx, lease)
+    tx.execute(_UPDATE, {"row": pending.id, **counts})
 
 
 def note(tx: Connection, pending: Pending, **progress: Any) -> None:

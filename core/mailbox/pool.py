@@ -129,7 +129,7 @@ class Pool:
         now = time.monotonic()
         if now - self._renewed_at > self._term / 4:
             if self._running:
-                await self._db.write_first(leases.renew, list(self._running), self._term)
+                await self._db.write(leases.renew, list(self._running), self._term)
             self._renewed_at = now
 
     async def _hold(self, lease: Lease) -> None:

@@ -144,6 +144,6 @@ class _Attempt:
         # Only this process knows the outcome, so it outwaits the database to avoid a repeat.
         while True:
             try:
-                return await self.db.write_first(write)
+                return await self.db.write(write)
             except DatabaseUnavailable:
                 await asyncio.sleep(0.5)

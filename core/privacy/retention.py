@@ -19,9 +19,9 @@ async def sweep(db: Database, now: datetime, days: int) -> None:
     cutoff = now - timedelta(days=days)
     # In this order: a disclosure needs its outbox rows, and an idle account has no turns left.
     for step in (_old_disclosures, _old_turns, _old_mail, _idle_accounts):
-        while await db.write_bulk(step, cutoff, now):
+        while await db.write(step, cutoff, now):
             pass
-    await db.write_bulk(_leftovers, cutoff, now)
+    await db.write(_leftovers, cutoff, now)
     await db.scrub()
 
 

@@ -59,7 +59,7 @@ class Engine:
         ]
 
     async def accept(self, message: Incoming) -> None:
-        await self.db.write_first(inbox.accept, message, self.clock(), self._limits)
+        await self.db.write(inbox.accept, message, self.clock(), self._limits)
 
     async def run(self) -> None:
         """Until cancelled. Unfinished work is then handed back, for any process to resume."""

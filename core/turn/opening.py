@@ -50,11 +50,7 @@ def open_turn(
 ) -> Turn | None:
     """None if nothing is due after all. Without `recall`, earlier turns are left unread."""
     now, here = clock(), lease.conversation_id
-    due = inbox.due(tx, lease, now)
-    if not due:
-        leases.release(tx, lease)  # raises if the reason is a lost lease
-        return None
-
+    leases.check(tx, lease)
     found = tx.execute(_SURROUNDINGS, {"id": here, "today": cairo.local(now).date()}).one()
     conversation, store = conversations.from_row(found), profile.parse(found.profile)
     case = cases.of(tx, conversation) if found.has_case else None
@@ -62,10 +58,13 @@ def open_turn(
     if resumed:
         turn_id, number, started_at = found.turn_id, found.number, found.started_at
         messages = inbox.taken_by(tx, turn_id)
-    else:
+    elif due := inbox.due(tx, here, now):
         number, started_at = 0 if found.turn_id is None else found.number + 1, now
         messages = fragments.of(due[0], due, conversation.is_staff and bool(case)) or due[:1]
         turn_id = _start(tx, here, number, messages, now)
+    else:
+        leases.release(tx, lease)
+        return None
 
     context = Context(
         conversation, messages[0].sender, turn_id, started_at, clock, store, desk, db, services

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 
-from sqlalchemy import Connection, bindparam, select, update
+from sqlalchemy import Connection, select, update
 
 from core import Json, budget, telemetry
 from core.agent import history
@@ -12,7 +12,6 @@ from core.agent.model import Call
 from core.agent.toolbox import ToolError, ToolResult
 from core.agent.transcript import Author, Entry, Transcript
 from core.context import Context, Response
-from core.db import rows
 from core.db.database import Database
 from core.db.tables.history import turns
 from core.mailbox import inbox, leases, outbox
@@ -28,8 +27,6 @@ from core.turn import fragments, record
 log = logging.getLogger(__name__)
 
 Respond = Callable[[Connection], Response]
-
-_UPDATE_IF_HELD = update(turns).where(turns.c.id == bindparam("turn"), leases.STILL_HELD)
 
 
 @dataclass
@@ -93,15 +90,12 @@ class Turn:
         """Commit tool calls, their results and their effects together, so none is done twice."""
 
         def commit(tx: Connection) -> tuple[list[Entry], list[Outgoing]]:
-            progress = {"turn": self.context.turn_id, **self._progress()}
-            leases.check_by(tx, self.lease, _UPDATE_IF_HELD, progress)
+            leases.check(tx, self.lease)
             announced = list(self.announcements)
             final = [self._take_effect(tx, result, announced).block() for result in results]
             step = [Entry(author, blocks), Entry(Author.TOOLS, final)]
-            with rows.together(tx):
-                self._flush(tx, *step)
-                if announced:
-                    self._update(tx, announcements=[outbox.encode(each) for each in announced])
+            self._flush(tx, *step)
+            self._update(tx, announcements=[outbox.encode(each) for each in announced] or None)
             return step, announced
 
         step, self.announcements = await self.db.write(commit)
@@ -115,17 +109,15 @@ class Turn:
         """
 
         def commit(tx: Connection) -> Response | list[Received]:
-            if not inbox.release_if_done(tx, self.lease, self.context.now):
-                if unless_overtaken and (newer := self._take_newer(tx)):
-                    self._flush(tx)
-                    self._update(tx, discarded_drafts=self.discarded_drafts + 1)
-                    return newer
-                leases.release(tx, self.lease)
+            if unless_overtaken and (newer := self._take_newer(tx)):
+                self._flush(tx)
+                self._update(tx, discarded_drafts=self.discarded_drafts + 1)
+                return newer
+            leases.release(tx, self.lease)
             # First, since a case that the response opens quotes them on its card.
             history.append(tx, self.context.turn_id, self._unsaved_entries, [], self.context.now)
             response = respond(tx)
-            with rows.together(tx):
-                self._finish(tx, response)
+            self._finish(tx, response)
             if warning := budget.spend(tx, self.context, self.transcript.calls):
                 support_channel.alert_once_a_day(tx, self.context, warning)
             return response
@@ -141,7 +133,7 @@ class Turn:
         return False
 
     def _take_newer(self, tx: Connection) -> list[Received]:
-        waiting = inbox.untaken(tx, self.lease.conversation_id, self.context.now)
+        waiting = inbox.due(tx, self.lease.conversation_id, self.context.now)
         if newer := fragments.of(self.messages[0], waiting, self.in_case_thread):
             leases.check(tx, self.lease)
             inbox.take(tx, newer, self.context.turn_id)
@@ -188,7 +180,8 @@ class Turn:
         return self.transcript.calls[self._saved_calls :]
 
     def _update(self, tx: Connection, **values: object) -> None:
-        rows.update(tx, turns, "id", {"id": self.context.turn_id, **self._progress(), **values})
+        turn = update(turns).filter_by(id=self.context.turn_id)
+        tx.execute(turn.values(self._progress() | values))
 
     def _progress(self) -> dict[str, object]:
         return {"recorded_messages": self._recorded_messages, "stopped_drafts": self.stopped_drafts}

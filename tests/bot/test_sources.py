@@ -53,7 +53,7 @@ async def test_a_crash_after_a_webhook_does_not_stop_the_program(stopped_world, 
         await eventually(lambda: world.rows("select * from settings where name like 'trouble%'"))
         live_id, url = store.add_order("1025", AHMED), f"{world.url}/woocommerce"
         with monkeypatch.context() as patch:
-            patch.setattr(Sync, "read_touched", crash)
+            patch.setattr(Sync, "refresh_stale", crash)
             await store.webhook("order", live_id, url)
             await eventually(lambda: crashes)
 

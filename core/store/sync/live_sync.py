@@ -105,7 +105,7 @@ class Sync:
         oldest = now - age if age else None
         unseen = set() if since else await self.db.read(orders.open_live_ids, oldest)
         async for page in self.store.orders(since, statuses):
-            await self.db.write_bulk(_take_orders, page.orders, self.clock(), quietly=afresh)
+            await self.db.write(_take_orders, page.orders, self.clock(), quietly=afresh)
             await self._note_unreadable(page.unreadable)
             unseen -= {order.id for order in page.orders}
             progress(page)
@@ -117,7 +117,7 @@ class Sync:
         since = None if full else await self.db.read(_since, "products", now)
         unseen = set() if since else await self.db.read(_product_ids)
         async for page in self.store.products(since):
-            await self.db.write_bulk(_take_products, page.products)
+            await self.db.write(_take_products, page.products)
             await self._note_unreadable(page.unreadable)
             await self.db.write(stale.add, "product", page.failed, put_off=True)
             unseen -= {*page.failed, *(product.id for product in page.products)}

@@ -67,7 +67,7 @@ async def merge(
     if steps and not dry_run:
         await db.write(settings.mark_contents, "real")
     for done, step in enumerate(steps, start=1):
-        outcome.extend(await (db.read(step) if dry_run else db.write_bulk(step)))
+        outcome.extend(await (db.read(step) if dry_run else db.write(step)))
         if progress:
             progress(done, len(steps))
         if db.is_sqlite and not dry_run and done < len(steps):

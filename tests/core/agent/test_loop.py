@@ -4,6 +4,7 @@ import json
 import pytest
 
 from core.agent import loop, toolbox
+from core.agent.model import Request
 from core.agent.toolbox import ToolError
 from core.wording import customer
 from tests.core.steps import in_thread
@@ -213,3 +214,12 @@ async def test_every_call_is_recorded_with_its_tokens_and_cost(world):
         )
         assert cost == round(fresh * 2 + written * 2.5 + read * 0.2 + out * 10)
     assert recorded[1][2] > 0, "the second call reads what the first one cached"
+
+
+async def test_a_fault_of_our_own_is_not_taken_for_an_outage(world):
+    unsendable = Request("", [], [{"role": "user", "content": object()}], max_tokens=16)
+
+    with pytest.raises(TypeError):
+        await world.program.answerer.model.reply(unsendable)
+
+    assert not world.program.answerer.model.is_down

@@ -1,15 +1,13 @@
 import asyncio
 import random
 import threading
-import time
 from contextlib import ExitStack, closing
-from functools import partial
 
 import pytest
 from sqlalchemy import event
-from sqlalchemy.exc import DBAPIError, IntegrityError, OperationalError
+from sqlalchemy.exc import DBAPIError, OperationalError
 
-from core.db import migrate, writer
+from core.db import migrate
 from core.db.database import Database, DatabaseUnavailable, announce, ping
 
 only_postgresql = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
@@ -111,12 +109,12 @@ async def test_a_database_that_a_newer_release_wrote_is_refused(db):
 
 
 @only_postgresql
-async def test_a_process_stays_within_eight_connections(db, postgres, database_url):
+async def test_a_process_stays_within_seven_connections(db, postgres, database_url):
     slow = "SELECT pg_sleep(0.02)"
 
     await asyncio.gather(*(run(execute, slow) for run in [db.read, db.write] * 30))
 
-    assert 1 < postgres.connections(database_url) <= 8
+    assert 1 < postgres.connections(database_url) <= 7
 
 
 @only_postgresql
@@ -149,74 +147,48 @@ async def test_a_transaction_that_stalls_loses_its_locks_and_its_changes(db, dat
     assert await db.read(execute, "SELECT text FROM notes") == ["other"]
 
 
-async def test_an_urgent_write_overtakes_a_backlog(tmp_path):
-    order, in_line = [], threading.Event()
-    with closing(Database(f"sqlite:///{tmp_path}/test.db")) as db:
-        backlog = [db.write(lambda _: in_line.wait() and order.append("other")) for _ in range(50)]
-        writes = asyncio.gather(*backlog, db.write_first(lambda _: order.append("urgent")))
-        asyncio.get_running_loop().call_soon(in_line.set)
-        await writes
-
-    assert order.index("urgent") == 1
-
-
 def add_note(tx, number):
     execute(tx, f"INSERT INTO notes (id) VALUES ({number})")
     return number
 
 
-@pytest.fixture
-async def together(db, monkeypatch):
-    """Makes writes that are all in line before the first has ended, and gives their outcomes."""
-    monkeypatch.setattr(writer, "_GROUP_SECONDS", 60)
-
-    async def write_all(*changes):
-        all_in_line = threading.Event()
-        first = db.write(lambda _: all_in_line.wait())
-        writes = asyncio.gather(first, *map(db.write, changes), return_exceptions=True)
-        asyncio.get_running_loop().call_soon(all_in_line.set)
-        return (await writes)[1:]
-
-    return write_all
-
-
-async def test_writes_that_wait_together_share_one_commit(db, together):
-    commits = []
-    event.listen(db.engine, "commit", commits.append)
-
-    outcomes = await together(*(partial(add_note, number=number) for number in range(20)))
-
-    assert outcomes == [*range(20)] and len(commits) == 1
-
-
-async def test_a_write_that_fails_takes_no_other_with_it(db, together):
-    def add_and_fail(tx):
-        add_note(tx, 2)
-        raise LookupError
-
-    one, three = (partial(add_note, number=number) for number in (1, 3))
-    outcomes = await together(one, add_and_fail, one, three)
-
-    assert [type(outcome) for outcome in outcomes] == [int, LookupError, IntegrityError, int]
-    assert await db.read(execute, "SELECT id FROM notes ORDER BY id") == [1, 3]
-
-
-async def test_a_commit_whose_outcome_is_unknown_is_not_repeated(db, together):
+async def test_a_commit_whose_outcome_is_unknown_is_not_repeated(db):
     runs = []
 
     def lose_the_answer(_):
         raise OperationalError("COMMIT", None, Exception("connection lost"))
 
     event.listen(db.engine, "commit", lose_the_answer)
-    outcomes = await together(runs.append, runs.append)
+    with pytest.raises(DatabaseUnavailable):
+        await db.write(runs.append)
 
-    assert [type(outcome) for outcome in outcomes] == [DatabaseUnavailable] * 2
-    assert len(runs) == 2
+    assert len(runs) == 1
+
+
+async def test_no_update_is_lost_among_writes_at_once(db):
+    def count_up(tx):
+        lock = "" if db.is_sqlite else " FOR UPDATE"
+        (text,) = execute(tx, f"SELECT text FROM notes{lock}")
+        execute(tx, f"UPDATE notes SET text = '{text}x'")
+
+    await db.write(execute, "INSERT INTO notes VALUES (1, '')")
+    await asyncio.gather(*(db.write(count_up) for _ in range(30)))
+
+    assert await db.read(execute, "SELECT text FROM notes") == ["x" * 30]
+
+
+@only_postgresql
+async def test_seven_writes_run_at_once(db):
+    all_begun = threading.Barrier(7, timeout=30)
+
+    places = await asyncio.gather(*(db.write(lambda _: all_begun.wait()) for _ in range(7)))
+
+    assert sorted(places) == [*range(7)]
 
 
 async def test_a_write_that_is_cancelled_while_in_line_is_never_made(db):
     go_on = threading.Event()
-    ahead = asyncio.create_task(db.write(lambda _: go_on.wait()))
+    ahead = asyncio.gather(*(db.write(lambda _: go_on.wait()) for _ in range(7)))
     behind = asyncio.create_task(db.write(add_note, 1))
     await asyncio.sleep(0)
 
@@ -262,25 +234,3 @@ async def test_a_write_that_is_cancelled_twice_stops_no_later_one(db):
     go_on.set()
 
     assert await asyncio.wait_for(db.write(add_note, 1), 30) == 1
-
-
-async def test_closing_fails_the_writes_that_are_still_in_line(db):
-    slow = db.write(lambda _: time.sleep(0.5))
-    writes = asyncio.gather(slow, db.write_first(add_note, 1), return_exceptions=True)
-    await asyncio.sleep(0)
-
-    db.close()
-
-    assert isinstance((await writes)[1], DatabaseUnavailable)
-
-
-@only_postgresql
-async def test_a_bulk_write_holds_up_no_other(db):
-    go_on = threading.Event()
-    bulk = asyncio.create_task(db.write_bulk(lambda _: go_on.wait(30)))
-    await asyncio.sleep(0)
-
-    await db.write(add_note, 1)
-    go_on.set()
-
-    assert await bulk

@@ -102,16 +102,6 @@ async def test_a_claim_reads_no_conversation_that_has_nothing_due(mailbox, queue
     assert await mailbox.db.write(instructions) <= with_none
 
 
-async def test_nothing_is_due_under_a_lease_that_changed_hands(mailbox):
-    await mailbox.accept("1")
-    (old,) = await mailbox.claim(inbox_table)
-    await mailbox.expire()
-    (new,) = await mailbox.claim(inbox_table)
-
-    assert await mailbox.db.write(inbox.due, old, mailbox.now) == []
-    assert len(await mailbox.db.write(inbox.due, new, mailbox.now)) == 1
-
-
 @pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
 async def test_a_lease_that_ran_out_stays_put_while_its_holder_writes(mailbox, database_url):
     await mailbox.accept("1")
@@ -120,7 +110,7 @@ async def test_a_lease_that_ran_out_stays_put_while_its_holder_writes(mailbox, d
     checked, go_on = threading.Event(), threading.Event()
 
     def write_slowly(tx):
-        inbox.due(tx, lease, mailbox.now)
+        leases.check(tx, lease)
         checked.set()
         go_on.wait(30)
 

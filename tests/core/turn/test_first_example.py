@@ -1,8 +1,4 @@
 import json
-import re
-
-import pytest
-from sqlalchemy import event
 
 from adapters.stores.sample import FIRST_EXAMPLE
 from tests.standins.anthropic import first_example, tool_results
@@ -36,24 +32,6 @@ async def test_staff_in_slack_are_answered_once_in_the_thread(world):
     assert reply.thread == question.message.ts
     assert "والشحن لأسوان 75 جنيه" in reply.visible
     assert "BST-7731904" in tool_results(world.model.requests[-1])[0]["content"]
-
-
-@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
-async def test_a_turn_runs_as_many_statements_as_the_docs_say(world):
-    world.model.responder = first_example
-    ahmed = await world.customer(AHMED)
-    await ahmed.says(FIRST_EXAMPLE)  # the day's first turn also starts the day's spending
-    statements = []
-
-    @event.listens_for(world.program.db.engine, "before_cursor_execute")
-    def note(_, __, statement, *___):
-        statements.append(statement)
-
-    await ahmed.says(FIRST_EXAMPLE)
-
-    # Claims and commits are shared with other turns, and the test's own polling reads `min`.
-    own = [each for each in statements if not re.search(r"^BEGIN|^WITH due|min\(", each)]
-    assert len(own) == 21
 
 
 async def test_thinking_is_stored_only_where_it_may_be_sent_back(world):
