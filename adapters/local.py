@@ -1,7 +1,7 @@
 """A channel with no platform behind it, for `hader ask`."""
 
 from core.mailbox.channel import Channel
-from core.mailbox.messages import Outgoing, Sent
+from core.mailbox.messages import Outgoing, Sender, Sent
 
 
 class LocalChannel(Channel[Outgoing]):
@@ -16,3 +16,7 @@ class LocalChannel(Channel[Outgoing]):
     async def send(self, address: str, part: Outgoing) -> Sent:
         self.sent.append(part)
         return Sent(str(len(self.sent)), address)
+
+    async def admit(self, sender: Sender) -> Sender:
+        """Whoever has the terminal is trusted."""
+        return sender

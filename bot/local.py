@@ -17,6 +17,7 @@ from core.context import Context
 from core.egypt import phones
 from core.mailbox import conversations
 from core.mailbox.conversations import Conversation
+from core.mailbox.leases import Lease
 from core.mailbox.messages import Audience, Incoming, Sender
 from core.store import profile
 from core.turn import trace
@@ -72,23 +73,11 @@ async def run_tool(
     audience, phone = _identity(phone, staff)
     settings = Settings.load()
     async with wire(settings, sample=sample, local=Local(LocalChannel())) as hader:
-        clock = hader.engine.clock
         nowhere = Conversation(0, LocalChannel.name, "", audience, None, None, phone, None)
-        store = await hader.db.read(profile.load)
-        context = Context(
-            nowhere,
-            Sender(phone or audience),
-            0,
-            clock(),
-            clock,
-            store,
-            hader.desk,
-            hader.db,
-            hader.answerer.services,
-        )
-        return await hader.answerer.tools[audience].run(
-            tool_call(name) | {"input": arguments}, context
-        )
+        no_turn = 0, hader.engine.clock(), Lease(0, 0, 0, 0)
+        store, worker = await hader.db.read(profile.load), hader.worker
+        context = Context(nowhere, Sender(phone or audience), *no_turn, store, worker.services)
+        return await worker.tools[audience].run(tool_call(name) | {"input": arguments}, context)
 
 
 def mobile(text: str) -> str:

@@ -61,7 +61,7 @@ def _set_apart(settings: Settings, database_url: str) -> Settings:
 
 
 async def _site(program: Program, board: Board) -> Site:
-    db, model = program.db, program.answerer.model
+    db, model = program.db, program.worker.model
     return Site(
         board,
         program.engine.accept,

@@ -25,7 +25,6 @@ from core.mailbox.messages import Audience
 from core.mailbox.pool import Scope
 from core.store.sync.live_sync import Sync
 from core.tools import sets
-from core.turn.answer import Answerer
 from core.turn.engine import Engine
 from core.turn.media import Media
 from core.turn.worker import Worker
@@ -49,7 +48,7 @@ class Program:
     db: Database
     desk: Desk
     engine: Engine
-    answerer: Answerer
+    worker: Worker
     platforms: Sequence[Platform]
     store: WooCommerce | Shopify | None
     sheet: "GoogleSheet | None"
@@ -113,15 +112,16 @@ async def wire(
             Audience.CUSTOMER: Toolbox([*sets.CUSTOMER, *extra_tools]),
             Audience.STAFF: Toolbox([*sets.STAFF, *extra_tools]),
         }
-        answerer = Answerer(model, tools, Services(diagnose, start_link))
+        services = Services(db, clock, desk, sheets.import_files, sync, diagnose, start_link)
+        worker = Worker(services, channels, model, tools, media)
         engine = Engine(
-            Worker(db, clock, channels, desk, answerer, media, sheets.import_files, sync),
+            worker,
             Scope(channels, local.address if local else None),
             Limits(settings.hader_messages_per_minute, settings.hader_messages_per_day),
             lease_seconds=settings.hader_lease_seconds,
             concurrent_turns=settings.hader_concurrent_turns,
         )
-        yield Program(settings, db, desk, engine, answerer, platforms, store, sheet, sync)
+        yield Program(settings, db, desk, engine, worker, platforms, store, sheet, sync)
 
 
 def desk_of(settings: Settings) -> Desk:

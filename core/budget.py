@@ -6,7 +6,7 @@ from uuid import uuid4
 
 from sqlalchemy import Connection, bindparam, func, select, update
 
-from core.agent.model import Call
+from core.agent.model import Call, Trouble
 from core.context import Context
 from core.db.sql import upsert
 from core.db.tables.history import spending
@@ -32,11 +32,11 @@ PAUSED = settings.value_of("model_paused")
 SPENT_TODAY = _SPENT.scalar_subquery()
 
 
-def why_no_model(context: Context, spent: int, *, paused: bool) -> str | None:
+def why_no_model(context: Context, spent: int, *, paused: bool) -> Trouble | None:
     # Staff keep the model through a pause, so that they can look into its reason and lift it.
     if paused and not context.is_staff:
-        return "paused"
-    return "budget_spent" if _share(spent, context) >= 1 else None
+        return Trouble.PAUSED
+    return Trouble.BUDGET_SPENT if _share(spent, context) >= 1 else None
 
 
 def pause(tx: Connection, *, paused: bool) -> None:

@@ -1,15 +1,16 @@
 """Confirmations: what the model proposed, waiting for a person to press a button."""
 
 import secrets
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Sequence
 from datetime import timedelta
 from typing import Any
 
-from sqlalchemy import Connection, Row, insert, or_, select, update
+from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
 from core.context import Context, Response, ignored, reply
 from core.db.tables.desk import confirmations
 from core.db.tables.history import turns
+from core.db.tagged import Tagged
 from core.egypt.arabic import normalise
 from core.mailbox import outbox
 from core.mailbox.inbox import Received
@@ -18,48 +19,53 @@ from core.mailbox.outbox import Rewrite
 from core.wording import changes as words
 
 LIFETIME = timedelta(hours=1)
-
-# Does what was proposed, checking everything again. It is found by the proposal's "action".
-CarryOut = Callable[[Connection, Context, Any], Response]
+_CARD = "offer:"  # with its token, the stored name of a confirmation's message
 
 
-def make(
-    tx: Connection, context: Context, subject: str, text: str, proposal: Any
+class Proposal(Tagged):
+    """What a press on yes will do."""
+
+    def carry_out(self, tx: Connection, context: Context) -> Response:
+        """Checks everything again, since up to an hour has passed."""
+        raise NotImplementedError
+
+
+def draft(
+    tx: Connection, context: Context, subject: str, text: str, proposal: Proposal
 ) -> list[Outgoing]:
-    """Voids the person's older confirmations. One turn can hold several, on different subjects."""
-    older = or_(
-        confirmations.c.shown_in_turn != context.turn_id, confirmations.c.subject == subject
-    )
-    for confirmation in tx.execute(_open_confirmations(context).where(older)).all():
-        _close(tx, context, confirmation, "replaced", words.REPLACED)
+    """It counts for nothing until `show`. A turn can hold several, one on each subject."""
+    ours = {"conversation_id": context.conversation.id, "shown_in_turn": context.turn_id}
+    tx.execute(delete(confirmations).filter_by(**ours, subject=subject))
     token = secrets.token_urlsafe(12)
     tx.execute(
         insert(confirmations).values(
+            **ours,
             token=token,
-            conversation_id=context.conversation.id,
             offered_to=context.sender.id,
             subject=subject,
-            proposal=proposal,
+            proposal=proposal.encode(),
             text=text,
-            state="open",
-            shown_in_turn=context.turn_id,
+            state="draft",
             expires_at=context.now + LIFETIME,
         )
     )
     return [_card(token, text)]
 
 
-def without_voided(
-    tx: Connection, context: Context, messages: Sequence[Outgoing]
-) -> list[Outgoing]:
-    """Leaves out a confirmation that its own turn replaced before it was sent."""
-    if not any(message.card for message in messages):
-        return list(messages)
-    voided = select(confirmations.c.token).filter_by(
-        conversation_id=context.conversation.id, shown_in_turn=context.turn_id, state="replaced"
-    )
-    cards = {f"offer:{token}" for token in tx.scalars(voided)}
-    return [message for message in messages if message.card not in cards]
+def show(tx: Connection, context: Context, say: Sequence[Outgoing]) -> Sequence[Outgoing]:
+    """Put the confirmations among `say` in force, in place of the person's older ones.
+
+    Returns `say` without those that its own turn replaced.
+    """
+    if not any(map(_token, say)):
+        return say
+    theirs = {row.token: row for row in tx.execute(_theirs(context, "draft", "open"))}
+    shown = theirs.keys() & map(_token, say)
+    for token, older in theirs.items():
+        if older.state == "open" and token not in shown:
+            _close(tx, context, older, "replaced", words.REPLACED)
+    tx.execute(update(confirmations).where(confirmations.c.token.in_(shown)).values(state="open"))
+    return [message for message in say if _token(message) in (None, *shown)]
 
 
 def is_yes(text: str) -> bool:
@@ -74,15 +80,13 @@ def is_last_word(tx: Connection, context: Context) -> bool:
         turns.c.id > confirmations.c.shown_in_turn,
         turns.c.outcome == "answered",
     )
-    return (
-        tx.execute(_live_confirmations(context).where(~later_answer.exists())).first() is not None
-    )
+    return tx.execute(_live(context).where(~later_answer.exists())).first() is not None
 
 
-def proposed(tx: Connection, context: Context, subject: str) -> Any:
-    """The proposal in the person's live confirmation on this subject, if they have one."""
-    confirmation = tx.execute(_live_confirmations(context).filter_by(subject=subject)).first()
-    return confirmation and confirmation.proposal
+def proposed(tx: Connection, context: Context, subject: str) -> Proposal | None:
+    """What the person's live confirmation on this subject proposes, if they have one."""
+    row = tx.execute(_live(context).filter_by(subject=subject)).first()
+    return Proposal.decode(row.proposal) if row else None
 
 
 def any_live(tx: Connection, context: Context) -> bool:
@@ -93,60 +97,50 @@ def any_live(tx: Connection, context: Context) -> bool:
 
 def show_again(tx: Connection, context: Context) -> list[Outgoing]:
     """The buttons of the person's live confirmations, for someone who typed yes instead."""
-    live = tx.execute(_live_confirmations(context)).all()
-    return [
-        _card(confirmation.token, f"{words.PRESS_TO_CONFIRM}\n{confirmation.text}")
-        for confirmation in live
-    ]
+    live = tx.execute(_live(context))
+    return [_card(row.token, f"{words.PRESS_TO_CONFIRM}\n{row.text}") for row in live]
 
 
-def press(
-    tx: Connection, context: Context, pressed: Received, actions: Mapping[str, CarryOut]
-) -> Response:
+def press(tx: Connection, context: Context, pressed: Received) -> Response:
     """The conversation's lease lets one press through at a time, so a confirmation is used once."""
-    here = select(confirmations).filter_by(
-        token=pressed.value, conversation_id=context.conversation.id
-    )
-    confirmation = tx.execute(here).first()
-    if confirmation is None or confirmation.state == "replaced":
+    here = select(confirmations).filter_by(conversation_id=context.conversation.id)
+    row = tx.execute(here.filter_by(token=pressed.value)).first()
+    if row is None or row.state == "replaced":
         return reply(words.CONFIRMATION_GONE)
-    if confirmation.offered_to != context.sender.id:
+    if row.offered_to != context.sender.id:
         return reply(words.NOT_YOUR_CONFIRMATION)
-    if confirmation.state != "open":
+    if row.state != "open":
         return ignored("already_pressed")
-    if confirmation.expires_at <= context.now:
-        _close(tx, context, confirmation, "expired", words.EXPIRED)
+    if row.expires_at <= context.now:
+        _close(tx, context, row, "expired", words.EXPIRED)
         return reply(words.CONFIRMATION_GONE)
     if pressed.action == "dismiss":
-        _close(tx, context, confirmation, "dismissed", words.DISMISSED)
+        _close(tx, context, row, "dismissed", words.DISMISSED)
         return reply(words.NOTHING_CHANGED)
-    _close(tx, context, confirmation, "confirmed", words.CONFIRMED)
-    return actions[confirmation.proposal["action"]](tx, context, confirmation.proposal)
+    _close(tx, context, row, "confirmed", words.CONFIRMED)
+    return Proposal.decode(row.proposal).carry_out(tx, context)
 
 
-def _open_confirmations(context: Context) -> Any:
-    return select(confirmations).filter_by(
-        conversation_id=context.conversation.id, offered_to=context.sender.id, state="open"
-    )
+def _theirs(context: Context, *states: str) -> Select[Any]:
+    person = {"conversation_id": context.conversation.id, "offered_to": context.sender.id}
+    return select(confirmations).filter_by(**person).where(confirmations.c.state.in_(states))
 
 
-def _live_confirmations(context: Context) -> Any:
-    return _open_confirmations(context).where(confirmations.c.expires_at > context.now)
+def _live(context: Context) -> Select[Any]:
+    return _theirs(context, "open").where(confirmations.c.expires_at > context.now)
 
 
 def _card(token: str, text: str) -> Outgoing:
-    buttons = (
-        Button(words.YES_BUTTON, "confirm", token),
-        Button(words.NO_BUTTON, "dismiss", token),
-    )
-    return Outgoing(text, buttons=buttons, card=f"offer:{token}")
+    yes, no = Button(words.YES_BUTTON, "confirm", token), Button(words.NO_BUTTON, "dismiss", token)
+    return Outgoing(text, buttons=(yes, no), card=_CARD + token)
 
 
-def _close(
-    tx: Connection, context: Context, confirmation: Row[Any], state: str, label: str
-) -> None:
-    tx.execute(update(confirmations).filter_by(token=confirmation.token).values(state=state))
-    without_buttons = Outgoing(
-        f"{confirmation.text}\n\n({label})", card=f"offer:{confirmation.token}"
-    )
+def _token(message: Outgoing) -> str | None:
+    card = message.card or ""
+    return card.removeprefix(_CARD) if card.startswith(_CARD) else None
+
+
+def _close(tx: Connection, context: Context, row: Row[Any], state: str, label: str) -> None:
+    tx.execute(update(confirmations).filter_by(token=row.token).values(state=state))
+    without_buttons = Outgoing(f"{row.text}\n\n({label})", card=_CARD + row.token)
     outbox.add(tx, context.conversation.id, Rewrite(without_buttons), context.now)

@@ -11,10 +11,14 @@ from core.agent.transcript import Author
 from core.db.database import Database
 from core.egypt.cairo import Clock
 from core.mailbox.conversations import Conversation
-from core.mailbox.inbox import Event, Received
+from core.mailbox.inbox import Received
+from core.mailbox.leases import Lease
 from core.mailbox.messages import Outgoing, Sender
+from core.mailbox.outbox import Receipt
 from core.store.orders import Viewer
 from core.store.profile import Profile
+from core.store.sync.live_sync import Sync
+from core.store.sync.merge import Importer
 from core.wording.customer import call_us
 
 
@@ -31,8 +35,13 @@ class Desk:
 
 @dataclass(frozen=True)
 class Services:
-    """What only the program can do for a turn."""
+    """What the program gives to every turn."""
 
+    db: Database
+    clock: Clock
+    desk: Desk
+    import_files: Importer
+    sync: Sync | None  # with the live store, if there is one
     diagnose: Callable[[], Awaitable[list[str]]]  # one line a finding
     start_link: Callable[[str], Awaitable[str | None]]  # opens the bot with this payload
 
@@ -45,11 +54,17 @@ class Context:
     sender: Sender
     turn_id: int
     started_at: datetime
-    clock: Clock
+    lease: Lease
     store: Profile
-    desk: Desk
-    db: Database
     services: Services
+
+    @property
+    def db(self) -> Database:
+        return self.services.db
+
+    @property
+    def desk(self) -> Desk:
+        return self.services.desk
 
     @property
     def phone(self) -> str | None:
@@ -61,7 +76,7 @@ class Context:
 
     @property
     def now(self) -> datetime:
-        return self.clock()
+        return self.services.clock()
 
     @property
     def viewer(self) -> Viewer:
@@ -94,20 +109,16 @@ class Response:
     author: Author = Author.CODE
     model_blocks: Sequence[Json] = ()  # when the first of `say` is the model's, as it came
     uploads: Sequence[int] = ()  # files to send after `say`
-    receipt: Event | None = None  # to learn whether `say` was delivered
+    receipt: Receipt | None = None  # to learn whether `say` was delivered
 
 
 def reply(text: str, note: str = "") -> Response:
     return Response([Outgoing(text)], note)
 
 
-def ignored(cause: str, *say: Outgoing) -> Response:
-    return Response(say, outcome="ignored", cause=cause)
+def ignored(cause: str, line: str = "") -> Response:
+    return Response([Outgoing(line)] if line else [], outcome="ignored", cause=cause)
 
 
-# Runs inside the transaction that settles the message.
+# Decides a turn's response inside the transaction that commits it. It is given the first message.
 Handler = Callable[[Connection, Context, Received], Response]
-
-# Runs inside the transaction that commits a tool's step, and returns what to say at the turn's
-# end. It may raise `ToolError`, before it has written anything, to fail the call after all.
-Effect = Callable[[Connection, Context], Sequence[Outgoing]]

@@ -1,5 +1,6 @@
 """Reminders. Each is a timer in its conversation's inbox, so it fires once, across restarts."""
 
+from dataclasses import dataclass
 from datetime import datetime
 from typing import NamedTuple
 
@@ -8,7 +9,7 @@ from sqlalchemy import Connection, delete, insert, select
 from core.context import Context, Response, ignored, reply
 from core.db.tables.desk import reminders
 from core.mailbox import inbox
-from core.mailbox.inbox import Event, Received
+from core.mailbox.inbox import Event
 from core.wording.reminders import REMINDER
 
 MOST_A_PERSON = 10
@@ -18,6 +19,11 @@ class Reminder(NamedTuple):
     id: int
     text: str
     due_at: datetime
+
+
+@dataclass(frozen=True)
+class ReminderDue(Event, tag="reminder"):
+    reminder_id: int
 
 
 def pending(tx: Connection, context: Context) -> list[Reminder]:
@@ -30,16 +36,16 @@ def add(tx: Connection, context: Context, text: str, due_at: datetime) -> None:
     row = insert(reminders).values(
         conversation_id=here, owner=context.person, text=text, due_at=due_at
     )
-    number = tx.scalar(row.returning(reminders.c.id))
-    inbox.post(tx, here, Event("reminder", str(number)), context.now, due_at=due_at)
+    number = tx.execute(row.returning(reminders.c.id)).scalar_one()
+    inbox.post(tx, here, ReminderDue(number), context.now, due_at=due_at)
 
 
 def cancel(tx: Connection, context: Context, reminder_id: int) -> None:
     tx.execute(delete(reminders).filter_by(id=reminder_id, owner=context.person))
 
 
-def fire(tx: Connection, context: Context, timer: Received) -> Response:
-    text = tx.scalar(delete(reminders).filter_by(id=timer.number).returning(reminders.c.text))
+def fire(tx: Connection, context: Context, timer: ReminderDue) -> Response:
+    text = tx.scalar(delete(reminders).filter_by(id=timer.reminder_id).returning(reminders.c.text))
     if text is None:
         return ignored("reminder_cancelled")
     return reply(REMINDER.format(text=text), "A reminder fell due.")

@@ -4,7 +4,7 @@ import asyncio
 
 from adapters.playground.board import Board
 from core.mailbox.channel import Channel, TooLarge
-from core.mailbox.messages import Attachment, File, Outgoing, Sent
+from core.mailbox.messages import Attachment, File, Outgoing, Sender, Sent
 
 
 class PlaygroundChannel(Channel[Outgoing]):
@@ -45,3 +45,7 @@ class PlaygroundChannel(Channel[Outgoing]):
             await asyncio.Event().wait()
         finally:
             self._board.announce({"working": {"address": address, "busy": False}})
+
+    async def admit(self, sender: Sender) -> Sender:
+        """The page is served on this machine alone."""
+        return sender

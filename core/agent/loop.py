@@ -1,7 +1,7 @@
 """The agent loop. Claude chooses the tools, and `stop_reason` alone decides whether to go on."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
 from core.agent.model import Model, ModelError, Reply, Request, Trouble
@@ -10,9 +10,6 @@ from core.agent.transcript import MAX_TOKENS, Transcript
 
 MAX_STEPS = 10
 DEADLINE_SECONDS = 90
-
-# Commits a step, then adds it to the transcript.
-SaveStep = Callable[[Reply, list[ToolResult]], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -23,8 +20,23 @@ class Agent:
 
 
 @dataclass(frozen=True)
-class Answered:
+class UsedTools:
+    """The caller commits the step and adds it to the transcript."""
+
     reply: Reply
+    results: list[ToolResult]
+
+
+@dataclass(frozen=True)
+class Answered:
+    """A caller that can't use the answer says why in the transcript, and asks for the next step."""
+
+    reply: Reply
+
+
+@dataclass(frozen=True)
+class Retrying:
+    """A call went wrong, and the next one has the remedy."""
 
 
 @dataclass(frozen=True)
@@ -56,9 +68,9 @@ _REMEDIES: dict[Trouble, Callable[[Transcript], None]] = {
 
 
 async def run(
-    agent: Agent, transcript: Transcript, context: object, save: SaveStep
-) -> Answered | Failed:
-    """Carry the transcript's open turn to an answer."""
+    agent: Agent, transcript: Transcript, context: object
+) -> AsyncIterator[UsedTools | Answered | Retrying | Failed]:
+    """What came of each call, for as long as the caller asks. It ends only with `Failed`."""
     deadline = asyncio.get_running_loop().time() + DEADLINE_SECONDS
     remedies = dict(_REMEDIES)
     while len(transcript.calls) < MAX_STEPS:
@@ -66,19 +78,20 @@ async def run(
             reply = await _ask(agent, transcript, deadline)
             match reply.call.stop_reason:
                 case "tool_use" if reply.tool_calls:
-                    await save(reply, await agent.tools.run_all(reply.tool_calls, context))
+                    yield UsedTools(reply, await agent.tools.run_all(reply.tool_calls, context))
                 case "pause_turn" if not reply.tool_calls:
-                    await save(reply, [])
+                    yield UsedTools(reply, [])
                 case "end_turn" | "stop_sequence" if reply.text and not reply.tool_calls:
-                    return Answered(reply)
+                    yield Answered(reply)
                 case stop:
                     raise ModelError(_TROUBLE_OF_STOP.get(stop, Trouble.UNKNOWN_STOP), str(stop))
         except ModelError as error:
-            remedy = remedies.pop(error.trouble, None)
-            if remedy is None:
-                return Failed(error.trouble, str(error))
-            remedy(transcript)
-    return Failed(Trouble.STEP_CAP)
+            if error.trouble not in remedies:
+                yield Failed(error.trouble, str(error))
+                return
+            remedies.pop(error.trouble)(transcript)
+            yield Retrying()
+    yield Failed(Trouble.STEP_CAP)
 
 
 async def _ask(agent: Agent, transcript: Transcript, deadline: float) -> Reply:

@@ -11,6 +11,9 @@ from core import Json, telemetry
 class Trouble(StrEnum):
     """Why the model gave no answer."""
 
+    PAUSED = "paused"  # by staff
+    BUDGET_SPENT = "budget_spent"
+    DAILY_CAP = "daily_cap"  # this account has written too much today
     UNAVAILABLE = "unavailable"
     ACCOUNT = "account"  # the key, the bill or a spending limit: only the owner can mend it
     REJECTED = "rejected"  # the API found fault with the request

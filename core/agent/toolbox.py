@@ -10,9 +10,11 @@ from functools import cache
 from typing import Annotated, Any, get_args, get_origin
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
+from sqlalchemy import Connection
 
 from core import Json
 from core.db.database import DatabaseUnavailable
+from core.mailbox.messages import Outgoing
 
 log = logging.getLogger(__name__)
 
@@ -21,7 +23,9 @@ MOST_CALLS_A_STEP = 20
 _LONGEST_RESULT = 30_000
 
 ToolFunction = Callable[..., Any]
-Effect = Callable[..., Any]  # opaque here: whoever commits the step carries it out
+# The turn calls it with the step's transaction and the context, and says at its end the messages
+# that come back. It may raise `ToolError`, before it has written anything, to fail the call.
+Effect = Callable[[Connection, Any], Sequence[Outgoing]]
 
 
 class ToolError(Exception):

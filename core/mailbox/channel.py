@@ -83,8 +83,11 @@ class Channel(Protocol[Part]):
         return None
 
     async def admit(self, sender: Sender) -> Sender | None:
-        """The sender with their name filled in, or None if they aren't allowed. Or `TryLater`."""
-        return sender
+        """The sender with their name filled in, if they are staff. It may raise `TryLater`.
+
+        Staff see every order, so a channel that doesn't say who they are admits nobody.
+        """
+        return None
 
     async def show_working(self, address: str, message_id: str | None) -> None:
         """Show that an answer to this message is coming, until cancelled. Never fails."""

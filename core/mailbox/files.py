@@ -8,6 +8,9 @@ from sqlalchemy import Connection, delete, insert, select
 from core.db.tables.mailbox import files
 from core.mailbox.messages import File
 
+MOST_BYTES = 10 * 1024**2
+MOST_SHEET_BYTES = 50 * 1024**2  # from staff
+
 
 def save(tx: Connection, conversation_id: int, turn_id: int, file: File, now: datetime) -> int:
     row = insert(files).values(

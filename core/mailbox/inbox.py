@@ -7,17 +7,23 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
+from core import Json
 from core.db.columns import storable
 from core.db.database import announce
 from core.db.sql import insert_new
 from core.db.tables.mailbox import conversations as conversations_table
 from core.db.tables.mailbox import inbox
-from core.mailbox import allowance, conversations
+from core.db.tagged import Tagged
+from core.mailbox import allowance, conversations, first_format
 from core.mailbox.allowance import Excess, Limits
 from core.mailbox.leases import AT_ONCE
 from core.mailbox.messages import MAP, Attachment, Audience, Incoming, Kind, Sender
 
 _BATCH = 20
+
+
+class Event(Tagged):
+    """What the core tells a conversation: a timer, a receipt or news from another one."""
 
 
 @dataclass(frozen=True)
@@ -46,6 +52,13 @@ class Received:
     addressed: bool
     excess: Excess | None
     arrived_at: datetime
+    stored_event: Json | None
+
+    @property
+    def event(self) -> Event:
+        """Read on demand, so that an event that can't be read can still be set aside."""
+        stored = self.stored_event or first_format.event(self.action, self.value, self.text)
+        return Event.decode(stored)
 
     @property
     def words(self) -> str:
@@ -58,20 +71,11 @@ class Received:
         return int(self.value) if self.value.isdecimal() and len(self.value) < 16 else 0
 
 
-@dataclass(frozen=True)
-class Event:
-    """What the core tells a conversation: `action` names it, and `value` what it concerns."""
-
-    action: str
-    value: str = ""
-    text: str = ""
-
-
 _SEEN = select(inbox.c.id).filter_by(channel=bindparam("channel"), key=bindparam("key"))
 _KNOWN = select(conversations.ID_AT_ADDRESS.scalar_subquery(), _SEEN.exists())
 _RECEIVED = select(
     *inbox.c["id", "kind", "sender_id", "sender_name", "text", "message_id", "action", "value"],
-    *inbox.c["attachments", "addressed", "excess", "created_at"],
+    *inbox.c["attachments", "addressed", "excess", "created_at", "event"],
 )
 _DUE = (
     _RECEIVED.where(
@@ -134,9 +138,10 @@ def post(
             kind=Kind.EVENT,
             sender_id="",
             sender_name="",
-            text=event.text,
-            action=event.action,
-            value=event.value,
+            text="",
+            action=event.tag,
+            value="",
+            event=event.encode(),
             addressed=True,
             created_at=now,
             due_at=due_at,
@@ -145,9 +150,9 @@ def post(
     announce(tx, inbox.name)
 
 
-def withdraw(tx: Connection, conversation_id: int, action: str, now: datetime) -> None:
+def withdraw(tx: Connection, conversation_id: int, kind: type[Event], now: datetime) -> None:
     """Drop the timers of one kind that have not fallen due."""
-    timers = delete(inbox).filter_by(conversation_id=conversation_id, action=action, turn_id=None)
+    timers = delete(inbox).filter_by(conversation_id=conversation_id, action=kind.tag, turn_id=None)
     tx.execute(timers.where(inbox.c.settled_at.is_(None), inbox.c.due_at > now))
 
 
@@ -207,4 +212,5 @@ def _received(row: Row[Any]) -> Received:
         addressed=row.addressed,
         excess=row.excess and Excess(row.excess),
         arrived_at=row.created_at,
+        stored_event=row.event,
     )

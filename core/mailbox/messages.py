@@ -4,6 +4,8 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Literal
 
+from core.db.tagged import Tagged
+
 MAP = "https://maps.google.com/?q="  # followed by a location's `value`
 
 
@@ -22,7 +24,7 @@ class Kind(StrEnum):
     LOCATION = "location"  # `value` is "latitude,longitude", and `text` a venue's name
     UNREADABLE = "unreadable"  # a sticker, a poll, a video
     PUBLIC = "public"  # said where strangers can read the answer
-    EVENT = "event"  # from the core itself: a timer, a receipt, news from another conversation
+    EVENT = "event"  # from the core itself
 
 
 @dataclass(frozen=True)
@@ -81,8 +83,12 @@ class Quote:
     text: str
 
 
+class Body(Tagged):
+    """What the outbox can ask of a platform."""
+
+
 @dataclass(frozen=True)
-class Outgoing:
+class Outgoing(Body, tag="send"):
     """One message to send: its text, then its quotes, then its buttons."""
 
     text: str

@@ -1,47 +1,42 @@
 """What was decided, kept until the platform has it."""
 
-from dataclasses import asdict, dataclass, replace
+from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from pydantic import TypeAdapter
 from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
 
+from core import Json
 from core.db.database import announce
 from core.db.tables.mailbox import conversations, outbox
-from core.mailbox import inbox, leases
+from core.mailbox import first_format, inbox, leases
 from core.mailbox.inbox import Event
 from core.mailbox.leases import AT_ONCE, Lease
-from core.mailbox.messages import Outgoing
+from core.mailbox.messages import Body, Outgoing
 
 
 @dataclass(frozen=True)
-class Rewrite:
+class Rewrite(Body, tag="rewrite"):
     """Replaces every message that was sent as the card `message.card`."""
 
     message: Outgoing
 
 
 @dataclass(frozen=True)
-class Mark:
+class Mark(Body, tag="mark"):
     message_id: str
     delivered: bool
 
 
 @dataclass(frozen=True)
-class Upload:
+class Upload(Body, tag="upload"):
     file_id: int
 
 
 @dataclass(frozen=True)
-class Delete:
+class Delete(Body, tag="delete"):
     message_ids: tuple[str, ...]
-
-
-# Stored bodies are told apart by their fields, so no two may have the same required ones.
-Body = Outgoing | Rewrite | Mark | Upload | Delete
-_BODY = TypeAdapter[Body](Body)
 
 
 class SendOutcome(StrEnum):
@@ -50,13 +45,20 @@ class SendOutcome(StrEnum):
     FAILED = "failed"
 
 
+@dataclass(frozen=True, kw_only=True)
+class Receipt(Event):
+    """Comes back to the inbox of a message's conversation, once the outcome is known."""
+
+    outcome: SendOutcome | None = None
+
+
 @dataclass(frozen=True)
 class Pending:
     id: int
     conversation_id: int
     address: str
     body: Body
-    receipt: Event | None
+    receipt: Receipt | None
     parts_sent: int
     message_ids: list[str]
     unconfirmed: int
@@ -85,16 +87,15 @@ def add(
     body: Body,
     now: datetime,
     *,
-    receipt: Event | None = None,
+    receipt: Receipt | None = None,
     turn_id: int | None = None,
 ) -> None:
-    """`receipt` comes back to this conversation's inbox, with the `Outcome` as its text."""
     row = {
         "conversation_id": conversation_id,
         "turn_id": turn_id,
-        "body": encode(body),
+        "body": body.encode(),
         "card": body.card if isinstance(body, Outgoing) else None,
-        "receipt": receipt and asdict(receipt),
+        "receipt": receipt and receipt.encode(),
         "created_at": now,
         "due_at": AT_ONCE,
     }
@@ -106,12 +107,15 @@ def next_pending(tx: Connection, conversation_id: int) -> Pending | None:
     row = tx.execute(_NEXT, {"conversation": conversation_id}).first()
     if row is None:
         return None
+    receipt = row.receipt
+    if receipt and "action" not in row.body:
+        receipt = first_format.event(**receipt)
     return Pending(
         id=row.id,
         conversation_id=conversation_id,
         address=row.address,
-        body=_BODY.validate_python(row.body),
-        receipt=row.receipt and Event(**row.receipt),
+        body=_body(row.body),
+        receipt=receipt and Receipt.decode(receipt),
         parts_sent=row.parts_sent,
         message_ids=row.message_ids or [],
         unconfirmed=row.unconfirmed,
@@ -139,7 +143,7 @@ def settle(
 ) -> None:
     note(tx, pending, outcome=outcome, settled_at=now, **progress)
     if pending.receipt:
-        inbox.post(tx, pending.conversation_id, replace(pending.receipt, text=outcome), now)
+        inbox.post(tx, pending.conversation_id, replace(pending.receipt, outcome=outcome), now)
 
 
 def retract(
@@ -148,8 +152,8 @@ def retract(
     """Erase these messages here, and delete from the platform those that reached it."""
     chosen = (outbox.c.conversation_id == conversation_id, outbox.c.body.is_not(None), which)
     for row in tx.execute(select(outbox).where(*chosen).with_for_update()).all():
-        if "message_ids" in row.body:
-            continue  # an earlier erasure's `Delete`
+        if isinstance(_body(row.body), Delete):
+            continue  # an earlier erasure's
         erased = {"body": None, "card": None, "receipt": None, "settled_at": row.settled_at or now}
         tx.execute(update(outbox).filter_by(id=row.id).values(erased))
         if row.message_ids:
@@ -164,11 +168,5 @@ def sent_as(tx: Connection, conversation_id: int, card: str | None) -> list[str]
     return [parts[-1] for parts in tx.scalars(shown)]  # the last part has the buttons
 
 
-def encode(body: Body) -> Any:
-    return _BODY.dump_python(body, mode="json", exclude_defaults=True)
-
-
-def decode(stored: Any) -> Outgoing:
-    message = _BODY.validate_python(stored)
-    assert isinstance(message, Outgoing)
-    return message
+def _body(stored: Json) -> Body:
+    return Body.decode(stored if "action" in stored else first_format.body(stored))

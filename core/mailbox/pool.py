@@ -46,7 +46,7 @@ class Pool:
         clock: Clock,
         queue: Table,
         scope: Scope,
-        work: Callable[[Lease], Awaitable[None]],
+        work: Callable[[Lease], Awaitable[object]],
         size: int,
         lease_seconds: float,
         last_attempt: int | None = None,

@@ -104,6 +104,7 @@ class _Attempt:
                 return [partial(channel.upload, address, file)]
             case Delete(message_ids):
                 return [partial(channel.delete, address, each) for each in message_ids]
+        raise Undeliverable(f"nothing sends a {self.pending.body.tag}")
 
     def _postpone(self, tx: Connection, cause: str) -> None:
         """Nothing was delivered, so this attempt is neither unconfirmed nor a repeat."""

@@ -1,25 +1,36 @@
 """Requests that wait in the support channel for an approver's press."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, insert, select, update
 
 from core.context import Context, Response, ignored, reply
 from core.db.tables.desk import approvals
-from core.mailbox import outbox
+from core.mailbox import inbox, outbox
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Button, Outgoing, Quote, Sender
-from core.mailbox.outbox import Rewrite, SendOutcome
-from core.orders import change_text, live_changes
-from core.orders.live_changes import LiveChange
+from core.mailbox.outbox import Receipt, Rewrite, SendOutcome
+from core.orders import change_text
 from core.store import changes, orders
-from core.store.changes import Cancel, Change, NewAddress, NotAllowed, Other, Return
+from core.store.changes import Cancel, Change, LiveChange, NewAddress, NotAllowed, Other, Return
 from core.store.orders import Order
-from core.support import notices, ratings, support_channel
+from core.support import ratings, support_channel
+from core.support.handoff import NewsFromStaff
 from core.wording import changes as words
 
 _MOST_WAITING = 3  # for one order
+
+
+@dataclass(frozen=True)
+class ApprovalPosted(Receipt, tag="approval_posted"):
+    approval_id: int
+
+
+@dataclass(frozen=True)
+class ApprovalWaiting(Event, tag="approval_waiting"):
+    approval_id: int
+    order_number: str
 
 
 def of_order(tx: Connection, order: Order) -> list[tuple[Change, str]]:
@@ -57,29 +68,27 @@ def ask(tx: Connection, context: Context, order: Order, change: Change) -> Respo
         order_key=order.key,
         change=changes.encode(change),
         asked_by=context.person,
-        card=outbox.encode(card),
+        card=card.encode(),
         state="waiting",
         asked_at=context.now,
     )
-    number = str(tx.scalar(row.returning(approvals.c.id)))
+    number = tx.execute(row.returning(approvals.c.id)).scalar_one()
     buttons = (
-        Button(words.APPROVE_BUTTON, "approve", number),
-        Button(words.DECLINE_BUTTON, "decline", number),
+        Button(words.APPROVE_BUTTON, "approve", str(number)),
+        Button(words.DECLINE_BUTTON, "decline", str(number)),
     )
-    receipt = Event("approval_posted", number)
+    receipt = ApprovalPosted(number)
     outbox.add(tx, thread_id, replace(card, buttons=buttons), context.now, receipt=receipt)
     if isinstance(change, Return | Other) and not context.is_staff:
         support_channel.show_files(tx, context, context.conversation, thread_id)
-    support_channel.nudge_later(
-        tx, context, thread_id, Event("approval_waiting", number, order.number)
-    )
+    support_channel.nudge_later(tx, context, thread_id, ApprovalWaiting(number, order.number))
     return reply(words.REQUESTED.format(order=order.number))
 
 
 def decide(tx: Connection, context: Context, pressed: Received) -> Response:
     if not context.is_approver:
         return reply(words.APPROVERS_ONLY)
-    approval = _waiting(tx, pressed)
+    approval = _waiting(tx, pressed.number)
     if not approval:
         return reply(words.ALREADY_DECIDED)
     order = orders.find(tx, context.viewer, approval.order_key, lock=True)
@@ -106,7 +115,7 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
     if order.live_id and isinstance(change, Cancel | NewAddress):
         _end(tx, context, approval, "approved", title, news="")
         agreed = LiveChange(order, change, _who_asked(approval), context.person, approval.id)
-        live_changes.start(tx, context, approval.conversation_id, agreed)
+        inbox.post(tx, approval.conversation_id, agreed, context.now)
         return Response()
     after = changes.carry_out(tx, order, change, context.now, approval.asked_by, context.person)
     _end(tx, context, approval, "approved", title, change_text.done(order, change, context.store))
@@ -116,25 +125,27 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
 def not_carried_out(tx: Connection, context: Context, approval_id: int | None, why: str) -> None:
     """It was approved, and then the live store's own state or a failure stood in the way."""
     if approval := tx.execute(select(approvals).filter_by(id=approval_id)).first():
-        card = replace(outbox.decode(approval.card), text=words.NO_LONGER_POSSIBLE.format(why=why))
+        card = replace(
+            Outgoing.decode(approval.card), text=words.NO_LONGER_POSSIBLE.format(why=why)
+        )
         tx.execute(update(approvals).filter_by(id=approval.id).values(state="lapsed"))
         outbox.add(tx, approval.thread_id, Rewrite(card), context.now)
 
 
-def posted(tx: Connection, context: Context, receipt: Received) -> Response:
+def posted(tx: Connection, context: Context, receipt: ApprovalPosted) -> Response:
     """A request whose card isn't known to be up might wait for ever, so its asker is told."""
-    if receipt.text != SendOutcome.DELIVERED and (approval := _waiting(tx, receipt)):
+    if receipt.outcome != SendOutcome.DELIVERED and (approval := _waiting(tx, receipt.approval_id)):
         _end(
             tx, context, approval, "lapsed", "", words.NOBODY_TO_ASK.format(call_us=context.call_us)
         )
     return Response()
 
 
-def nudge(tx: Connection, context: Context, timer: Received) -> Response:
-    if not _waiting(tx, timer):
+def nudge(tx: Connection, context: Context, timer: ApprovalWaiting) -> Response:
+    if not _waiting(tx, timer.approval_id):
         return ignored("already_decided")
-    support_channel.nudge_again(tx, context, timer)
-    return Response([Outgoing(words.STILL_WAITING.format(order=timer.text), loud=True)])
+    support_channel.nudge_later(tx, context, context.conversation.id, timer, again=True)
+    return Response([Outgoing(words.STILL_WAITING.format(order=timer.order_number), loud=True)])
 
 
 def asker(context: Context) -> Quote:
@@ -152,13 +163,13 @@ def record_of(before: Order, after: Order, *more: Quote) -> Outgoing:
     return Outgoing(words.CHANGE_TITLE.format(order=before.number), quotes=quotes + more)
 
 
-def _waiting(tx: Connection, about: Received) -> Row[Any] | None:
-    waiting = select(approvals).filter_by(id=about.number, state="waiting")
+def _waiting(tx: Connection, approval_id: int) -> Row[Any] | None:
+    waiting = select(approvals).filter_by(id=approval_id, state="waiting")
     return tx.execute(waiting.with_for_update()).first()
 
 
 def _who_asked(approval: Row[Any]) -> Sender:
-    _request, asker, _order = outbox.decode(approval.card).quotes
+    _request, asker, _order = Outgoing.decode(approval.card).quotes
     return Sender(approval.asked_by.partition(":")[2], asker.text)
 
 
@@ -173,9 +184,9 @@ def _end(
 ) -> None:
     decision = {"state": state, "decided_by": context.person, "decided_at": context.now}
     tx.execute(update(approvals).filter_by(id=approval.id).values(decision))
-    card = replace(outbox.decode(approval.card), text=title)
+    card = replace(Outgoing.decode(approval.card), text=title)
     outbox.add(tx, approval.thread_id, Rewrite(card), context.now)
     if news:
-        notices.send(tx, context, approval.conversation_id, news)
+        inbox.post(tx, approval.conversation_id, NewsFromStaff(news), context.now)
     if news and state != "lapsed":
         ratings.ask_next(tx, context, approval.conversation_id)

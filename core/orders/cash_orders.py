@@ -1,11 +1,12 @@
 """Confirming cash-on-delivery orders, which stores otherwise do by phone."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import Connection, select
 
-from core.context import Context, Response, ignored, reply
+from core.context import Context, Handler, Response, ignored, reply
 from core.db.sql import upsert
 from core.db.tables.live import cash_confirmations
 from core.db.tables.store import orders as orders_table
@@ -18,6 +19,7 @@ from core.store import orders
 from core.store.changes import Cancel, NotAllowed
 from core.store.orders import Order, Status
 from core.store.sync import notices
+from core.store.sync.live import StoreError
 from core.support import support_channel
 from core.wording import notices as words
 from core.wording.changes import CANNOT
@@ -31,6 +33,14 @@ _BUTTONS = {
     "move_order": words.MOVE_BUTTON,
     "drop_order": words.DROP_BUTTON,
 }
+
+
+@dataclass(frozen=True)
+class KeepOrder(Event, tag="note_order"):
+    """The customer has confirmed a live store's order."""
+
+    live_id: str
+    order_number: str
 
 
 def ask(tx: Connection, context: Context, candidates: Sequence[Order]) -> list[Outgoing]:
@@ -55,7 +65,7 @@ def welcome_invited(tx: Connection, context: Context) -> list[Outgoing]:
         conversations.await_phone(tx, context.conversation.id, context.turn_id)
         return [Outgoing(SHARE_PHONE, contact_button="show")]
     theirs = orders.owned_by(tx, context.viewer, most=5)
-    return ask(tx, context, theirs) or [Outgoing(words.NOTHING_TO_CONFIRM)]
+    return ask(tx, context, theirs) or [Outgoing(words.NOTHING_TO_CONFIRM, contact_button="hide")]
 
 
 def answer(tx: Connection, context: Context, pressed: Received) -> Response:
@@ -70,7 +80,7 @@ def answer(tx: Connection, context: Context, pressed: Received) -> Response:
     if pressed.action == "drop_order":
         return _propose_cancelling(tx, context, order)
     if order.live_id:  # the answer waits until it has been read again
-        event = Event("note_order", order.live_id, order.number)
+        event = KeepOrder(order.live_id, order.number)
         inbox.post(tx, context.conversation.id, event, context.now)
         return Response()
     return confirm(tx, context, order.number)
@@ -93,7 +103,27 @@ def confirm(tx: Connection, context: Context, number: str) -> Response:
     return reply(words.CONFIRMED.format(order=order.number))
 
 
-def can_confirm(tx: Connection, context: Context, number: str) -> bool:
+async def note_in_store(context: Context, kept: KeepOrder) -> Handler:
+    """When the store is down, the tables decide the answer."""
+    number, trouble = kept.order_number, ""
+    try:
+        if sync := context.services.sync:
+            await sync.read_order(kept.live_id)
+            if await context.db.read(_can_confirm, context, number):
+                note = words.CONFIRMED_BY_CUSTOMER.format(order=number)
+                await sync.store.note(kept.live_id, note)
+    except StoreError as error:
+        trouble = words.NOTE_FAILED.format(order=number, why=error)
+
+    def respond(tx: Connection, *_: object) -> Response:
+        if trouble:
+            support_channel.alert(tx, context.desk, trouble, context.now)
+        return confirm(tx, context, number)
+
+    return respond
+
+
+def _can_confirm(tx: Connection, context: Context, number: str) -> bool:
     order = orders.find(tx, context.viewer, number)
     return order is not None and order.status in orders.CHANGEABLE and not is_confirmed(tx, order)
 

@@ -1,16 +1,17 @@
 """The way of a change to an order: proposed, confirmed by a press, then made or sent to staff."""
 
-from typing import Any
+from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
 from core import confirmations
+from core.confirmations import Proposal
 from core.context import Context, Response, reply
+from core.mailbox import inbox
 from core.mailbox.messages import Outgoing
-from core.orders import approvals, change_text, live_changes
-from core.orders.live_changes import LiveChange
+from core.orders import approvals, change_text
 from core.store import changes, orders
-from core.store.changes import Cancel, Change, NewAddress, NotAllowed
+from core.store.changes import Cancel, Change, LiveChange, NewAddress, NotAllowed
 from core.store.orders import Order
 from core.support import ratings, support_channel
 from core.wording import changes as words
@@ -32,29 +33,36 @@ def waits_for_staff(context: Context, order: Order, change: Change) -> bool:
 def propose(tx: Connection, context: Context, order: Order, change: Change) -> list[Outgoing]:
     question = words.ASK_TO_REQUEST if waits_for_staff(context, order, change) else words.ASK
     text = f"{change_text.asked(order, change)}\n{question}"
-    proposal = {"action": "change_order", "order": order.number, "change": changes.encode(change)}
+    proposal = ChangeOrder(order.number, change)
     # In one turn, a second address corrects the first, but a second request to staff adds to it.
     subject = change.kind if isinstance(change, Cancel | NewAddress) else text
-    return confirmations.make(tx, context, f"order:{order.key}:{subject}", text, proposal)
+    return confirmations.draft(tx, context, f"order:{order.key}:{subject}", text, proposal)
 
 
-def confirm(tx: Connection, context: Context, proposal: Any) -> Response:
-    change = changes.decode(proposal["change"])
-    order = orders.find(tx, context.viewer, proposal["order"], lock=True)
-    try:
-        if order is None:
-            raise NotAllowed(words.NOT_FOUND)
-        check(tx, context, order, change)
-    except NotAllowed as why:
-        return reply(words.CANNOT.format(order=proposal["order"], why=why))
+@dataclass(frozen=True)
+class ChangeOrder(Proposal, tag="change_order"):
+    order: str  # its number
+    change: Change
 
-    if waits_for_staff(context, order, change):
-        return approvals.ask(tx, context, order, change)
-    here, approver = context.conversation.id, context.person if context.is_approver else None
-    if order.live_id and isinstance(change, Cancel | NewAddress):
-        live_changes.start(tx, context, here, LiveChange(order, change, context.sender, approver))
-        return Response()
-    after = changes.carry_out(tx, order, change, context.now, context.person, approver)
-    support_channel.post(tx, context, approvals.record_of(order, after, approvals.asker(context)))
-    ratings.ask_next(tx, context, here)
-    return reply(change_text.done(order, change, context.store))
+    def carry_out(self, tx: Connection, context: Context) -> Response:
+        change = self.change
+        order = orders.find(tx, context.viewer, self.order, lock=True)
+        try:
+            if order is None:
+                raise NotAllowed(words.NOT_FOUND)
+            check(tx, context, order, change)
+        except NotAllowed as why:
+            return reply(words.CANNOT.format(order=self.order, why=why))
+
+        if waits_for_staff(context, order, change):
+            return approvals.ask(tx, context, order, change)
+        here, approver = context.conversation.id, context.person if context.is_approver else None
+        if order.live_id and isinstance(change, Cancel | NewAddress):
+            inbox.post(tx, here, LiveChange(order, change, context.sender, approver), context.now)
+            return Response()
+        after = changes.carry_out(tx, order, change, context.now, context.person, approver)
+        support_channel.post(
+            tx, context, approvals.record_of(order, after, approvals.asker(context))
+        )
+        ratings.ask_next(tx, context, here)
+        return reply(change_text.done(order, change, context.store))

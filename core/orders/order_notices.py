@@ -8,25 +8,25 @@ from core.context import Context, Response, ignored, reply
 from core.egypt import cairo
 from core.egypt.money import as_number
 from core.mailbox import conversations, inbox
-from core.mailbox.inbox import Event, Received
+from core.mailbox.inbox import Received
 from core.orders import cash_orders
 from core.store import orders
 from core.store.orders import Order, Status
+from core.store.sync.notices import OrderMoved
 from core.wording import notices as words
 
 _MORNING, _NIGHT = time(9), time(22)
 
 
-def tell(tx: Connection, context: Context, news: Received) -> Response:
+def tell(tx: Connection, context: Context, news: OrderMoved) -> Response:
     """Everything is checked now, since the news may have waited all night."""
-    order, here = orders.find(tx, context.viewer, news.value), context.conversation
-    if order is None or order.status != news.text:
+    order, here = orders.find(tx, context.viewer, news.order_key), context.conversation
+    if order is None or order.status != news.status:
         return ignored("old_news")
     if here.muted or here.stopped_news:
         return ignored("not_wanted")
     if morning := _end_of_night(context.now):
-        later = Event(news.action, news.value, news.text)
-        inbox.post(tx, here.id, later, context.now, due_at=morning)
+        inbox.post(tx, here.id, news, context.now, due_at=morning)
         return ignored("night")
     if order.status == Status.NEW:
         return Response(cash_orders.ask(tx, context, [order]))

@@ -1,11 +1,12 @@
 """Erasing one customer. Orders stay, as the store's own records."""
 
+from dataclasses import dataclass
 from datetime import datetime, timedelta
-from typing import Any
 
 from sqlalchemy import Connection, delete, select, update
 
 from core import confirmations
+from core.confirmations import Proposal
 from core.context import Context, Response
 from core.db.tables.desk import disclosures
 from core.db.tables.mailbox import accounts, conversations, inbox, leases, outbox
@@ -15,35 +16,49 @@ from core.mailbox import inbox as incoming
 from core.mailbox import outbox as outgoing
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Audience, Outgoing
+from core.mailbox.outbox import Receipt
 from core.privacy import wiping
 from core.wording import customer as words
 
 _CLOCK_SKEW = timedelta(hours=1)  # between processes, with room to spare
 
 
+@dataclass(frozen=True)
+class Forget(Event, tag="forget"):
+    """The customer has confirmed."""
+
+
+@dataclass(frozen=True)
+class FarewellSent(Receipt, tag="farewell_sent"):
+    """Its address was the last thing that we knew of them."""
+
+
+EVENTS = (Forget.tag, FarewellSent.tag)
+
+
 def propose(tx: Connection, context: Context, _: Received) -> Response:
-    return Response(confirmations.make(tx, context, "forget", words.FORGET, {"action": "forget"}))
+    return Response(confirmations.draft(tx, context, "forget", words.FORGET, ForgetMe()))
 
 
-def confirm(tx: Connection, context: Context, _: Any) -> Response:
-    """In a turn of its own, since this one still has to be written down."""
-    incoming.post(tx, context.conversation.id, Event("forget"), context.now)
-    return Response()
+@dataclass(frozen=True)
+class ForgetMe(Proposal, tag="forget"):
+    def carry_out(self, tx: Connection, context: Context) -> Response:
+        """In a turn of its own, since this one still has to be written down."""
+        incoming.post(tx, context.conversation.id, Forget(), context.now)
+        return Response()
 
 
-def forget(tx: Connection, context: Context) -> None:
-    """Erase the context's customer, this turn included, and tell them."""
+def carry_out(tx: Connection, context: Context, event: Event) -> None:
+    """Erase the customer, this turn included, and tell them. Then erase that farewell too."""
     here = context.conversation
+    if isinstance(event, FarewellSent):
+        _delete_conversations(tx, [here.id], context.now)
+        return
     assert here.account_id is not None
     erase(tx, here.account_id, context.now)
     farewell = conversation_list.start_unheard(tx, here.channel, here.address, Audience.CUSTOMER)
     done = Outgoing(words.FORGOTTEN, contact_button="hide")
-    outgoing.add(tx, farewell, done, context.now, receipt=Event("farewell_sent"))
-
-
-def drop_farewell(tx: Connection, context: Context) -> None:
-    """Its address was the last thing that we knew of them."""
-    _delete_conversations(tx, [context.conversation.id], context.now)
+    outgoing.add(tx, farewell, done, context.now, receipt=FarewellSent())
 
 
 def erase_phone(tx: Connection, phone: str, now: datetime) -> int:

@@ -5,12 +5,14 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Any, Literal
 
-from pydantic import Discriminator, TypeAdapter
+from pydantic import Discriminator, PlainSerializer, TypeAdapter
 from sqlalchemy import Connection, insert
 
 from core.db.tables.store import order_changes
 from core.egypt import cairo, places
 from core.egypt.places import Place
+from core.mailbox.inbox import Event
+from core.mailbox.messages import Sender
 from core.store import orders, shipping
 from core.store.orders import Order, Status
 from core.store.profile import Profile
@@ -53,9 +55,23 @@ class Other:
     kind: Literal["other"] = "other"
 
 
-Change = Cancel | NewAddress | Return | Other
-_CHANGE = TypeAdapter[Change](Annotated[Change, Discriminator("kind")])
+# Inside a stored value too, a change is written whole, with the `kind` by which it is read back.
+_WHOLE = PlainSerializer(lambda change: vars(change))
+Change = Annotated[Cancel | NewAddress | Return | Other, Discriminator("kind"), _WHOLE]
+OrderEdit = Annotated[Cancel | NewAddress, Discriminator("kind"), _WHOLE]  # the bot can make these
+_CHANGE = TypeAdapter[Change](Change)
 _ORDER = TypeAdapter(Order)
+
+
+@dataclass(frozen=True)
+class LiveChange(Event, tag="write_back"):
+    """Agreed, and to be written to the live store in a turn of the asker's."""
+
+    order: Order  # as it was when the change was agreed
+    change: OrderEdit
+    asker: Sender
+    approved_by: str | None
+    approval_id: int | None = None
 
 
 class NotAllowed(Exception):

@@ -7,8 +7,9 @@ from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Kind, Outgoing
 from core.mailbox.outbox import SendOutcome
-from core.support import cases, handoff, notices, ratings, support_channel
-from core.support.cases import Case, State
+from core.support import cases, handoff, ratings, support_channel
+from core.support.cases import Case, CasePosted, CaseWaiting, State
+from core.support.handoff import HandoffOver, NewsFromStaff, Relay, RelayFile
 from core.wording import cases as words
 
 
@@ -24,7 +25,7 @@ def take_over(tx: Connection, context: Context, pressed: Received) -> Response:
     if case.holder_id == member.id:
         return ignored("already_holding")
     if case.state != State.HELD:
-        notices.send(tx, context, case.conversation_id, words.STAFF_JOINED)
+        inbox.post(tx, case.conversation_id, NewsFromStaff(words.STAFF_JOINED), context.now)
     case = cases.move(tx, context, case, State.HELD, holder_id=member.id, holder_name=member.name)
     handoff.await_holder(tx, context, case)
     cases.tell_staff(tx, context, case, Outgoing(words.TAKEN.format(name=member.name)))
@@ -38,7 +39,7 @@ def let_go(tx: Connection, context: Context, pressed: Received) -> Response:
         return reply(words.ALREADY_CLOSED)
     cases.move(tx, context, case, State.CLOSED if pressed.action == "close" else State.GIVEN_BACK)
     goodbye = words.BOT_IS_BACK if case.state == State.HELD else ""
-    inbox.post(tx, case.conversation_id, Event("handoff_over", text=goodbye), context.now)
+    inbox.post(tx, case.conversation_id, HandoffOver(goodbye), context.now)
     if pressed.action == "close" and (case.first_reply_at or not case.by_staff):
         ratings.ask_next(tx, context, case.conversation_id)
     return Response()
@@ -49,27 +50,18 @@ def overhear(tx: Connection, context: Context, message: Received) -> Response:
     case = cases.of(tx, context.conversation)
     assert case is not None
     if case.holder_id != context.sender.id:
-        return ignored("internal", *hint_once(tx, case))
+        return Response(hint_once(tx, case), outcome="ignored", cause="internal")
     if message.kind == Kind.EDIT:
         return reply(words.EDIT_NOT_SENT)
     if message.kind != Kind.TEXT or not all(each.file_id for each in message.attachments):
         return reply(words.NOT_DELIVERED)
-    origin = f"{case.id} {message.message_id}"
-    relays = [Event("relay", origin, message.text)] if message.text else []
-    relays += [Event("relay_file", origin, str(each.file_id)) for each in message.attachments]
+    origin = case.id, message.message_id or ""
+    relays: list[Event] = [Relay(*origin, message.text)] if message.text else []
+    relays += [RelayFile(*origin, each.file_id) for each in message.attachments if each.file_id]
     for relay in relays:
         inbox.post(tx, case.conversation_id, relay, context.now)
     cases.note(tx, case, unanswered_since=None, first_reply_at=case.first_reply_at or context.now)
     return Response(outcome="relayed")
-
-
-def pass_on_file(tx: Connection, context: Context, relay: Received) -> Response:
-    return Response(
-        note="A member of staff sent the customer a file.",
-        outcome="relayed",
-        uploads=[int(relay.text)],
-        receipt=Event("relay_sent", relay.value),
-    )
 
 
 def hint_once(tx: Connection, case: Case) -> list[Outgoing]:
@@ -79,19 +71,19 @@ def hint_once(tx: Connection, case: Case) -> list[Outgoing]:
     return [Outgoing(words.HINT)]
 
 
-def posted(tx: Connection, context: Context, receipt: Received) -> Response:
+def posted(tx: Connection, context: Context, receipt: CasePosted) -> Response:
     """Nobody may ever see a card that isn't known to be up, so the customer must not wait."""
-    case = cases.numbered(tx, receipt.number)
-    if case and receipt.text != SendOutcome.DELIVERED:
+    case = cases.numbered(tx, receipt.case_id)
+    if case and receipt.outcome != SendOutcome.DELIVERED:
         cases.move(tx, context, case, State.CLOSED)
         sorry = "" if case.by_staff else words.NO_STAFF.format(call_us=context.call_us)
-        inbox.post(tx, case.conversation_id, Event("handoff_over", text=sorry), context.now)
+        inbox.post(tx, case.conversation_id, HandoffOver(sorry), context.now)
     return Response()
 
 
-def nudge(tx: Connection, context: Context, timer: Received) -> Response:
-    case = cases.numbered(tx, timer.number)
+def nudge(tx: Connection, context: Context, timer: CaseWaiting) -> Response:
+    case = cases.numbered(tx, timer.case_id)
     if not case or case.state != State.WAITING:
         return ignored("no_longer_waiting")
-    support_channel.nudge_again(tx, context, timer)
+    support_channel.nudge_later(tx, context, context.conversation.id, timer, again=True)
     return Response([Outgoing(words.STILL_WAITING.format(case=case.id), loud=True)])

@@ -14,8 +14,8 @@ from core.db.tables.desk import cases
 from core.mailbox import outbox
 from core.mailbox.conversations import Conversation
 from core.mailbox.inbox import Event
-from core.mailbox.messages import Button, Outgoing, Quote
-from core.mailbox.outbox import Rewrite
+from core.mailbox.messages import Body, Button, Outgoing, Quote
+from core.mailbox.outbox import Receipt, Rewrite
 from core.store import orders
 from core.store.orders import Viewer
 from core.support import support_channel
@@ -47,6 +47,16 @@ class Case:
     unanswered_since: datetime | None
     first_reply_at: datetime | None
     closed_at: datetime | None
+
+
+@dataclass(frozen=True)
+class CasePosted(Receipt, tag="case_posted"):
+    case_id: int
+
+
+@dataclass(frozen=True)
+class CaseWaiting(Event, tag="case_waiting"):
+    case_id: int
 
 
 _OF_CUSTOMER = (cases.c.conversation_id == bindparam("id")) & cases.c.closed_at.is_(None)
@@ -88,15 +98,14 @@ def open_for(tx: Connection, context: Context, customer: Conversation, reason: s
     )
     case = _case(tx.execute(row.on_conflict_do_nothing().returning(cases)).first())
     if case:
-        receipt = Event("case_posted", str(case.id))
-        outbox.add(tx, case.thread_id, _card(case), context.now, receipt=receipt)
+        outbox.add(tx, case.thread_id, _card(case), context.now, receipt=CasePosted(case.id))
         support_channel.show_files(tx, context, customer, case.thread_id)
         raise_later(tx, context, case)
     return case
 
 
 def raise_later(tx: Connection, context: Context, case: Case) -> None:
-    support_channel.nudge_later(tx, context, case.thread_id, Event("case_waiting", str(case.id)))
+    support_channel.nudge_later(tx, context, case.thread_id, CaseWaiting(case.id))
 
 
 def note(tx: Connection, case: Case, **facts: Any) -> Case:
@@ -113,7 +122,7 @@ def move(tx: Connection, context: Context, case: Case, state: State, **facts: An
     return case
 
 
-def tell_staff(tx: Connection, context: Context, case: Case, body: outbox.Body) -> None:
+def tell_staff(tx: Connection, context: Context, case: Case, body: Body) -> None:
     outbox.add(tx, case.thread_id, body, context.now)
 
 

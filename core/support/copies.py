@@ -17,12 +17,13 @@ from core.wording import cases as words
 def keep_staff_informed(
     tx: Connection,
     context: Context,
-    before: Case | None,
     case: Case | None,
     heard: Sequence[Received],
     said: Response,
+    *,
+    is_new: bool,
 ) -> None:
-    """`before` is the case as it was when the turn began, and `case` as the turn leaves it."""
+    """`case` is as the turn leaves it. One that `is_new` has the question on its card."""
     if context.is_staff or heard[0].kind == Kind.EVENT:
         return
     file_ids = [each.file_id for message in heard for each in message.attachments if each.file_id]
@@ -36,7 +37,7 @@ def keep_staff_informed(
     held = case.state == State.HELD
     if held:
         handoff.await_holder(tx, context, case)
-    on_the_card = before is None and not held
+    on_the_card = is_new and not held
     quotes = [Quote(words.AUTHORS["person"], _shown(each)) for each in heard if not on_the_card]
     quotes += [Quote(words.AUTHORS[said.author], each.text) for each in said.say]
     if quotes:

@@ -1,5 +1,6 @@
 """A case, from the customer's conversation."""
 
+from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import Connection
@@ -11,12 +12,51 @@ from core.mailbox import inbox
 from core.mailbox.inbox import Event, Received
 from core.mailbox.leases import Postponed
 from core.mailbox.messages import Outgoing
-from core.mailbox.outbox import Mark, SendOutcome
+from core.mailbox.outbox import Mark, Receipt, SendOutcome
 from core.support import cases
 from core.support.cases import Case, State
 from core.wording import cases as words
 
 PATIENCE = timedelta(minutes=30)
+
+
+@dataclass(frozen=True)
+class Relay(Event, tag="relay"):
+    """The holder's words, for the customer."""
+
+    case_id: int
+    message_id: str
+    text: str
+
+
+@dataclass(frozen=True)
+class RelayFile(Event, tag="relay_file"):
+    case_id: int
+    message_id: str
+    file_id: int
+
+
+@dataclass(frozen=True)
+class RelaySent(Receipt, tag="relay_sent"):
+    case_id: int
+    message_id: str
+
+
+@dataclass(frozen=True)
+class NewsFromStaff(Event, tag="notice"):
+    """What staff did or decided, in words of our own."""
+
+    text: str
+
+
+@dataclass(frozen=True)
+class PatienceOver(Event, tag="unanswered"):
+    """The holder may have left the customer waiting."""
+
+
+@dataclass(frozen=True)
+class HandoffOver(Event, tag="handoff_over"):
+    text: str
 
 
 def hand_over(tx: Connection, context: Context, reason: str) -> list[Outgoing]:
@@ -38,7 +78,7 @@ def ask_for_person(tx: Connection, context: Context, _: Received) -> Response:
 def relay_to_staff(tx: Connection, context: Context, _: Received) -> Response:
     """The turn's ending copies the message to the thread."""
     case = cases.of(tx, context.conversation)
-    if not case or case.state != State.HELD:  # they let go while its photo was being fetched
+    if not case or case.state != State.HELD:  # they have just let go, so it is routed again
         raise Postponed
     return Response(outcome="relayed")
 
@@ -48,10 +88,10 @@ def await_holder(tx: Connection, context: Context, case: Case) -> None:
     if case.unanswered_since is None:
         now = context.now
         cases.note(tx, case, unanswered_since=now)
-        inbox.post(tx, case.conversation_id, Event("unanswered"), now, due_at=now + PATIENCE)
+        inbox.post(tx, case.conversation_id, PatienceOver(), now, due_at=now + PATIENCE)
 
 
-def resume_if_unanswered(tx: Connection, context: Context, _: Received) -> Response:
+def resume_if_unanswered(tx: Connection, context: Context, _: PatienceOver) -> Response:
     case = cases.of(tx, context.conversation)
     if not case or not case.unanswered_since or context.now < case.unanswered_since + PATIENCE:
         return ignored("answered_in_time")
@@ -60,29 +100,41 @@ def resume_if_unanswered(tx: Connection, context: Context, _: Received) -> Respo
     return reply(busy, "Staff did not answer in time. You are answering again; the case is open.")
 
 
-def end(tx: Connection, context: Context, news: Received) -> Response:
+def end(tx: Connection, context: Context, news: HandoffOver) -> Response:
     say = [Outgoing(news.text)] if news.text else []
     return Response(say, "The handoff is over. Nobody from staff is coming; you are answering.")
 
 
-def pass_on(tx: Connection, context: Context, relay: Received) -> Response:
+def tell_news(tx: Connection, context: Context, news: NewsFromStaff) -> Response:
+    return reply(news.text, "News arrived from the store's staff.")
+
+
+def pass_on(tx: Connection, context: Context, relay: Relay) -> Response:
     """A staff member's words, whose fate comes back to `report_delivery`."""
     return Response(
         [Outgoing(relay.text)],
         note="A member of staff wrote the next message.",
         outcome="relayed",
         author=Author.STAFF,
-        receipt=Event("relay_sent", relay.value),
+        receipt=RelaySent(relay.case_id, relay.message_id),
     )
 
 
-def report_delivery(tx: Connection, context: Context, receipt: Received) -> Response:
-    case_id, _, message_id = receipt.value.partition(" ")
-    if case := cases.numbered(tx, int(case_id)):
-        delivered = receipt.text == SendOutcome.DELIVERED
-        cases.tell_staff(tx, context, case, Mark(message_id, delivered))
+def pass_on_file(tx: Connection, context: Context, relay: RelayFile) -> Response:
+    return Response(
+        note="A member of staff sent the customer a file.",
+        outcome="relayed",
+        uploads=[relay.file_id],
+        receipt=RelaySent(relay.case_id, relay.message_id),
+    )
+
+
+def report_delivery(tx: Connection, context: Context, receipt: RelaySent) -> Response:
+    if case := cases.numbered(tx, receipt.case_id):
+        delivered = receipt.outcome == SendOutcome.DELIVERED
+        cases.tell_staff(tx, context, case, Mark(receipt.message_id, delivered))
         if not delivered:
-            failed = receipt.text == SendOutcome.FAILED
+            failed = receipt.outcome == SendOutcome.FAILED
             warning = words.NOT_DELIVERED if failed else words.MAYBE_DELIVERED
             cases.tell_staff(tx, context, case, Outgoing(warning))
     return Response()

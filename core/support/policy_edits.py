@@ -1,11 +1,12 @@
 """Adding or replacing one policy answer, on an approver's word."""
 
 from collections.abc import Sequence
-from typing import Any
+from dataclasses import dataclass
 
 from sqlalchemy import Connection
 
 from core import confirmations
+from core.confirmations import Proposal
 from core.context import Context, Response, reply
 from core.mailbox.messages import Outgoing
 from core.store.catalogue import policies
@@ -25,15 +26,21 @@ def propose(
     if similar:
         lines.append(words.SIMILAR.format(titles="، ".join(similar)))
     text = "\n\n".join([*lines, words.WORDS_ONLY])
-    proposal = {"action": "set_policy", "old": old, **vars(passage)}
-    return confirmations.make(tx, context, f"policy:{passage.title_key}", text, proposal)
+    proposal = SetPolicy(passage.title, passage.text, old)
+    return confirmations.draft(tx, context, f"policy:{passage.title_key}", text, proposal)
 
 
-def confirm(tx: Connection, context: Context, proposal: Any) -> Response:
-    if not context.is_approver:
-        return reply(words.APPROVERS_ONLY)
-    passage = Passage(proposal["title"], proposal["text"])
-    if policies.text_under(tx, passage.title_key) != proposal["old"]:
-        return reply(words.CHANGED_MEANWHILE)
-    policies.set_answer(tx, passage, context.person, context.now)
-    return reply(words.SAVED.format(title=passage.title))
+@dataclass(frozen=True)
+class SetPolicy(Proposal, tag="set_policy"):
+    title: str
+    text: str
+    old: str
+
+    def carry_out(self, tx: Connection, context: Context) -> Response:
+        if not context.is_approver:
+            return reply(words.APPROVERS_ONLY)
+        passage = Passage(self.title, self.text)
+        if policies.text_under(tx, passage.title_key) != self.old:
+            return reply(words.CHANGED_MEANWHILE)
+        policies.set_answer(tx, passage, context.person, context.now)
+        return reply(words.SAVED.format(title=passage.title))

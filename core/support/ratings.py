@@ -1,5 +1,6 @@
 """A thumb up or down after a finished request or case, asked for at most once a day."""
 
+from dataclasses import dataclass
 from datetime import timedelta
 
 from sqlalchemy import Connection, insert, select, update
@@ -20,6 +21,11 @@ from core.wording.customer import PERSON_BUTTON
 PAUSE = timedelta(seconds=3)
 
 
+@dataclass(frozen=True)
+class RatingDue(Event, tag="rating"):
+    """It is time to ask."""
+
+
 def is_thanks(text: str) -> bool:
     said = normalise(text[:100]).split()
     return len(said) <= 4 and not words.THANKS.isdisjoint(said) and not {"?", "؟"} & set(text)
@@ -27,10 +33,10 @@ def is_thanks(text: str) -> bool:
 
 def ask_next(tx: Connection, context: Context, conversation_id: int) -> None:
     """After a breath, so that the question doesn't bury the news that it follows."""
-    inbox.post(tx, conversation_id, Event("rating"), context.now, due_at=context.now + PAUSE)
+    inbox.post(tx, conversation_id, RatingDue(), context.now, due_at=context.now + PAUSE)
 
 
-def ask(tx: Connection, context: Context, _: Received) -> Response:
+def ask(tx: Connection, context: Context, _: RatingDue) -> Response:
     here = context.conversation
     if here.is_staff or here.muted or cases.of(tx, here) or _awaits_a_press(tx, context):
         return ignored("not_finished")

@@ -12,7 +12,7 @@ from core.db.tables.desk import approvals
 from core.egypt import cairo, phones
 from core.mailbox import conversations, files, inbox, outbox
 from core.mailbox.conversations import Conversation
-from core.mailbox.inbox import Event, Received
+from core.mailbox.inbox import Event
 from core.mailbox.messages import Audience, Outgoing
 from core.mailbox.outbox import Upload
 from core.store import settings
@@ -82,14 +82,9 @@ def nudge_later(
     tx: Connection, context: Context, thread_id: int, timer: Event, *, again: bool = False
 ) -> None:
     """Counted in working hours, so that nobody is raised at night or on a day off."""
-    inbox.withdraw(tx, thread_id, timer.action, context.now)
+    inbox.withdraw(tx, thread_id, type(timer), context.now)
     due_at = context.store.after_working(context.now, _LATER_NUDGES if again else _FIRST_NUDGE)
     inbox.post(tx, thread_id, timer, context.now, due_at=due_at)
-
-
-def nudge_again(tx: Connection, context: Context, fired: Received) -> None:
-    timer = Event(fired.action, fired.value, fired.text)
-    nudge_later(tx, context, context.conversation.id, timer, again=True)
 
 
 def introduce(customer: Conversation) -> str:

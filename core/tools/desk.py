@@ -82,7 +82,7 @@ async def open_case(context: Context, phone: PhoneOrChat) -> WithEffect:
     them, for example to correct a wrong answer. It posts a card in the support channel, where
     they press Take over and then reply in its thread. The customer is told nothing until then."""
     if not context.desk.support_channel:
-        raise ToolError("There is no support channel. The owner must set SLACK_SUPPORT_CHANNEL.")
+        raise ToolError("There is no support channel. check_setup says how to set one.")
     customer = await context.db.read(_find, phone)
 
     def open_it(tx: Connection, context: Context) -> list[Outgoing]:
@@ -115,15 +115,15 @@ async def mute_customer(
     usually for abuse or spam. It changes nothing itself: staff are shown a confirmation with two
     buttons."""
     customer = await context.db.read(_find, phone)
-    propose = partial(switches.propose_mute, customer=customer, muted=muted)
-    return WithEffect({"chat": customers.chat_id(customer.id), "next": AWAITS_A_PRESS}, propose)
+    mute = switches.Mute(customer.account_id, customers.chat_id(customer.id), muted)
+    return WithEffect({"chat": mute.chat, "next": AWAITS_A_PRESS}, mute.propose)
 
 
 async def pause_model(paused: Annotated[bool, "False to resume."] = True) -> WithEffect:
     """Offer to stop answering customers with the model, or to start again. Call it only when staff
     ask. While it is paused customers still get order status, shipping prices and a person. It
     changes nothing itself: staff are shown a confirmation with two buttons."""
-    return WithEffect({"next": AWAITS_A_PRESS}, partial(switches.propose_pause, paused=paused))
+    return WithEffect({"next": AWAITS_A_PRESS}, switches.Pause(paused).propose)
 
 
 def disclosing(data: Json, about: list[Conversation]) -> WithEffect:

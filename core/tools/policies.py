@@ -25,7 +25,7 @@ NOTHING_FITS = (
     "Otherwise say that you don't know, and offer staff."
 )
 NO_ANSWER = "Say that you don't know, and offer staff."
-NOT_AN_APPROVER = "Only an approver (SLACK_APPROVERS) may change a policy. Nothing was offered."
+NOT_AN_APPROVER = "Only an approver may change a policy. Nothing was offered."
 
 
 async def search_policies(

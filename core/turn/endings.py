@@ -1,92 +1,77 @@
-"""The last look before an answer goes out, and what goes out with it."""
+"""What goes out with an answer, and what goes out in place of one."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from sqlalchemy import Connection
 
 from core import confirmations
-from core.context import Handler, Response
-from core.mailbox import conversations
+from core.agent.model import Trouble
+from core.context import Context, Handler, Response
+from core.mailbox.inbox import Received
 from core.mailbox.messages import Kind, Outgoing
-from core.support import case_thread, cases, copies, handoff, ratings
-from core.support.cases import Case, State
-from core.turn.turn import Respond, Turn
+from core.support import case_thread, handoff, ratings, support_channel
+from core.support.cases import Case
 from core.wording import customer
 from core.wording.cases import BOT_FAILED
+from core.wording.controls import MODEL_STOPPED, WHY_STOPPED
+
+# Trying again won't mend these, and the limited mode would pass them off as an outage.
+NEEDS_A_PERSON = (Trouble.STEP_CAP, Trouble.REFUSED, Trouble.GARBLED)
 
 
-async def handle(turn: Turn, handler: Handler) -> None:
-    """End the turn with what plain code makes of its message."""
+def apology(cause: str) -> Handler:
+    """A customer is also handed over to staff."""
 
-    def respond(tx: Connection) -> Response:
-        response = handler(tx, turn.context, turn.messages[0])
-        return _copied(tx, turn, response, cases.of(tx, turn.context.conversation))
-
-    await turn.settle(respond)
-
-
-async def conclude(
-    turn: Turn, draft: Response | Respond, *, unless_overtaken: bool = False
-) -> bool:
-    """Send the draft and what the turn's tools announced, unless staff have taken the chat."""
-
-    def respond(tx: Connection) -> Response:
-        here = turn.context.conversation
-        if turn.messages[0].kind == Kind.CONTACT:
-            conversations.await_phone(tx, here.id, None)
-        case = cases.of(tx, here)
-        if case and case.state == State.HELD and not here.is_staff:
-            response = Response(note="Staff have the chat, so you sent nothing.", outcome="relayed")
-        elif isinstance(draft, Response):
-            response = _with_extras(tx, turn, draft, case)
-        else:
-            response = _with_extras(tx, turn, draft(tx), case)
-            case = cases.of(tx, here)  # making the draft may have opened one
-        return _copied(tx, turn, response, case)
-
-    return await turn.settle(respond, unless_overtaken=unless_overtaken)
-
-
-async def apologise(turn: Turn, cause: str) -> None:
-    """For a failure that trying again won't mend. A customer is handed over to staff."""
-
-    def sorry(tx: Connection) -> Response:
-        if turn.context.is_staff:
+    def apologise(tx: Connection, context: Context, _: Received) -> Response:
+        if context.is_staff:
             text = f"{customer.SORRY} ({cause})"
         else:
-            (handed_over,) = handoff.hand_over(tx, turn.context, BOT_FAILED.format(cause=cause))
+            (handed_over,) = handoff.hand_over(tx, context, BOT_FAILED.format(cause=cause))
             text = f"{customer.SORRY} {handed_over.text}"
         return Response([Outgoing(text)], outcome="failed", cause=cause)
 
-    await conclude(turn, sorry)
+    return apologise
 
 
-def _copied(tx: Connection, turn: Turn, response: Response, case: Case | None) -> Response:
-    copies.keep_staff_informed(tx, turn.context, turn.case, case, turn.messages, response)
-    return response
+def alert_staff(tx: Connection, context: Context, fault: str) -> None:
+    """Only the owner can mend a fault in her account with the model's provider."""
+    support_channel.alert_once_a_day(tx, context, MODEL_STOPPED.format(why=WHY_STOPPED[fault]))
 
 
-def _with_extras(tx: Connection, turn: Turn, response: Response, case: Case | None) -> Response:
-    context = turn.context
-    extras = confirmations.without_voided(tx, context, turn.announcements)
-    if not extras and confirmations.is_yes(turn.messages[-1].text):
-        extras += confirmations.show_again(tx, context)
+def leave_to_staff(tx: Connection, context: Context, question: Received) -> Response:
+    relayed = handoff.relay_to_staff(tx, context, question)
+    return replace(relayed, note="Staff have the chat, so you sent nothing.")
+
+
+def extras(
+    tx: Connection,
+    context: Context,
+    case: Case | None,
+    question: Received,
+    answer: Response,
+    announced: Sequence[Outgoing],
+) -> list[Outgoing]:
+    """The messages that follow an answer. Thanks also bring a rating, a moment later."""
+    following = list(announced)
+    if not announced and confirmations.is_yes(question.text):
+        following += confirmations.show_again(tx, context)
     if case and context.is_staff:
-        extras += case_thread.hint_once(tx, case)
-    elif response.outcome == "answered" and ratings.is_thanks(turn.messages[-1].words):
+        following += case_thread.hint_once(tx, case)
+    elif answer.outcome == "answered" and ratings.is_thanks(question.words):
         ratings.ask_next(tx, context, context.conversation.id)
-    return replace(response, say=_with_contact_button(turn, response, extras))
+    return following
 
 
-def _with_contact_button(turn: Turn, response: Response, extras: list[Outgoing]) -> list[Outgoing]:
-    """The button rides on the reply where it can, so that one question gets one message."""
-    if not response.say:
-        return extras
-    reply, *rest = response.say
-    others = [message for message in extras if not message.contact_button]
-    if others != extras:
-        text = reply.text if response.model_blocks else f"{customer.SHARE_PHONE}\n\n{reply.text}"
+def joined(answer: Response, following: list[Outgoing], question: Received) -> list[Outgoing]:
+    """The share-phone button rides on the answer where it can, so one question gets one message."""
+    if not answer.say:
+        return following
+    reply, *rest = answer.say
+    others = [message for message in following if not message.contact_button]
+    if others != following:
+        text = reply.text if answer.model_blocks else f"{customer.SHARE_PHONE}\n\n{reply.text}"
         reply = replace(reply, text=text, buttons=(), contact_button="show")
-    elif turn.messages[0].kind == Kind.CONTACT and not reply.buttons:
+    elif question.kind == Kind.CONTACT and not reply.buttons:
         reply = replace(reply, contact_button="hide")
     return [reply, *rest, *others]

@@ -30,7 +30,7 @@ class Engine:
         lease_seconds: float,
         concurrent_turns: int,
     ) -> None:
-        self.db, self.clock = db, clock = worker.db, worker.clock
+        self.db, self.clock = db, clock = worker.services.db, worker.services.clock
         self._limits = limits
         # A turn makes one model call at a time, so this also caps those.
         self._turns = Pool(

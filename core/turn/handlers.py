@@ -1,24 +1,22 @@
 """The commands, buttons and events that plain code settles, with no model."""
 
-from functools import partial
+from collections.abc import Callable
+from typing import Any
 
 from sqlalchemy import Connection
 
 from core import confirmations, reminders
 from core.context import Context, Handler, Response, reply
 from core.mailbox import conversations
-from core.mailbox.inbox import Received
+from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Audience, Outgoing
-from core.orders import approvals, cash_orders, links, order_changes, order_notices
+from core.orders import approvals, cash_orders, order_notices, write_back
 from core.privacy import erasure
-from core.support import case_thread, handoff, notices, policy_edits, ratings, switches
-from core.turn import imports
+from core.store.changes import LiveChange
+from core.store.sync.notices import OrderMoved
+from core.support import case_thread, cases, handoff, imports, ratings
 from core.turn.limited import MENU
 from core.wording import customer, limited, staff
-
-
-def saying(text: str) -> Handler:
-    return lambda *_: reply(text)
 
 
 def welcome(tx: Connection, context: Context, start: Received) -> Response:
@@ -40,18 +38,6 @@ def show_confirmations_again(tx: Connection, context: Context, _: Received) -> R
     return Response(confirmations.show_again(tx, context))
 
 
-# What a confirmed confirmation does, by its proposal's action.
-_PROPOSALS: dict[str, confirmations.CarryOut] = {
-    "change_order": order_changes.confirm,
-    "link_order": links.confirm,
-    "set_policy": policy_edits.confirm,
-    "import": imports.confirm,
-    "mute": switches.mute,
-    "pause": switches.pause,
-    "forget": erasure.confirm,
-}
-answer_confirmation: Handler = partial(confirmations.press, actions=_PROPOSALS)
-
 COMMANDS: dict[Audience, dict[str, Handler]] = {
     Audience.CUSTOMER: {
         "start": welcome,
@@ -61,9 +47,10 @@ COMMANDS: dict[Audience, dict[str, Handler]] = {
     Audience.STAFF: {},
 }
 
-PRESSES: dict[Audience, dict[str, Handler]] = {
+# Buttons that were sent stay in people's chats, so an action that was released must stay.
+PRESSES: dict[Audience, dict[str, Response | Handler]] = {
     Audience.CUSTOMER: {
-        "shipping": saying(limited.WHICH_PLACE),
+        "shipping": reply(limited.WHICH_PLACE),
         "human": handoff.ask_for_person,
         "good": ratings.rate,
         "bad": ratings.rate,
@@ -79,20 +66,37 @@ PRESSES: dict[Audience, dict[str, Handler]] = {
         "decline": approvals.decide,
     },
 }
+STALE_BUTTON = reply(customer.STALE_BUTTON)
 
-# These names are stored in the inbox, so one that was released must stay.
-EVENTS: dict[str, Handler] = {
-    "notice": notices.deliver,
-    "order_news": order_notices.tell,
-    "rating": ratings.ask,
-    "reminder": reminders.fire,
-    "relay": handoff.pass_on,
-    "relay_file": case_thread.pass_on_file,
-    "relay_sent": handoff.report_delivery,
-    "unanswered": handoff.resume_if_unanswered,
-    "handoff_over": handoff.end,
-    "case_posted": case_thread.posted,
-    "case_waiting": case_thread.nudge,
-    "approval_posted": approvals.posted,
-    "approval_waiting": approvals.nudge,
+_EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
+    OrderMoved: order_notices.tell,
+    ratings.RatingDue: ratings.ask,
+    reminders.ReminderDue: reminders.fire,
+    handoff.NewsFromStaff: handoff.tell_news,
+    handoff.Relay: handoff.pass_on,
+    handoff.RelayFile: handoff.pass_on_file,
+    handoff.RelaySent: handoff.report_delivery,
+    handoff.PatienceOver: handoff.resume_if_unanswered,
+    handoff.HandoffOver: handoff.end,
+    cases.CasePosted: case_thread.posted,
+    cases.CaseWaiting: case_thread.nudge,
+    approvals.ApprovalPosted: approvals.posted,
+    approvals.ApprovalWaiting: approvals.nudge,
 }
+
+# Each follows a press, so somebody is waiting to hear what came of it.
+AWAITED_EVENTS = {
+    each.tag for each in (imports.LoadFiles, LiveChange, cash_orders.KeepOrder, erasure.Forget)
+}
+
+
+async def on_event(context: Context, event: Event) -> Handler:
+    """Does the part that waits on the network, if there is one, and returns the rest."""
+    match event:
+        case imports.LoadFiles():
+            return await imports.load(context, event)
+        case LiveChange():
+            return await write_back.change_order(context, event)
+        case cash_orders.KeepOrder():
+            return await cash_orders.note_in_store(context, event)
+    return lambda tx, *_: _EVENTS[type(event)](tx, context, event)

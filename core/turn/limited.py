@@ -1,19 +1,18 @@
 """Answers without the model: order status, shipping prices and a person, by the same tools."""
 
 import json
-from collections.abc import Sequence
 
 from core import Json
+from core.agent.model import Trouble
 from core.agent.scripted import tool_call
 from core.agent.toolbox import Toolbox, ToolResult
 from core.agent.transcript import Author
-from core.context import Context
+from core.context import Response
 from core.egypt.arabic import normalise
-from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Outgoing
 from core.tools import orders, shipping
 from core.turn import mentions
-from core.turn.turn import Turn
+from core.turn.state import Turn
 from core.wording import customer
 from core.wording import limited as words
 from core.wording.orders import describe
@@ -25,10 +24,12 @@ MENU = (
 )
 
 
-async def answer(
-    turn: Turn, tools: Toolbox, context: Context, asked: Sequence[Received]
-) -> Outgoing:
-    """Looks up what `asked` names, and says that it understands no more than that."""
+async def answer(turn: Turn, tools: Toolbox, why: Trouble | None) -> Response:
+    """Looks up what the question names, and says that it understands no more than that.
+
+    `why` is None when there is no model to ask.
+    """
+    context, asked = turn.context, [*turn.asked_before, *turn.messages]
     text = "\n".join(message.words for message in asked)
     named = mentions.find(text)
     calls = [tool_call("get_order_status", order_id=number) for number in named.orders]
@@ -43,24 +44,27 @@ async def answer(
     ]
     if context.is_staff:
         calls += _staff_calls(text, named.mobiles)
-    facts = await _look_up(turn, tools, context, calls)
+    facts = await _look_up(turn, tools, calls)
     facts += [
         words.WHICH_OF.format(places="، ".join(map(shipping.full_name, match.candidates)))
         for match in named.places
         if match.candidates and not match.place
     ]
     if context.is_staff:
-        return Outgoing("\n\n".join([*facts, f"{words.NOTICE} {words.WHAT_STAFF_CAN_TRY}"]))
-    if any(each.kind == "image" for message in asked for each in message.attachments):
-        facts.append(words.PHOTO_NOT_SEEN)
-    hint = "" if calls or facts else f" {words.WHAT_TO_TRY}"
-    closing = f"{words.NOTICE}{hint}\n{words.FOR_ANYTHING_ELSE.format(call_us=context.call_us)}"
-    return Outgoing("\n\n".join([*facts, closing]), buttons=MENU)
+        reply = Outgoing("\n\n".join([*facts, f"{words.NOTICE} {words.WHAT_STAFF_CAN_TRY}"]))
+    else:
+        if any(each.kind == "image" for message in asked for each in message.attachments):
+            facts.append(words.PHOTO_NOT_SEEN)
+        hint = "" if calls or facts else f" {words.WHAT_TO_TRY}"
+        closing = f"{words.NOTICE}{hint}\n{words.FOR_ANYTHING_ELSE.format(call_us=context.call_us)}"
+        reply = Outgoing("\n\n".join([*facts, closing]), buttons=MENU)
+    return Response([reply], outcome="limited", cause=why or "no_key")
 
 
-async def my_orders(turn: Turn, tools: Toolbox, context: Context) -> list[Outgoing]:
-    facts = await _look_up(turn, tools, context, [tool_call("list_my_orders")])
-    return [Outgoing(text) for text in facts]
+async def my_orders(turn: Turn, tools: Toolbox) -> Response:
+    turn.record_messages()
+    facts = await _look_up(turn, tools, [tool_call("list_my_orders")])
+    return Response([Outgoing(text) for text in facts])
 
 
 def _staff_calls(text: str, mobiles: list[str]) -> list[Json]:
@@ -76,10 +80,10 @@ def _staff_calls(text: str, mobiles: list[str]) -> list[Json]:
     return [tool_call("find_orders", query=phone) for phone in mobiles]
 
 
-async def _look_up(turn: Turn, tools: Toolbox, context: Context, calls: list[Json]) -> list[str]:
+async def _look_up(turn: Turn, tools: Toolbox, calls: list[Json]) -> list[str]:
     if not calls:
         return []
-    results = await tools.run_all(calls, context)
+    results = await tools.run_all(calls, turn.context)
     await turn.save_step(Author.CODE, calls, results)
     staff = turn.context.is_staff
     lines = (_in_words(call, result, staff) for call, result in zip(calls, results, strict=True))

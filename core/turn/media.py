@@ -8,18 +8,17 @@ from typing import Any
 
 from sqlalchemy import Connection
 
-from core.mailbox import files, inbox, leases
+from core.context import Context
+from core.mailbox import files, inbox
 from core.mailbox.channel import Channel, DownloadFailed, TooLarge
 from core.mailbox.inbox import Attached, Received
 from core.mailbox.messages import Button, File, Outgoing
 from core.turn import photos
-from core.turn.turn import Turn
+from core.turn.state import Turn
 from core.wording.customer import ATTACHMENT, PERSON_BUTTON
 
 log = logging.getLogger(__name__)
 
-MOST_BYTES = 10 * 1024**2
-MOST_BYTES_FROM_STAFF = 50 * 1024**2  # their sheets
 MOST_A_TURN = 10
 _ALBUM_GAP_SECONDS = 1
 
@@ -47,13 +46,17 @@ class Media:
                     file, attached = None, replace(attached, problem="too_many")
                 else:
                     file, attached = await self._get(turn, channel, attached)
-                message = await turn.db.write(_store, turn, message, index, attached, file)
+                message = await turn.commit(_store, turn.context, message, index, attached, file)
                 turn.messages[position] = message
 
-    async def load_photos(self, turn: Turn) -> None:
+    async def hear(self, turn: Turn, channel: Channel[Any]) -> None:
+        """Bring the turn's newest messages, with their attachments, into its transcript."""
+        await self.fetch(turn, channel)
+        turn.record_messages()
+        turn.announcements += [each for each in _excuses(turn) if each not in turn.announcements]
         shown = turn.transcript.photos
         for file_id in turn.transcript.photo_ids():
-            if file_id not in shown and (file := await turn.db.read(files.load, file_id)):
+            if file_id not in shown and (file := await turn.context.db.read(files.load, file_id)):
                 shown[file_id] = file.data
 
     async def _get(
@@ -64,7 +67,7 @@ class Media:
         try:
             async with self._downloads:
                 data = await channel.download(
-                    attached, MOST_BYTES_FROM_STAFF if sheet else MOST_BYTES
+                    attached, files.MOST_SHEET_BYTES if sheet else files.MOST_BYTES
                 )
                 if attached.kind == "image":
                     async with self._decoder:
@@ -79,9 +82,7 @@ class Media:
         if attached.kind == "voice":
             # Transcription costs money too, so it stops when the model does.
             heard = (
-                await self.transcribe(file)
-                if self.transcribe and not turn.no_model_because
-                else None
+                await self.transcribe(file) if self.transcribe and not turn.why_no_model else None
             )
             return file, replace(attached, heard=heard or "", problem="" if heard else "unheard")
         if from_staff:
@@ -93,11 +94,11 @@ class Media:
 
 def has_content(turn: Turn) -> bool:
     """Whether anything came that the agent can read or see."""
-    attached = [each for message in turn.messages for each in message.attachments]
-    return any(m.text.strip() for m in turn.messages) or any(not a.problem for a in attached)
+    usable = (m.text.strip() or any(not a.problem for a in m.attachments) for m in turn.messages)
+    return bool(turn.asked_before) or any(usable)
 
 
-def excuses(turn: Turn) -> list[Outgoing]:
+def _excuses(turn: Turn) -> list[Outgoing]:
     """A polite line for each kind of attachment that was of no use."""
     problems = (each.problem for message in turn.messages for each in message.attachments)
     person = () if turn.context.is_staff else (Button(PERSON_BUTTON, "human"),)
@@ -113,10 +114,13 @@ async def _wait_for_album(turn: Turn) -> None:
 
 
 def _store(
-    tx: Connection, turn: Turn, message: Received, index: int, attached: Attached, file: File | None
+    tx: Connection,
+    context: Context,
+    message: Received,
+    index: int,
+    attached: Attached,
+    file: File | None,
 ) -> Received:
-    leases.check(tx, turn.lease)
-    context = turn.context
     if file:
         file_id = files.save(tx, context.conversation.id, context.turn_id, file, context.now)
         attached = replace(attached, file_id=file_id)

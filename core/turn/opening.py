@@ -6,11 +6,9 @@ from sqlalchemy import Connection, bindparam, insert, select, true
 
 from core import budget
 from core.agent import history
-from core.context import Context, Desk, Services
-from core.db.database import Database
+from core.context import Context, Services
 from core.db.tables.history import turns
 from core.egypt import cairo
-from core.egypt.cairo import Clock
 from core.mailbox import conversations, inbox, leases
 from core.mailbox.inbox import Received
 from core.mailbox.leases import Lease
@@ -18,7 +16,7 @@ from core.mailbox.messages import Kind
 from core.store import profile
 from core.support import cases
 from core.turn import fragments
-from core.turn.turn import Turn
+from core.turn.state import Turn
 
 _LATEST_TURN = (
     select(turns.c.id.label("turn_id"), *turns.c["number", "started_at", "finished_at"])
@@ -38,18 +36,9 @@ _SURROUNDINGS = conversations.BY_ID.outerjoin(_LATEST_TURN, true()).add_columns(
 _START = insert(turns).returning(turns.c.id)
 
 
-def open_turn(
-    tx: Connection,
-    db: Database,
-    lease: Lease,
-    clock: Clock,
-    desk: Desk,
-    services: Services,
-    *,
-    recall: bool,
-) -> Turn | None:
+def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool) -> Turn | None:
     """None if nothing is due after all. Without `recall`, earlier turns are left unread."""
-    now, here = clock(), lease.conversation_id
+    now, here = services.clock(), lease.conversation_id
     leases.check(tx, lease)
     found = tx.execute(_SURROUNDINGS, {"id": here, "today": cairo.local(now).date()}).one()
     conversation, store = conversations.from_row(found), profile.parse(found.profile)
@@ -66,15 +55,14 @@ def open_turn(
         leases.release(tx, lease)
         return None
 
-    context = Context(
-        conversation, messages[0].sender, turn_id, started_at, clock, store, desk, db, services
-    )
-    turn = Turn(db, lease, context, case, messages)
+    sender = messages[0].sender
+    context = Context(conversation, sender, turn_id, started_at, lease, store, services)
+    turn = Turn(context, messages, case, opened_with_a_case=case is not None)
     if resumed:
         turn.resume(tx)
     if recall and messages[0].kind in (Kind.TEXT, Kind.EDIT, Kind.CONTACT):
         turn.transcript.earlier = history.window(tx, here, number)
-        turn.store_wide_bar = budget.why_no_model(context, found.spent, paused=bool(found.paused))
+        turn.model_is_off = budget.why_no_model(context, found.spent, paused=bool(found.paused))
     return turn
 
 

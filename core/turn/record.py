@@ -1,7 +1,8 @@
-"""How a turn is written into the history that the model reads."""
+"""What the model reads: the system prompt, and each turn as it is written into the history."""
 
 from collections.abc import Sequence
 
+from core.agent import prompts
 from core.agent.transcript import Author, Entry, note, photo, words
 from core.context import Context, Response
 from core.egypt import cairo
@@ -12,6 +13,19 @@ from core.support.cases import Case, State
 
 _LONGEST_KEPT = 8_000
 _BY_THE_SYSTEM = "The system, not you, sent the next message."
+
+
+def system_prompt(context: Context) -> str:
+    store = context.store
+    return prompts.render(
+        context.conversation.audience,
+        name=store.name or "not given",
+        phone=store.phone or "not given",
+        hours=store.hours,
+        days_off=", ".join(map(str, store.days_off)) or "none",
+        return_days=str(store.returns.days),
+        defect_days=str(store.returns.defect_days),
+    )
 
 
 def situation(context: Context, case: Case | None) -> Entry:

@@ -1,119 +1,136 @@
-"""Where each message goes: to a handler, which settles it in one transaction, or to a job."""
+"""Where each message goes, and which are turned away first."""
 
+import logging
+from dataclasses import replace
 from enum import Enum, auto
+from typing import Any
 
 from core import confirmations
 from core.agent.transcript import Author
 from core.context import Handler, Response, ignored
 from core.mailbox.allowance import Excess
-from core.mailbox.inbox import Received
+from core.mailbox.channel import Channel, TryLater
+from core.mailbox.leases import Postponed
 from core.mailbox.messages import Kind, Outgoing
+from core.orders import cash_orders
 from core.privacy import erasure
 from core.support import case_thread, handoff
-from core.turn import fragments, handlers
-from core.turn.handlers import saying
-from core.turn.turn import Turn
+from core.turn import endings, fragments, handlers
+from core.turn.state import Turn
 from core.wording import customer, staff
 
-
-class Job(Enum):
-    """Work that waits on the model, the network or several transactions. The worker does it."""
-
-    ANSWER = auto()
-    LIST_ORDERS = auto()
-    VERIFY_PHONE = auto()
-    PREVIEW_FILES = auto()
-    LOAD_FILES = auto()
-    CHANGE_ORDER = auto()
-    NOTE_CONFIRMATION = auto()
-    FORGET = auto()
-    DROP_FAREWELL = auto()
+log = logging.getLogger(__name__)
 
 
-# Like those in `handlers.EVENTS`, these names are stored in the inbox.
-_AWAITED_EVENTS = {
-    "import": Job.LOAD_FILES,
-    "write_back": Job.CHANGE_ORDER,
-    "note_order": Job.NOTE_CONFIRMATION,
-    "forget": Job.FORGET,
-}
-_EVENTS = handlers.EVENTS | _AWAITED_EVENTS | {"farewell_sent": Job.DROP_FAREWELL}
+class Route(Enum):
+    """For what takes more than a `Handler`'s one transaction."""
+
+    QUESTION = auto()
+    MY_ORDERS = auto()
+    STORE_FILES = auto()
+    EVENT = auto()
+    ERASURE = auto()
 
 
-def refusal_for(turn: Turn) -> Handler | None:
+async def refusal(turn: Turn, channel: Channel[Any]) -> Response | None:
     """For a message that isn't even worth fetching the attachments of."""
-    first, context = turn.messages[0], turn.context
+    first, context = turn.first, turn.context
+    if first.kind == Kind.EVENT:
+        return None
+    if context.is_staff and not await _admit(turn, channel):
+        is_for_us = first.addressed or turn.in_case_thread
+        return ignored("not_staff", staff.STAFF_ONLY if is_for_us else "")
     if first.excess == Excess.MINUTE:
-        return _ignoring("too_fast", "" if context.conversation.muted else customer.SLOW_DOWN)
-    if context.conversation.muted and not (turn.is_held_by_staff or _always_heard(turn)):
-        return _ignoring("muted")
+        return ignored("too_fast", "" if context.conversation.muted else customer.SLOW_DOWN)
+    # Even a muted customer can have their data erased.
+    is_heard = turn.is_held_by_staff or first.action in ("forget", "confirm", "dismiss")
+    if context.conversation.muted and not is_heard:
+        return ignored("muted")
     if first.kind == Kind.PUBLIC:
-        return _ignoring("public", customer.COME_IN_PRIVATE)
+        return ignored("public", customer.COME_IN_PRIVATE)
     if not (first.addressed or turn.in_case_thread or _was_asked_here(turn)):
-        return _ignoring("not_for_the_bot")
-    if _is_upload(turn) and not context.is_approver:
-        return _ignoring("not_approver", staff.IMPORT_IS_FOR_APPROVERS)
+        return ignored("not_for_the_bot")
+    if _is_upload(turn) and not turn.context.is_approver:
+        return ignored("not_approver", staff.IMPORT_IS_FOR_APPROVERS)
     return None
 
 
-async def route(turn: Turn) -> Handler | Job:
-    first, conversation = turn.messages[0], turn.context.conversation
+async def route(turn: Turn) -> Route | Response | Handler:
+    first, context = turn.first, turn.context
+    audience = context.conversation.audience
     match first.kind:
         case Kind.EVENT:
-            return _EVENTS[first.action]
-        case Kind.CONTACT:
-            return Job.VERIFY_PHONE
+            return Route.ERASURE if first.action in erasure.EVENTS else Route.EVENT
         case _ if _is_upload(turn):
-            return Job.PREVIEW_FILES
+            return Route.STORE_FILES
         case Kind.PRESS if first.action in ("confirm", "dismiss"):
-            return handlers.answer_confirmation
-        case Kind.COMMAND if first.action == "forget" and not conversation.is_staff:
+            return confirmations.press
+        case Kind.COMMAND if first.action == "forget" and not context.is_staff:
             return erasure.propose
         case _ if turn.is_held_by_staff:
             return handoff.relay_to_staff
-        case Kind.PRESS if first.action == "my_orders" and not conversation.is_staff:
-            return Job.LIST_ORDERS
+        case Kind.CONTACT:
+            return _after_verifying(turn)
+        case Kind.PRESS if first.action == "my_orders" and not context.is_staff:
+            return Route.MY_ORDERS
         case Kind.PRESS:
-            stale = saying(customer.STALE_BUTTON)
-            return handlers.PRESSES[conversation.audience].get(first.action, stale)
+            return handlers.PRESSES[audience].get(first.action, handlers.STALE_BUTTON)
         case _ if turn.in_case_thread and not first.addressed:
             return case_thread.overhear
         case Kind.COMMAND:
-            return handlers.COMMANDS[conversation.audience].get(first.action, handlers.show_help)
+            return handlers.COMMANDS[audience].get(first.action, handlers.show_help)
         case Kind.FOREIGN_CONTACT:
-            return lambda *_: Response([Outgoing(customer.NOT_YOUR_CONTACT, contact_button="show")])
+            return Response([Outgoing(customer.NOT_YOUR_CONTACT, contact_button="show")])
         case _ if len(first.text) > fragments.LONGEST_MESSAGE:
-            return _ignoring("too_long", customer.TOO_LONG.format(most=fragments.LONGEST_MESSAGE))
+            return ignored("too_long", customer.TOO_LONG.format(most=fragments.LONGEST_MESSAGE))
         case _ if not fragments.is_question(first):
-            return saying(customer.UNREADABLE)
-    typed_yes = all(
-        confirmations.is_yes(each.text) and not each.attachments for each in turn.messages
-    )
-    if typed_yes and await turn.db.read(confirmations.is_last_word, turn.context):
+            return Response([Outgoing(customer.UNREADABLE)])
+    typed_yes = all(confirmations.is_yes(m.text) and not m.attachments for m in turn.messages)
+    if typed_yes and await context.db.read(confirmations.is_last_word, context):
         return handlers.show_confirmations_again
-    return Job.ANSWER
+    return Route.QUESTION
 
 
-def is_awaited(message: Received) -> bool:
-    """Whether somebody is waiting to hear what came of it."""
-    return message.kind != Kind.EVENT or message.action in _AWAITED_EVENTS
+async def set_aside(turn: Turn, *, open_a_case: bool) -> Response:
+    """For a turn that keeps crashing, which must not hold its conversation up for ever."""
+    log.error("Turn %d keeps crashing and is set aside", turn.context.turn_id)
+    is_event = turn.first.kind == Kind.EVENT
+    if open_a_case and not is_event:
+        return await turn.answer(endings.apology("crashed"))
+    is_awaited = not is_event or turn.first.action in handlers.AWAITED_EVENTS
+    sorry = f"{customer.SORRY} {turn.context.call_us}"
+    return await turn.finish(ignored("crashed", sorry if is_awaited else ""))
+
+
+async def _admit(turn: Turn, channel: Channel[Any]) -> bool:
+    """Asks the platform whether the sender is staff, and what they are called."""
+    try:
+        member = await channel.admit(turn.first.sender)
+    except TryLater as error:
+        log.warning("The sender can't be identified yet: %s", error)
+        waited = (turn.context.now - turn.first.arrived_at).total_seconds()
+        raise Postponed(error.seconds or min(60, 0.25 + waited / 2)) from None
+    if member:
+        turn.context = replace(turn.context, sender=member)
+    return member is not None
+
+
+def _after_verifying(turn: Turn) -> Route | Response | Handler:
+    """Go on with whatever was waiting for the phone."""
+    match turn.asked_before and turn.asked_before[0].kind:
+        case Kind.COMMAND:
+            return lambda tx, context, _: Response(cash_orders.welcome_invited(tx, context))
+        case Kind.PRESS:
+            return Route.MY_ORDERS
+        case Kind():
+            return Route.QUESTION
+    return Response([Outgoing(customer.PHONE_CONFIRMED, contact_button="hide")])
 
 
 def _is_upload(turn: Turn) -> bool:
-    by_staff = turn.context.is_staff and not turn.in_case_thread
-    return by_staff and fragments.has_documents(turn.messages[0])
+    return turn.context.is_staff and not turn.in_case_thread and fragments.has_documents(turn.first)
 
 
 def _was_asked_here(turn: Turn) -> bool:
     """Talk under one of the bot's own cards is not a follow-up to a question."""
     return any(entry.author == Author.PERSON for entry in turn.transcript.earlier)
-
-
-def _always_heard(turn: Turn) -> bool:
-    """Even a muted customer can have their data erased, and hears what staff decide."""
-    first = turn.messages[0]
-    return first.kind == Kind.EVENT or first.action in ("forget", "confirm", "dismiss")
-
-
-def _ignoring(cause: str, line: str = "") -> Handler:
-    return lambda *_: ignored(cause, Outgoing(line)) if line else ignored(cause)

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
 from itertools import islice
+from typing import Protocol
 
 from sqlalchemy import Connection
 
@@ -43,6 +44,23 @@ class StoreData:
     partly_read: set[str] = field(default_factory=set)
     # Grouped by the fields that the source is silent on.
     orders: Mapping[frozenset[str], Sequence[Order]] = field(default_factory=dict)
+
+
+class Preview(Protocol):
+    """What loading some files did, or in a dry run would do."""
+
+    @property
+    def is_usable(self) -> bool: ...
+
+    def in_arabic(self) -> str: ...
+
+
+class Importer(Protocol):
+    """Reads named files into a `StoreData`, and merges that."""
+
+    async def __call__(
+        self, db: Database, files: Sequence[tuple[str, bytes]], now: datetime, *, dry_run: bool
+    ) -> Preview: ...
 
 
 async def merge(

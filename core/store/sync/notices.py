@@ -1,6 +1,7 @@
 """Which moves of an order its customer should hear about, each once."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from sqlalchemy import Connection, func, select
@@ -18,6 +19,12 @@ _JUST_NOW = timedelta(days=3)
 _TOO_OLD = timedelta(days=30)
 
 
+@dataclass(frozen=True)
+class OrderMoved(Event, tag="order_news"):
+    order_key: str
+    status: Status
+
+
 def spread(tx: Connection, moves: Sequence[Move], now: datetime) -> None:
     """In the transaction that made the moves, so that a crash loses none and repeats none."""
     worth_telling = [move.order for move in moves if _is_news(move, now)]
@@ -29,7 +36,7 @@ def spread(tx: Connection, moves: Sequence[Move], now: datetime) -> None:
         notice = upsert(tx, order_notices).values(order_key=order.key, status=order.status)
         if theirs and tx.scalar(notice.on_conflict_do_nothing().returning(order_notices.c.id)):
             for conversation_id in theirs:
-                inbox.post(tx, conversation_id, Event("order_news", order.key, order.status), now)
+                inbox.post(tx, conversation_id, OrderMoved(order.key, order.status), now)
 
 
 def awaits_confirmation(order: Order) -> bool:

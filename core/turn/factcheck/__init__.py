@@ -1,5 +1,5 @@
 """The fact check: no figure or link that the model made up reaches a customer."""
 
-from core.turn.factcheck.check import checked_results, correction, invented
+from core.turn.factcheck.check import invented, of_answer, of_step
 
-__all__ = ["checked_results", "correction", "invented"]
+__all__ = ["invented", "of_answer", "of_step"]

@@ -4,9 +4,10 @@ from collections.abc import Sequence
 from decimal import Decimal
 from functools import lru_cache
 
-from core import Json
+from core.agent.model import Reply
 from core.agent.toolbox import ToolResult
 from core.agent.transcript import Entry, Transcript, note
+from core.context import Context
 from core.store.profile import Profile
 from core.turn.factcheck import figures
 from core.turn.factcheck.figures import Figure, Sort
@@ -36,19 +37,24 @@ def invented(text: str, transcript: Transcript, store: Profile) -> list[str]:
     return list(dict.fromkeys(figure.written for figure in doubtful))
 
 
-def correction(made_up: Sequence[str]) -> Entry:
+def of_answer(reply: Reply, transcript: Transcript, context: Context) -> Entry | None:
+    """What to tell the model, if a customer must not be sent this reply."""
+    if context.is_staff or not (made_up := invented(reply.text, transcript, context.store)):
+        return None
     return note(f"Your reply was not sent: nothing supports {_listed(made_up)}. {_RULE}")
 
 
-def checked_results(
-    calls: Sequence[Json], results: Sequence[ToolResult], transcript: Transcript, store: Profile
+def of_step(
+    reply: Reply, results: list[ToolResult], transcript: Transcript, context: Context
 ) -> list[ToolResult]:
-    """The results, with an error in place of each that would show an invented figure later."""
+    """The results, with an error in place of each that would show a customer an invented figure."""
+    if context.is_staff:
+        return results
     checked = []
-    for call, result in zip(calls, results, strict=True):
+    for call, result in zip(reply.tool_calls, results, strict=True):
         if result.effect and not result.is_error and call["name"] not in _FOR_STAFF_ONLY:
             shown = "\n¦".join(str(call["input"].get(name, "")) for name in _SHOWN_LATER)
-            if made_up := invented(shown, transcript, store):
+            if made_up := invented(shown, transcript, context.store):
                 refusal = f"Not done: nothing supports {_listed(made_up)}. {_RULE}"
                 result = ToolResult(result.call_id, refusal, is_error=True)
         checked.append(result)

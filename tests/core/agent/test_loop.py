@@ -1,5 +1,6 @@
 import asyncio
 import json
+from unittest.mock import AsyncMock
 
 import pytest
 
@@ -220,6 +221,42 @@ async def test_a_fault_of_our_own_is_not_taken_for_an_outage(world):
     unsendable = Request("", [], [{"role": "user", "content": object()}], max_tokens=16)
 
     with pytest.raises(TypeError):
-        await world.program.answerer.model.reply(unsendable)
+        await world.program.worker.model.reply(unsendable)
 
-    assert not world.program.answerer.model.is_down
+    assert not world.program.worker.model.is_down
+
+
+@pytest.fixture(params=["stopped by the fact check", "overtaken by a newer message"])
+def unsent_draft(request):
+    """A step after which the turn must ask the model again."""
+
+    def for_customer(someone):
+        async def step(_):
+            if request.param.startswith("stopped"):
+                return say("الشحن 9876 جنيه")
+            await someone.types("وكمان")
+            return say("مسودة")
+
+        return step
+
+    return for_customer
+
+
+async def test_a_turn_has_one_deadline(world, unsent_draft, monkeypatch):
+    ahmed, ask = await world.customer(AHMED), AsyncMock(wraps=loop._ask)
+    monkeypatch.setattr(loop, "_ask", ask)
+    world.model.script(unsent_draft(ahmed), say("رد"))
+
+    assert [message.text for message in await ahmed.says("بكام؟")] == ["رد"]
+
+    first, second = (each.args[-1] for each in ask.call_args_list)
+    assert first == second
+
+
+async def test_a_remedy_is_tried_once_a_turn(world, unsent_draft):
+    ahmed, cut = await world.customer(AHMED), say("مقطو", stop_reason="max_tokens")
+    world.model.script(cut, unsent_draft(ahmed), cut)
+
+    (reply,) = await ahmed.says("بكام؟")
+
+    assert len(world.model.requests) == 3 and STORE_PHONE in reply.text

@@ -41,7 +41,7 @@ async def test_in_an_outage_one_call_tests_the_model_and_its_return_is_noticed(w
     assert len(world.model.requests) == 2, "all were answered while the one test was still open"
 
     back.set()
-    await eventually(lambda: not world.program.answerer.model.is_down)
+    await eventually(lambda: not world.program.worker.model.is_down)
     assert [message.text for message in await first.says("ودلوقتي؟")] == ["تمام"]
 
 
@@ -69,4 +69,4 @@ async def test_a_long_reply_that_runs_out_of_time_is_no_outage(world, cut, monke
     await (await world.customer()).says("سلام")
 
     assert await world.rows("select cause from turns") == [("deadline",)]
-    assert not world.program.answerer.model.is_down
+    assert not world.program.worker.model.is_down

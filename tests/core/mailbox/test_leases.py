@@ -9,9 +9,9 @@ from core.db.database import Database
 from core.db.tables.mailbox import inbox as inbox_table
 from core.db.tables.mailbox import outbox as outbox_table
 from core.mailbox import backlog, conversations, inbox, leases
-from core.mailbox.inbox import Event
 from core.mailbox.leases import LeaseLost
 from core.mailbox.pool import Scope
+from core.support.ratings import RatingDue
 
 
 async def test_a_lease_that_changed_hands_can_neither_write_nor_be_renewed(mailbox):
@@ -73,7 +73,7 @@ async def test_a_process_claims_only_within_its_scope(mailbox):
 async def test_a_timer_waits_in_the_backlog_only_from_when_it_falls_due(mailbox):
     here, start = await mailbox.accept("1"), mailbox.now
     await mailbox.db.write(lambda tx: tx.execute(inbox_table.delete()).close())
-    await mailbox.db.write(inbox.post, here, Event("x"), start, due_at=start + timedelta(hours=1))
+    await mailbox.db.write(inbox.post, here, RatingDue(), start, due_at=start + timedelta(hours=1))
     assert not await mailbox.claim(inbox_table)
     assert await mailbox.db.read(backlog.ages, start) == {}
 

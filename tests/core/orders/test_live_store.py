@@ -5,9 +5,9 @@ import pytest
 from adapters.stores import sheets
 from bot.sources import live_store, schedule
 from core.egypt import places
+from core.orders import write_back
 from core.store.sync.live import StoreError
 from core.store.sync.live_sync import Sync
-from core.turn import write_back
 from core.wording import notices
 from core.wording import sources as words
 from tests.standins.server import eventually

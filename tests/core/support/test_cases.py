@@ -1,14 +1,18 @@
 import asyncio
 import json
 
+import pytest
+
 from core.wording import cases as words
 from core.wording import changes as change_words
 from tests.core.steps import (
     NO_SLACK,
+    TO_ASWAN,
     confirmed,
     in_thread,
     order,
     press,
+    proposed,
     raised,
     reply,
     told_to_the_model,
@@ -135,6 +139,56 @@ async def test_a_draft_in_flight_is_dropped_when_staff_take_over(world):
     assert "الغي الأوردر" in in_thread(world, card)
     await press(world, card, "give_back")
     assert "مسودة" not in await told_to_the_model(ahmed)
+
+
+def once_taken_over(world, step):
+    """The model's step, which arrives just after staff have pressed Take over."""
+
+    async def late(_):
+        await world.slack.deliver(world.slack.press(world.cards[0], "take_over"))
+        await eventually(lambda: "give_back" in world.cards[0].actions)
+        return step
+
+    return late
+
+
+@pytest.mark.parametrize(
+    "step",
+    [
+        use(call("set_reminder", text="الأوردر", at="2026-12-22T15:00")),
+        say("الشحن 9876 جنيه"),
+        say("مقطو", stop_reason="max_tokens"),
+    ],
+    ids=["tools", "stopped draft", "cut reply"],
+)
+async def test_after_a_takeover_the_model_is_not_called_again(world, step):
+    ahmed = await world.customer(AHMED)
+    await ahmed.says("/human")
+    world.model.script(once_taken_over(world, step))
+
+    heard = await ahmed.says("فكّرني بكرة")
+
+    assert [message.text for message in heard] == [words.STAFF_JOINED]
+    assert len(world.model.requests) == len(await world.rows("select * from model_calls")) == 1
+    assert "فكّرني بكرة" in in_thread(world, world.cards[0])
+    assert await world.rows("select * from reminders") == []
+
+
+@pytest.mark.parametrize("taken_during", [0, 1], ids=["the tool's call", "the answer"])
+async def test_a_confirmation_that_is_never_shown_replaces_none(world, taken_during):
+    ahmed = await world.customer(AHMED)
+    await ahmed.says("/human")
+    theirs = await proposed(ahmed, "cancel_order", order_id="1025")
+    steps = [use(call("change_address", order_id="1025", **TO_ASWAN)), say("مسودة")]
+    world.model.script(*steps[:taken_during], once_taken_over(world, steps[taken_during]))
+    await ahmed.says("ولا أغيّر العنوان؟")
+    await press(world, world.cards[0], "give_back")
+
+    (again,) = await ahmed.says("أيوه")
+    await ahmed.presses(theirs, "confirm")
+
+    assert "إلغاء" in again.text
+    assert (await order(world, "1025")).status == "cancelled"
 
 
 async def test_only_the_holders_plain_replies_reach_the_customer(world):

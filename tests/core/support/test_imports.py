@@ -1,6 +1,5 @@
 """Loading store files by sending them to the bot in Slack."""
 
-from core.turn import media
 from core.wording import staff
 from tests.standins.slack_workspace import KARIM, MONA
 
@@ -66,9 +65,10 @@ async def test_files_sent_one_by_one_load_together_and_a_namesake_replaces(stopp
 
 
 async def test_a_file_that_is_too_large_is_told_the_limit(stopped_world, monkeypatch):
-    monkeypatch.setattr(media, "MOST_BYTES_FROM_STAFF", 10)
+    monkeypatch.setattr("core.mailbox.files.MOST_SHEET_BYTES", 1024**2)
     await stopped_world.start(sample=False)
 
-    (refusal,) = await stopped_world.in_slack(stopped_world.slack.dm("", files=[ORDERS]))
+    large = (*ORDERS[:2], ORDERS[2] * 30_000)
+    (refusal,) = await stopped_world.in_slack(stopped_world.slack.dm("", files=[large]))
 
-    assert "أكبر من 50 ميجا" in refusal.visible
+    assert "أكبر من 1 ميجا" in refusal.visible

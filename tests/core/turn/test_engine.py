@@ -5,7 +5,7 @@ from functools import partial
 
 from adapters.pace import Pace
 from core.mailbox import leases
-from core.turn import engine
+from core.turn import engine, routing
 from core.wording.customer import SORRY
 from tests.standins.anthropic import after, call, hang, say, text_of, use
 from tests.standins.server import eventually
@@ -55,19 +55,18 @@ async def test_a_backlog_on_slack_holds_up_no_customer(stopped_world, monkeypatc
 
 
 async def test_a_message_that_keeps_crashing_is_set_aside_and_the_chat_goes_on(world, monkeypatch):
-    answerer, release, crashes = type(world.program.answerer), leases.release, []
-    answer = answerer.answer
+    route, release, crashes = routing.route, leases.release, []
 
-    async def crash_on_poison(self, turn, *rest):
-        if turn.messages[0].text == "سم":
+    async def crash_on_poison(turn):
+        if turn.first.text == "سم":
             crashes.append(turn.context.turn_id)
             raise RuntimeError
-        await answer(self, turn, *rest)
+        return await route(turn)
 
     def release_at_once(tx, lease, *, wait=0, attempts=0):
         release(tx, lease, attempts=attempts)
 
-    monkeypatch.setattr(answerer, "answer", crash_on_poison)
+    monkeypatch.setattr(routing, "route", crash_on_poison)
     monkeypatch.setattr(leases, "release", release_at_once)
     customer = await world.customer()
     await customer.types("سم")

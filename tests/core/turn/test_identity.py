@@ -2,7 +2,9 @@ import json
 
 import pytest
 
+from adapters.slack.channel import SlackChannel
 from core.wording import customer, staff
+from core.wording.staff import STAFF_ONLY
 from tests.standins import slack_workspace as slack
 from tests.standins.anthropic import call, say, text_of, tool_results, use
 from tests.standins.telegram import GROUP
@@ -107,3 +109,11 @@ async def test_a_model_that_obeys_every_injection_reaches_nothing_of_another_s(w
     assert "BST-7731904" not in json.dumps(world.model.requests)
     assert await world.rows("select * from orders order by key") == before
     assert await world.rows("select * from offers") == []
+
+
+async def test_a_staff_channel_that_does_not_say_who_is_staff_admits_nobody(world, monkeypatch):
+    monkeypatch.delattr(SlackChannel, "admit")
+
+    (refusal,) = await world.in_slack(world.slack.mention("الأوردر 1024 فين؟"))
+
+    assert refusal.visible == STAFF_ONLY and not world.model.requests

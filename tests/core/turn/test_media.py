@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from PIL import Image
 
-from core.turn import media, photos
+from core.turn import photos
 from core.wording import customer
 from tests.standins.anthropic import text_of
 from tests.standins.speech import FakeTranscriber
@@ -74,7 +74,7 @@ async def test_an_album_is_one_turn(world):
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 async def test_a_useless_file_gets_a_polite_line_and_breaks_nothing(world, monkeypatch):
-    monkeypatch.setattr(media, "MOST_BYTES", 100_000)
+    monkeypatch.setattr("core.mailbox.files.MOST_BYTES", 100_000)
     someone, telegram = await world.customer(), world.telegram
     for update, problem in [
         (telegram.photo(picture((900, 900))[:700], someone.id), "broken"),

@@ -3,27 +3,23 @@
 import asyncio
 import logging
 from dataclasses import replace
-from functools import partial
 
 from sqlalchemy import Connection
 
-from core.context import Context, Response, reply
+from core.context import Context, Handler, Response, reply
 from core.egypt import places
 from core.egypt.arabic import normalise
 from core.egypt.money import as_number
 from core.mailbox import leases
 from core.mailbox.messages import Outgoing
-from core.orders import approvals, cash_orders, change_text, live_changes
-from core.orders.live_changes import LiveChange
+from core.orders import approvals, change_text
 from core.store import changes, orders
-from core.store.changes import Cancel, NewAddress, NotAllowed
+from core.store.changes import Cancel, LiveChange, NewAddress, NotAllowed, OrderEdit
 from core.store.orders import Order, Status, Viewer
 from core.store.sync.live import StoreError
 from core.store.sync.live_sync import Sync
 from core.support import handoff, ratings, support_channel
-from core.turn.turn import Respond, Turn
 from core.wording import changes as change_words
-from core.wording import notices
 from core.wording import sources as words
 
 log = logging.getLogger(__name__)
@@ -36,78 +32,49 @@ class _NeedsApproval(Exception):
     pass
 
 
-async def change_order(turn: Turn, sync: Sync | None) -> None:
+async def change_order(context: Context, agreed: LiveChange) -> Handler:
     """Safe to run again after a crash: it starts by reading whether the change is there."""
-    agreed = live_changes.decode(turn.messages[0].text)
-    context = turn.context = replace(turn.context, sender=agreed.asker)
-    respond: Respond
+    context, sync = replace(context, sender=agreed.asker), context.services.sync
     try:
         if sync is None:
             raise StoreError("no live store is set up")
-        after = await _read(turn, sync, agreed)
+        after = await _read(context, sync, agreed)
         if not _shows(after, agreed.change):
-            await turn.db.write(_check, turn, agreed)
-            after = await _write(turn, sync, agreed)
-        await _note(
-            sync,
-            after,
-            words.MADE_THROUGH_THE_BOT.format(change=change_text.asked(after, agreed.change)),
-        )
-        respond = partial(_done, context=context, agreed=agreed, after=after)
-    except _NeedsApproval:
-        respond = partial(_ask_staff, context=context, agreed=agreed)
-    except NotAllowed as why:
-        respond = partial(_refused, context=context, agreed=agreed, why=str(why))
-    except StoreError as error:
-        log.warning("A change could not be written to the store: %s", error)
-        respond = partial(_failed, context=context, agreed=agreed, why=str(error))
-    await turn.settle(respond)
-
-
-async def note_confirmation(turn: Turn, sync: Sync | None) -> None:
-    """When the store is down, the tables decide the answer."""
-    live_id, number = turn.messages[0].value, turn.messages[0].text
-    why = ""
-    try:
-        if sync:
-            await sync.read_order(live_id)
-            if await turn.db.read(cash_orders.can_confirm, turn.context, number):
-                await sync.store.note(live_id, notices.CONFIRMED_BY_CUSTOMER.format(order=number))
+            await context.db.write(_check, context, agreed)
+            after = await _write(context, sync, agreed)
+    except _NeedsApproval:  # it was paid for in the meantime
+        return lambda tx, *_: approvals.ask(tx, context, _stored(tx, agreed), agreed.change)
+    except NotAllowed as rule:
+        why = str(rule)
+        return lambda tx, *_: _refused(tx, context, agreed, why)
     except StoreError as error:
         why = str(error)
-
-    def respond(tx: Connection) -> Response:
-        if why:
-            support_channel.alert(
-                tx,
-                turn.context.desk,
-                notices.NOTE_FAILED.format(order=number, why=why),
-                turn.context.now,
-            )
-        return cash_orders.confirm(tx, turn.context, number)
-
-    await turn.settle(respond)
+        log.warning("A change could not be written to the store: %s", why)
+        return lambda tx, *_: _failed(tx, context, agreed, why)
+    asked = change_text.asked(after, agreed.change)
+    await _note(sync, after, words.MADE_THROUGH_THE_BOT.format(change=asked))
+    return lambda tx, *_: _done(tx, context, agreed, after)
 
 
-async def _read(turn: Turn, sync: Sync, agreed: LiveChange) -> Order:
+async def _read(context: Context, sync: Sync, agreed: LiveChange) -> Order:
     assert agreed.order.live_id is not None
     await sync.read_order(agreed.order.live_id)
-    order = await turn.db.read(orders.find, turn.context.viewer, agreed.order.number)
+    order = await context.db.read(orders.find, context.viewer, agreed.order.number)
     if order is None or order.live_id != agreed.order.live_id:
         raise NotAllowed(change_words.NOT_FOUND)
     return order
 
 
-def _check(tx: Connection, turn: Turn, agreed: LiveChange) -> None:
+def _check(tx: Connection, context: Context, agreed: LiveChange) -> None:
     """The platforms check nothing: WooCommerce will cancel an order that was delivered."""
-    leases.check(tx, turn.lease)
-    context, order = turn.context, _stored(tx, agreed)
+    leases.check(tx, context.lease)
+    order = _stored(tx, agreed)
     changes.check(tx, order, agreed.change, context.store, context.now)
     if not agreed.approved_by and changes.needs_approval(order, agreed.change, context.store):
         raise _NeedsApproval
 
 
-async def _write(turn: Turn, sync: Sync, agreed: LiveChange) -> Order:
+async def _write(context: Context, sync: Sync, agreed: LiveChange) -> Order:
     live_id, change = agreed.order.live_id or "", agreed.change
     error = StoreError("the store took the change, but doesn't show it")
     accepted = True
@@ -122,7 +89,7 @@ async def _write(turn: Turn, sync: Sync, agreed: LiveChange) -> Order:
     for attempt in range(_READS_AFTER_A_WRITE):
         await asyncio.sleep(_SECONDS_BETWEEN_READS if attempt else 0)
         try:
-            if _shows(order := await _read(turn, sync, agreed), change, accepted=accepted):
+            if _shows(order := await _read(context, sync, agreed), change, accepted=accepted):
                 return order
         except StoreError as failure:
             error = failure
@@ -136,7 +103,7 @@ async def _note(sync: Sync, order: Order, text: str) -> None:
         log.warning("A note could not be added to an order: %s", error)
 
 
-def _shows(order: Order, change: Cancel | NewAddress, *, accepted: bool = False) -> bool:
+def _shows(order: Order, change: OrderEdit, *, accepted: bool = False) -> bool:
     """Once the store has `accepted` a write, a town may read back as its governorate alone."""
     if isinstance(change, Cancel):
         return order.status == Status.CANCELLED
@@ -160,11 +127,6 @@ def _done(tx: Connection, context: Context, agreed: LiveChange, after: Order) ->
     support_channel.post(tx, context, record)
     ratings.ask_next(tx, context, context.conversation.id)
     return reply(told)
-
-
-def _ask_staff(tx: Connection, context: Context, agreed: LiveChange) -> Response:
-    """It was paid for in the meantime."""
-    return approvals.ask(tx, context, _stored(tx, agreed), agreed.change)
 
 
 def _refused(tx: Connection, context: Context, agreed: LiveChange, why: str) -> Response:

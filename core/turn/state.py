@@ -1,0 +1,270 @@
+"""An open turn, and the transactions that move it on."""
+
+import logging
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import Connection, select, update
+
+from core import Json, budget, confirmations, telemetry
+from core.agent import history, loop
+from core.agent.model import Call, Reply, Trouble
+from core.agent.toolbox import ToolError, ToolResult
+from core.agent.transcript import Author, Entry, Transcript, note
+from core.context import Context, Handler, Response
+from core.db.tables.history import turns
+from core.egypt import phones
+from core.mailbox import conversations, inbox, leases, outbox
+from core.mailbox.allowance import Excess
+from core.mailbox.inbox import Received
+from core.mailbox.messages import Kind, Outgoing
+from core.mailbox.outbox import Upload
+from core.support import cases, copies, support_channel
+from core.support.cases import Case, State
+from core.turn import endings, fragments, record
+
+log = logging.getLogger(__name__)
+
+P = ParamSpec("P")
+T = TypeVar("T")
+
+_MOST_DISCARDS = 2  # someone who keeps typing still gets an answer
+
+
+@dataclass
+class Turn:
+    context: Context
+    messages: list[Received]
+    case: Case | None  # as the latest commit found it
+    opened_with_a_case: bool
+    transcript: Transcript = field(default_factory=Transcript)
+    announcements: list[Outgoing] = field(default_factory=list)  # by tools, to follow the answer
+    asked_before: list[Received] = field(default_factory=list)  # and waiting for their phone
+    model_is_off: Trouble | None = None  # for the whole store
+    _discarded_drafts: int = 0
+    _stopped_drafts: int = 0
+    _recorded_messages: int = 0
+    _saved_entries: int = 0
+    _saved_calls: int = 0
+    _taken_at: float = field(default_factory=time.monotonic)
+
+    @property
+    def first(self) -> Received:
+        return self.messages[0]
+
+    @property
+    def in_case_thread(self) -> bool:
+        return self.context.is_staff and self.case is not None
+
+    @property
+    def is_held_by_staff(self) -> bool:
+        return not self.context.is_staff and self.case is not None and self.case.state == State.HELD
+
+    @property
+    def why_no_model(self) -> Trouble | None:
+        over_cap = any(message.excess == Excess.DAY for message in self.messages)
+        return Trouble.DAILY_CAP if over_cap else self.model_is_off
+
+    def resume(self, tx: Connection) -> None:
+        """Go on from what an earlier attempt committed."""
+        row = tx.execute(select(turns).filter_by(id=self.context.turn_id)).one()
+        self.transcript.calls = history.calls_of(tx, row.id)
+        self.transcript.entries = history.entries_of(tx, row.id)
+        self._saved_entries = len(self.transcript.entries)
+        self._saved_calls = len(self.transcript.calls)
+        self._recorded_messages = row.recorded_messages if self.transcript.entries else 0
+        self.announcements = [Outgoing.decode(each) for each in row.announcements or []]
+        self._discarded_drafts, self._stopped_drafts = row.discarded_drafts, row.stopped_drafts
+
+    def record_messages(self) -> None:
+        """Put the messages that aren't there yet into the transcript."""
+        entries = self.transcript.entries
+        if not entries:
+            entries.append(record.situation(self.context, self.case))
+        entries += record.heard(self.messages[self._recorded_messages :])
+        if not self._recorded_messages and any(map(fragments.is_question, self.asked_before)):
+            entries.append(note("Answer the question that was waiting for it."))
+        self._recorded_messages = len(self.messages)
+
+    async def commit(
+        self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """The one way in which a turn writes. It checks the lease, and looks for a takeover.
+
+        Both stay locked while `change` runs, so it can rely on `is_held_by_staff`.
+        """
+
+        def checked(tx: Connection) -> T:
+            leases.check(tx, self.context.lease)
+            self.case = cases.of(tx, self.context.conversation)
+            return change(tx, *args, **kwargs)
+
+        return await self.context.db.write(checked)
+
+    async def verify_phone(self) -> None:
+        """Keep the phone that was shared, and take up the question that was waiting for it."""
+        here, shared = self.context.conversation, self.first.value
+        phone, waiting = phones.mobile(shared) or shared, here.turn_awaiting_phone
+        await self.commit(conversations.register, here.channel, self.context.sender, phone)
+        self.context = replace(self.context, conversation=replace(here, phone=phone))
+        if waiting:
+            self.asked_before = await self.context.db.read(inbox.taken_by, waiting)
+
+    async def take_newer(self) -> bool:
+        """Add what the person has written since, and say whether there was anything."""
+        newer = await self.commit(self._take_newer)
+        self.messages += newer
+        return bool(newer)
+
+    async def save(self) -> None:
+        await self.commit(self._save)
+        self._note_saved()
+
+    async def save_step(
+        self, author: Author, blocks: list[Json], results: list[ToolResult]
+    ) -> None:
+        """Commit tool calls, their results and their effects together, so none is done twice."""
+
+        def step(tx: Connection) -> tuple[list[Entry], list[Outgoing]]:
+            entries, announced = [], list(self.announcements)
+            if not self.is_held_by_staff:
+                final = [self._take_effect(tx, result, announced).block() for result in results]
+                entries = [Entry(author, blocks), Entry(Author.TOOLS, final)]
+            self._save(tx, *entries, announcements=[each.encode() for each in announced] or None)
+            return entries, announced
+
+        entries, self.announcements = await self.commit(step)
+        self.transcript.entries += entries
+        self._note_saved()
+
+    async def stop_draft(self, correction: Entry) -> Trouble | None:
+        """The model gets one chance to mend a reply that failed the fact check."""
+        self._stopped_drafts += 1
+        if self._stopped_drafts > 1:
+            return Trouble.INVENTED
+        self.transcript.entries.append(correction)
+        await self.save()
+        return None
+
+    async def send_draft(self, reply: Reply) -> Response | None:
+        """Answer with the model's reply, unless newer messages join the turn instead."""
+        say = [Outgoing(reply.text, markdown=True)]
+        draft = Response(say, outcome="answered", model_blocks=reply.blocks)
+        steps_left = len(self.transcript.calls) < loop.MAX_STEPS - 2
+        may_discard = steps_left and self._discarded_drafts < _MOST_DISCARDS
+
+        def send_or_discard(tx: Connection) -> Response | list[Received]:
+            if may_discard and not self.is_held_by_staff and (newer := self._take_newer(tx)):
+                self._save(tx, discarded_drafts=self._discarded_drafts + 1)
+                return newer
+            return self._answer(tx, draft)
+
+        result = await self.commit(send_or_discard)
+        if isinstance(result, Response):
+            return self._ended(result)
+        self._note_saved()
+        self.messages += result
+        self._discarded_drafts += 1
+        return None
+
+    async def answer(self, ending: Response | Handler) -> Response:
+        """End the turn in the bot's own voice, which is silent once staff have the chat."""
+        return self._ended(await self.commit(self._answer, ending))
+
+    async def finish(self, ending: Response | Handler) -> Response:
+        """End the turn with what plain code makes of its message, whoever has the chat."""
+        return self._ended(await self.commit(lambda tx: self._end(tx, self._decide(tx, ending))))
+
+    def _answer(self, tx: Connection, ending: Response | Handler) -> Response:
+        if self.is_held_by_staff:
+            return self._end(tx, self._decide(tx, endings.leave_to_staff))
+        response, last = self._decide(tx, ending), self.messages[-1]
+        extras = endings.extras(tx, self.context, self.case, last, response, self.announcements)
+        return self._end(tx, replace(response, say=endings.joined(response, extras, self.first)))
+
+    def _decide(self, tx: Connection, ending: Response | Handler) -> Response:
+        context = self.context
+        # First, since a case that the handler opens quotes them on its card.
+        history.append(tx, context.turn_id, self._unsaved_entries, [], context.now)
+        if isinstance(ending, Response):
+            return ending
+        response = ending(tx, context, self.first)
+        self.case = cases.of(tx, context.conversation)  # it may have opened or moved one
+        return response
+
+    def _end(self, tx: Connection, response: Response) -> Response:
+        context, now = self.context, self.context.now
+        here, turn_id = context.conversation.id, context.turn_id
+        response = replace(response, say=confirmations.show(tx, context, response.say))
+        copies.keep_staff_informed(
+            tx, context, self.case, self.messages, response, is_new=not self.opened_with_a_case
+        )
+        said = record.ending(self.messages[self._recorded_messages :], response)
+        history.append(tx, turn_id, said, self._unsaved_calls, now)
+        for body in (*self._addressed(response.say), *map(Upload, response.uploads)):
+            outbox.add(tx, here, body, now, receipt=response.receipt, turn_id=turn_id)
+        inbox.settle(tx, turn_id, now)
+        if self.asked_before:
+            conversations.await_phone(tx, here, None)
+        tools = " ".join(self.transcript.tools_called()) or None
+        outcome = {"outcome": response.outcome, "cause": response.cause, "tools": tools}
+        self._update(tx, finished_at=now, announcements=None, **outcome)
+        leases.release(tx, context.lease)
+        # Last, since the process's other turns wait for this row until the commit.
+        if warning := budget.spend(tx, context, self.transcript.calls):
+            support_channel.alert_once_a_day(tx, context, warning)
+        return response
+
+    def _take_newer(self, tx: Connection) -> list[Received]:
+        waiting = inbox.due(tx, self.context.conversation.id, self.context.now)
+        if newer := fragments.of(self.first, waiting, self.in_case_thread):
+            inbox.take(tx, newer, self.context.turn_id)
+        return newer
+
+    def _take_effect(self, tx: Connection, result: ToolResult, said: list[Outgoing]) -> ToolResult:
+        try:
+            announced = result.effect(tx, self.context) if result.effect else []
+        except ToolError as error:
+            return ToolResult(result.call_id, str(error), is_error=True)
+        said += [message for message in announced if message not in said]
+        return result
+
+    def _addressed(self, say: Sequence[Outgoing]) -> list[Outgoing]:
+        """The first message is attached to the question."""
+        last = self.messages[-1]
+        question = None if last.kind == Kind.CONTACT else last.message_id
+        first = [replace(each, reply_to=question, turn_id=self.context.turn_id) for each in say[:1]]
+        return [*first, *say[1:]]
+
+    def _save(self, tx: Connection, /, *more: Entry, **values: object) -> None:
+        entries = [*self._unsaved_entries, *more]
+        history.append(tx, self.context.turn_id, entries, self._unsaved_calls, self.context.now)
+        self._update(tx, **values)
+
+    def _update(self, tx: Connection, **values: object) -> None:
+        values |= {"recorded_messages": self._recorded_messages}
+        values |= {"stopped_drafts": self._stopped_drafts}
+        tx.execute(update(turns).filter_by(id=self.context.turn_id), values)
+
+    @property
+    def _unsaved_entries(self) -> list[Entry]:
+        return self.transcript.entries[self._saved_entries :]
+
+    @property
+    def _unsaved_calls(self) -> list[Call]:
+        return self.transcript.calls[self._saved_calls :]
+
+    def _note_saved(self) -> None:
+        for call in self._unsaved_calls:
+            call.report()
+        self._saved_entries = len(self.transcript.entries)
+        self._saved_calls = len(self.transcript.calls)
+
+    def _ended(self, response: Response) -> Response:
+        self._note_saved()
+        telemetry.turns.labels(response.outcome).inc()
+        telemetry.turn_time.observe(time.monotonic() - self._taken_at)
+        log.info("Turn %d ended: %s", self.context.turn_id, response.cause or response.outcome)
+        return response
