@@ -46,7 +46,7 @@ class Received:
     sender: Sender
     text: str
     message_id: str | None
-    action: str
+    action: str  # of an event, its tag
     value: str
     attachments: tuple[Attached, ...]
     addressed: bool
@@ -139,7 +139,7 @@ def post(
             sender_id="",
             sender_name="",
             text="",
-            action=event.tag,
+            action="",  # the first release then fails on it, and leaves it to this one
             value="",
             event=event.encode(),
             addressed=True,
@@ -152,8 +152,9 @@ def post(
 
 def withdraw(tx: Connection, conversation_id: int, kind: type[Event], now: datetime) -> None:
     """Drop the timers of one kind that have not fallen due."""
-    timers = delete(inbox).filter_by(conversation_id=conversation_id, action=kind.tag, turn_id=None)
-    tx.execute(timers.where(inbox.c.settled_at.is_(None), inbox.c.due_at > now))
+    later = _RECEIVED.filter_by(conversation_id=conversation_id, turn_id=None, settled_at=None)
+    timers = map(_received, tx.execute(later.where(inbox.c.due_at > now)))
+    tx.execute(delete(inbox).where(inbox.c.id.in_([t.id for t in timers if t.action == kind.tag])))
 
 
 def due(tx: Connection, conversation_id: int, now: datetime) -> list[Received]:
@@ -206,7 +207,7 @@ def _received(row: Row[Any]) -> Received:
         sender=Sender(row.sender_id, row.sender_name),
         text=row.text,
         message_id=row.message_id,
-        action=row.action,
+        action=row.event["action"] if row.event else row.action,
         value=row.value,
         attachments=tuple(Attached(**each) for each in row.attachments or ()),
         addressed=row.addressed,

@@ -24,7 +24,7 @@ _CLOCK_SKEW = timedelta(hours=1)  # between processes, with room to spare
 
 
 @dataclass(frozen=True)
-class Forget(Event, tag="forget"):
+class EraseNow(Event, tag="forget"):
     """The customer has confirmed."""
 
 
@@ -33,7 +33,7 @@ class FarewellSent(Receipt, tag="farewell_sent"):
     """Its address was the last thing that we knew of them."""
 
 
-EVENTS = (Forget.tag, FarewellSent.tag)
+EVENTS = (EraseNow.tag, FarewellSent.tag)
 
 
 def propose(tx: Connection, context: Context, _: Received) -> Response:
@@ -44,11 +44,11 @@ def propose(tx: Connection, context: Context, _: Received) -> Response:
 class ForgetMe(Proposal, tag="forget"):
     def carry_out(self, tx: Connection, context: Context) -> Response:
         """In a turn of its own, since this one still has to be written down."""
-        incoming.post(tx, context.conversation.id, Forget(), context.now)
+        incoming.post(tx, context.conversation.id, EraseNow(), context.now)
         return Response()
 
 
-def carry_out(tx: Connection, context: Context, event: Event) -> None:
+def on_event(tx: Connection, context: Context, event: Event) -> None:
     """Erase the customer, this turn included, and tell them. Then erase that farewell too."""
     here = context.conversation
     if isinstance(event, FarewellSent):

@@ -86,7 +86,7 @@ _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
 
 # Each follows a press, so somebody is waiting to hear what came of it.
 AWAITED_EVENTS = {
-    each.tag for each in (imports.LoadFiles, LiveChange, cash_orders.KeepOrder, erasure.Forget)
+    each.tag for each in (imports.LoadFiles, LiveChange, cash_orders.KeepOrder, erasure.EraseNow)
 }
 
 

@@ -117,14 +117,12 @@ async def _admit(turn: Turn, channel: Channel[Any]) -> bool:
 
 def _after_verifying(turn: Turn) -> Route | Response | Handler:
     """Go on with whatever was waiting for the phone."""
-    match turn.asked_before and turn.asked_before[0].kind:
-        case Kind.COMMAND:
-            return lambda tx, context, _: Response(cash_orders.welcome_invited(tx, context))
-        case Kind.PRESS:
-            return Route.MY_ORDERS
-        case Kind():
-            return Route.QUESTION
-    return Response([Outgoing(customer.PHONE_CONFIRMED, contact_button="hide")])
+    if not turn.asked_before:
+        return Response([Outgoing(customer.PHONE_CONFIRMED, contact_button="hide")])
+    kind = turn.asked_before[0].kind
+    if kind == Kind.COMMAND:
+        return lambda tx, context, _: Response(cash_orders.welcome_invited(tx, context))
+    return Route.MY_ORDERS if kind == Kind.PRESS else Route.QUESTION
 
 
 def _is_upload(turn: Turn) -> bool:

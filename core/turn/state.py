@@ -91,7 +91,7 @@ class Turn:
     async def commit(
         self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        """The one way in which a turn writes. It checks the lease, and looks for a takeover.
+        """The one way in which a turn commits. It checks the lease, and looks for a takeover.
 
         Both stay locked while `change` runs, so it can rely on `is_held_by_staff`.
         """
@@ -153,7 +153,8 @@ class Turn:
         say = [Outgoing(reply.text, markdown=True)]
         draft = Response(say, outcome="answered", model_blocks=reply.blocks)
         steps_left = len(self.transcript.calls) < loop.MAX_STEPS - 2
-        may_discard = steps_left and self._discarded_drafts < _MOST_DISCARDS
+        time_left = time.monotonic() - self._taken_at < loop.DEADLINE_SECONDS / 2
+        may_discard = steps_left and time_left and self._discarded_drafts < _MOST_DISCARDS
 
         def send_or_discard(tx: Connection) -> Response | list[Received]:
             if may_discard and not self.is_held_by_staff and (newer := self._take_newer(tx)):

@@ -67,7 +67,7 @@ class Worker:
             case Route.EVENT:
                 return await turn.finish(await handlers.on_event(turn.context, turn.first.event))
             case Route.ERASURE:  # it deletes this turn too, so there is nothing to finish
-                await turn.commit(erasure.carry_out, turn.context, turn.first.event)
+                await turn.commit(erasure.on_event, turn.context, turn.first.event)
                 await turn.context.db.scrub()
                 return None
             case ending:

@@ -62,7 +62,7 @@ inbox = numbered_table(
     required("action", Str),
     required("value", Str),
     Column("attachments", JsonText),
-    Column("event", JsonText),  # `action` repeats its tag
+    Column("event", JsonText),
     required("addressed", Boolean),
     Column("excess", Str),
     required("created_at", UtcTime),

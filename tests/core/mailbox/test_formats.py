@@ -1,5 +1,6 @@
 """Events and outbox bodies come back as they were stored, by this format or by the first."""
 
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
@@ -18,7 +19,7 @@ from core.orders.approvals import ApprovalPosted, ApprovalWaiting
 from core.orders.cash_orders import KeepOrder
 from core.orders.links import LinkOrder
 from core.orders.order_changes import ChangeOrder
-from core.privacy.erasure import FarewellSent, Forget, ForgetMe
+from core.privacy.erasure import EraseNow, FarewellSent, ForgetMe
 from core.reminders import ReminderDue
 from core.store.changes import Cancel, LiveChange, NewAddress, Other, Return
 from core.store.orders import Order, Status
@@ -67,7 +68,7 @@ EVENTS = {
     ("import", "8 9", ""): LoadFiles((8, 9)),
     ("write_back", "", LIVE_CHANGE): LiveChange(ORDER, TO_ASWAN, Sender("5", "منى"), "slack:U1", 3),
     ("note_order", "70", "7"): KeepOrder("70", "7"),
-    ("forget", "", ""): Forget(),
+    ("forget", "", ""): EraseNow(),
     ("farewell_sent", "", "delivered"): FarewellSent(outcome=DELIVERED),
 }
 BODIES = [
@@ -144,3 +145,19 @@ def test_two_events_cannot_share_a_tag():
 
         class Another(Event, tag=RatingDue.tag):
             pass
+
+
+async def test_a_timer_is_withdrawn_in_either_format_and_no_other_with_it(mailbox):
+    here, now = await mailbox.accept("1"), mailbox.now
+    soon = now + timedelta(minutes=1)
+    old = {"conversation_id": here, "channel": "telegram", "kind": "event", "addressed": True}
+    old |= {"sender_id": "", "sender_name": "", "created_at": now, "due_at": soon}
+    old |= {"action": "case_waiting", "value": "3", "text": ""}
+    await mailbox.db.write(lambda tx: tx.execute(insert(inbox_table), old).close())
+    for event in (CaseWaiting(3), ReminderDue(4)):
+        await mailbox.db.write(inbox.post, here, event, now, due_at=soon)
+
+    await mailbox.db.write(inbox.withdraw, here, CaseWaiting, now)
+
+    _, timer = await mailbox.db.read(inbox.due, here, soon)
+    assert timer.event == ReminderDue(4)

@@ -2,6 +2,7 @@
 
 import asyncio
 
+from core.agent import loop
 from core.wording import customer
 from tests.standins.anthropic import after, call, say, text_of, use
 from tests.standins.server import eventually
@@ -86,3 +87,16 @@ async def test_what_cannot_be_read_gets_a_polite_line_and_no_model_call(world):
     assert "8000" in essay.visible
     assert all(each in start.text for each in ("مساعد آلي", "180 يوم", "/forget"))
     assert not world.model.requests
+
+
+async def test_an_answer_is_kept_when_there_is_no_time_to_write_another(world, monkeypatch):
+    someone = await world.customer()
+
+    async def slow_and_interrupted(_):
+        await someone.types("؟؟")
+        monkeypatch.setattr(loop, "DEADLINE_SECONDS", 0)  # as if most of it had passed
+        return say("رد")
+
+    world.model.script(slow_and_interrupted)
+
+    assert (await someone.says("سؤال"))[0].text == "رد"
