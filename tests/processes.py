@@ -26,6 +26,8 @@ class Process:
     It sees none of our variables. `variables` add to the world's, or with "" remove from them.
     """
 
+    module = "bot"
+
     def __init__(self, world, folder, **variables):
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
@@ -44,7 +46,7 @@ class Process:
     async def start(self):
         with self._log.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-m", "bot", "serve", "--sample"),
+                *(sys.executable, "-m", self.module, "serve", "--sample"),
                 cwd=self._folder,
                 env=self._environment,
                 stdin=asyncio.subprocess.DEVNULL,

@@ -1,1 +1,3 @@
-"""What a turn costs, beside other ways to take it. docs/performance.md has the method."""
+"""What a turn costs in time, CPU, storage and model fees. docs/performance.md has the method."""
+
+QUESTION = "الأوردر 1024 فين؟ وكمان عايز أعرف الشحن لأسوان بكام لو طلبت بـ 640 جنيه"

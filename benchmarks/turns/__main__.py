@@ -2,51 +2,44 @@
 
 import argparse
 import asyncio
-import resource
 import sys
 import time
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
-from benchmarks.turns import cpu, growth, meters, serving, tokens
+from benchmarks.turns import cpu, distance, growth, tokens
 from benchmarks.turns.results import Results
-from benchmarks.turns.stage import DATABASES, QUICK, Plan, Stage
+from benchmarks.turns.stage import FULL, QUICK, Sizes, Stage
+from tests.standins.postgres import Postgres
+from tests.world import World
 
 PARTS = {
-    "cpu": cpu.beside_the_peers,
-    "idle": serving.when_idle,
-    "load": serving.under_load,
+    "distance": distance.database_far_away,
+    "cpu": cpu.beside_langgraph,
+    "idle": cpu.when_idle,
     "long-chat": growth.long_chat,
-    "million": growth.full_database,
+    "full-database": growth.full_database,
     "tokens": tokens.cache_and_cost,
 }
 
 
-async def run(plan: Plan, parts: list[str]) -> Results:
+async def run(sizes: Sizes, parts: list[str]) -> Results:
     results = Results()
-    async with Stage.open(plan) as stage:
-        for part in parts:
-            started, stolen = time.monotonic(), meters.stolen()
-            await PARTS[part](stage, results)
-            took = time.monotonic() - started
-            lost = (meters.stolen() - stolen) / took
-            print(f"{part} took {took:.0f} s, {lost:.0%} of it lost to the host", file=sys.stderr)
+    with TemporaryDirectory(prefix="hader-turns-") as folder, Postgres(fsync=True) as postgres:
+        async with World("") as world:
+            stage = Stage(sizes, world, Path(folder), postgres)
+            for part in parts:
+                started = time.monotonic()
+                await PARTS[part](stage, results)
+                print(f"{part} took {time.monotonic() - started:.0f} s", file=sys.stderr)
     return results
 
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks.turns")
 parser.add_argument("--part", nargs="+", choices=PARTS, default=[*PARTS])
-parser.add_argument(
-    "--contender", nargs="+", choices=cpu.NAMES, default=[*cpu.NAMES], help="in the part `cpu`"
-)
-parser.add_argument("--database", nargs="+", choices=DATABASES, default=[*DATABASES])
 parser.add_argument("--quick", action="store_true", help="small sizes, for a rough look")
-parser.add_argument("--rounds", type=int, default=Plan.rounds, help="more give steadier ratios")
 options = parser.parse_args()
 
-# Each conversation in the load holds several sockets. The contenders inherit the limit.
-_, most_files = resource.getrlimit(resource.RLIMIT_NOFILE)
-resource.setrlimit(resource.RLIMIT_NOFILE, (most_files, most_files))
-
-plan = Plan(options.contender, options.database, options.rounds, **(QUICK if options.quick else {}))
-results = asyncio.run(run(plan, options.part))
+results = asyncio.run(run(QUICK if options.quick else FULL, options.part))
 print(results)
 sys.exit(not results.all_met)

@@ -1,76 +1,68 @@
-"""Each contender runs in a process of its own. These are the handles that drive and meter it."""
+"""Hader and LangGraph, each in a process of its own, and the handles that drive them."""
 
 import asyncio
 import json
 import sys
+import time
+from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager, closing
-from dataclasses import dataclass
 from statistics import median
 
 import aiohttp
 from sqlalchemy import Connection
 
-from adapters.local import LocalChannel
 from adapters.telegram.updates import CHANNEL_NAME
-from benchmarks.turns import copies, meters
-from benchmarks.turns.players import QUESTION
+from benchmarks.turns import QUESTION, copies
 from benchmarks.turns.stage import Stage
-from core import Json
-from core.db import migrate
 from core.db.database import Database
 from core.egypt import phones
 from core.egypt.cairo import system_clock
 from core.mailbox import backlog, conversations
 from core.mailbox.messages import Sender
-from tests.processes import NO_LIMITS, PROJECT, Process
+from tests.processes import PROJECT, Process
 from tests.standins.server import eventually
-from tests.standins.telegram import Call
 from tests.world import AHMED
 
-PATIENCE_SECONDS = 120
+_PATIENCE_SECONDS = 120
 _WEBHOOK_CONNECTIONS = 40  # Telegram's default
 
 
-@dataclass(frozen=True)
-class Round:
-    """Milliseconds of CPU a turn."""
-
-    own: float
-    server: float
-
-
-def ratio(rounds: Sequence[Round], to: Sequence[Round]) -> float:
+def ratio(rounds: Sequence[float], to: Sequence[float]) -> float:
     """Round by round, so that a slow minute weighs on both sides."""
-    return median(ours.own / theirs.own for ours, theirs in zip(rounds, to, strict=True))
+    return median(ours / theirs for ours, theirs in zip(rounds, to, strict=True))
 
 
-class Contender:
+class Contender(ABC):
     def __init__(self, stage: Stage, pid: int) -> None:
-        self.stage, self.pid = stage, pid
+        self.stage, self._pid = stage, pid
 
-    async def ask(self, chats: range) -> list[str]:
+    @abstractmethod
+    async def ask(self, chats: Sequence[int]) -> list[str]:
         """Put the question in all of `chats` at once."""
-        raise NotImplementedError
 
+    @abstractmethod
     async def copy(self, original: int, chats: range) -> None:
         """Give new chats the history of `original`."""
-        raise NotImplementedError
 
     async def new_chats(self, count: int) -> range:
         return self.stage.new_chats(count)
 
-    async def settle(self) -> None:
+    async def settle(self) -> None:  # noqa: B027
         """Wait for the work that follows an answer."""
 
-    async def round(self, chats: range, earlier: int | None) -> Round:
-        server, own = self.stage.server_cpu(), meters.cpu(self.pid)
-        async with asyncio.timeout(PATIENCE_SECONDS):
-            answers = await self.ask(chats)
-            await self.settle()
-        own, server = meters.cpu(self.pid) - own, self.stage.server_cpu() - server
+    def cpu_seconds(self) -> float:
+        """User and system time, of all threads."""
+        return time.clock_gettime(~self._pid << 3 | 2)  # clock_getcpuclockid(3), which Python lacks
+
+    async def round(self, chats: range, earlier: int | None) -> float:
+        """Returns the milliseconds of CPU a turn."""
+        before = self.cpu_seconds()
+        answers = await self.ask(chats)
+        await self.settle()
+        spent = self.cpu_seconds() - before
         self.stage.examiner.check(answers, earlier)
-        return Round(own * 1000 / len(chats), server * 1000 / len(chats))
+        return spent * 1000 / len(chats)
 
     async def chat_of(self, turns: int) -> int:
         """Have a conversation, to be copied."""
@@ -80,46 +72,37 @@ class Contender:
         return chat[0]
 
 
-class Player(Contender):
-    """One of `players`."""
-
-    def __init__(self, stage: Stage, process: asyncio.subprocess.Process) -> None:
-        super().__init__(stage, process.pid)
-        self._process = process
-
-    async def ask(self, chats: range) -> list[str]:
-        return await self.order(chats=[*chats])
-
-    async def copy(self, original: int, chats: range) -> None:
-        await self.order(chats=[*chats], copy=original)
-
-    async def order(self, **order: object) -> list[str]:
-        assert self._process.stdin and self._process.stdout
-        self._process.stdin.write(f"{json.dumps(order)}\n".encode())
-        if not (line := await self._process.stdout.readline()):
-            raise RuntimeError("A contender stopped. `make bench` installs the peers.")
-        answers: list[str] = json.loads(line)
-        return answers
-
-
 class Hader(Contender):
     """Its chats are prepared in its database from outside, so that costs it nothing."""
 
-    channel: str
-    db: Database
+    def __init__(self, stage: Stage, pid: int, db: Database, http: aiohttp.ClientSession) -> None:
+        super().__init__(stage, pid)
+        self.db, self._http = db, http
+
+    async def ask(self, chats: Sequence[int]) -> list[str]:
+        telegram = self.stage.world.telegram
+        headers = {"X-Telegram-Bot-Api-Secret-Token": telegram.webhook["secret_token"]}
+
+        async def ask_in(chat: int) -> str:
+            answer, update = self.stage.examiner.next_answer(chat), telegram.text(QUESTION, chat)
+            async with self._http.post("/telegram", json=update, headers=headers) as response:
+                response.raise_for_status()
+            return await answer
+
+        return await asyncio.wait_for(asyncio.gather(*map(ask_in, chats)), _PATIENCE_SECONDS)
+
+    async def copy(self, original: int, chats: range) -> None:
+        await self.db.write(copies.copy, original, chats)
 
     async def new_chats(self, count: int) -> range:
         chats = self.stage.new_chats(count)
 
         def verify_phones(tx: Connection) -> None:
             for chat in chats:
-                conversations.register(tx, self.channel, Sender(str(chat)), phones.mobile(AHMED))
+                conversations.register(tx, CHANNEL_NAME, Sender(str(chat)), phones.mobile(AHMED))
 
         await self.db.write(verify_phones)
         return chats
-
-    async def copy(self, original: int, chats: range) -> None:
-        await self.db.write(copies.copy, original, chats, self.channel)
 
     async def settle(self) -> None:
         async def is_settled() -> bool:
@@ -128,97 +111,63 @@ class Hader(Contender):
         await eventually(is_settled)
 
 
-class InboxToOutbox(Hader, Player):
-    channel = LocalChannel.name
+class LangGraph(Contender):
+    def __init__(self, stage: Stage, process: asyncio.subprocess.Process) -> None:
+        super().__init__(stage, process.pid)
+        self._process = process
 
-    def __init__(self, stage: Stage, process: asyncio.subprocess.Process, db: Database) -> None:
-        super().__init__(stage, process)
-        self.db = db
+    async def ask(self, chats: Sequence[int]) -> list[str]:
+        return await self.order(chats=[*chats])
 
+    async def copy(self, original: int, chats: range) -> None:
+        await self.order(chats=[*chats], copy=original)
 
-class WebhookToSend(Hader):
-    channel = CHANNEL_NAME
-
-    def __init__(self, stage: Stage, pid: int, db: Database, http: aiohttp.ClientSession) -> None:
-        super().__init__(stage, pid)
-        self.db, self._http = db, http
-        self._answers: dict[int, asyncio.Future[str]] = {}
-
-    async def ask(self, chats: range) -> list[str]:
-        return await asyncio.gather(*await asyncio.gather(*map(self.post, chats)))
-
-    async def post(self, chat: int) -> asyncio.Future[str]:
-        """Returns when the webhook is acknowledged, with the answer to come."""
-        telegram = self.stage.world.telegram
-        telegram.chaos = self._note_send
-        answer = self._answers[chat] = asyncio.Future()
-        headers = {"X-Telegram-Bot-Api-Secret-Token": telegram.webhook["secret_token"]}
-        update = telegram.text(QUESTION, chat)
-        async with self._http.post("/telegram", json=update, headers=headers) as response:
-            response.raise_for_status()
-        return answer
-
-    def _note_send(self, call: Call) -> None:
-        if call.method == "sendMessage" and call.params["chat_id"] in self._answers:
-            self._answers.pop(call.params["chat_id"]).set_result(call.params["text"])
+    async def order(self, **order: object) -> list[str]:
+        assert self._process.stdin and self._process.stdout
+        self._process.stdin.write(f"{json.dumps(order)}\n".encode())
+        if not (line := await asyncio.wait_for(self._process.stdout.readline(), _PATIENCE_SECONDS)):
+            raise RuntimeError("LangGraph stopped. `make bench` installs it.")
+        answers: list[str] = json.loads(line)
+        return answers
 
 
 @asynccontextmanager
-async def peer(stage: Stage, name: str, url: str) -> AsyncIterator[Player]:
-    async with _player_process(stage, name, url) as process:
-        player = Player(stage, process)
-        await player.order(**stage.examiner.example)
-        yield player
-
-
-@asynccontextmanager
-async def inbox_to_outbox(stage: Stage, url: str) -> AsyncIterator[InboxToOutbox]:
-    async with _player_process(stage, "hader", url) as process:
-        with closing(Database(url, stall_seconds=600)) as db:
-            hader = InboxToOutbox(stage, process, db)
-            await hader.order()
-            yield hader
-
-
-@asynccontextmanager
-async def webhook_to_send(stage: Stage, url: str, **variables: str) -> AsyncIterator[WebhookToSend]:
-    variables |= {"DATABASE_URL": url, "HADER_TELEGRAM_SENDS_PER_SECOND": "100000"}
-    with closing(Database(url)) as db:
-        await db.write(migrate.upgrade)  # as a host's release step does
-    async with Process(stage.world, stage.folder, **variables) as process:
+async def hader(stage: Stage, url: str, through: str | None = None) -> AsyncIterator[Hader]:
+    """A real `hader serve`. Only it goes `through` a proxy, so that our own queries don't count."""
+    variables = {"DATABASE_URL": through or url, "HADER_TELEGRAM_SENDS_PER_SECOND": "100000"}
+    process = Process(stage.world, stage.folder, **variables)
+    process.module = "benchmarks.turns.unpaced"
+    async with process:
         await process.ready()
         await eventually(lambda: "Registered the Telegram webhook" in process.output)
         await asyncio.sleep(2)  # it checks its set-up a second after starting
         connector = aiohttp.TCPConnector(limit=_WEBHOOK_CONNECTIONS)
         async with aiohttp.ClientSession(process.url, connector=connector) as http:
             with closing(Database(url)) as db:
-                yield WebhookToSend(stage, process._process.pid, db, http)
+                yield Hader(stage, process._process.pid, db, http)
 
 
 @asynccontextmanager
-async def _player_process(
-    stage: Stage, name: str, url: str
-) -> AsyncIterator[asyncio.subprocess.Process]:
-    """It sees none of our variables, so no key of ours and no tracing service can be reached."""
-    environment: Json = {
-        "PYTHONPATH": str(PROJECT),
-        "DATABASE_URL": url,
-        "ANTHROPIC_API_KEY": stage.world.model.KEY,
-        "ANTHROPIC_BASE_URL": stage.world.model.url,
-        "ANTHROPIC_OPEN_TELEMETRY": "false",
-        "LANGSMITH_TRACING": "false",
-        "PYDANTIC_AI_NO_BANNER": "1",
-    }
+async def langgraph(stage: Stage, url: str) -> AsyncIterator[LangGraph]:
+    """Hader must have taken a turn, since LangGraph is set up from its request."""
     process = await asyncio.create_subprocess_exec(
-        *(sys.executable, "-m", "benchmarks.turns.players", name),
+        *(sys.executable, "-m", "benchmarks.turns.langgraph_agent", url),
         cwd=stage.folder,
-        env=environment | NO_LIMITS,
+        env={  # none of ours, so no real key and no tracing service can be reached
+            "PYTHONPATH": str(PROJECT),
+            "ANTHROPIC_API_KEY": stage.world.model.KEY,
+            "ANTHROPIC_BASE_URL": stage.world.model.url,
+            "ANTHROPIC_OPEN_TELEMETRY": "false",
+            "LANGSMITH_TRACING": "false",
+        },
         stdin=asyncio.subprocess.PIPE,
         stdout=asyncio.subprocess.PIPE,
         limit=2**20,
     )
     try:
-        yield process
+        peer = LangGraph(stage, process)
+        await peer.order(**stage.examiner.example)
+        yield peer
     finally:
         if process.returncode is None:
             process.kill()

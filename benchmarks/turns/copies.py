@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, String, Table, cast, insert, literal, select
+from sqlalchemy import ColumnElement, Connection, String, Table, cast, insert, select
 
 from core.db.columns import Id
 from core.db.tables.history import entries, model_calls, turns
@@ -14,7 +14,7 @@ _IDS = ("id", "account_id", "conversation_id", "turn_id")
 _NAMES = ("user_id", "sender_id", "address", "listens_at")
 
 
-def copy(tx: Connection, original: int, chats: range, channel: str) -> None:
+def copy(tx: Connection, original: int, chats: range) -> None:
     """`original` must be older than every copy, so that its ids are small."""
     first = select(cast(chats[0], Id).label("chat")).cte(recursive=True)
     chat = first.union_all(select(first.c.chat + 1).where(first.c.chat < chats[-1])).c.chat
@@ -27,7 +27,7 @@ def copy(tx: Connection, original: int, chats: range, channel: str) -> None:
             return cast(chat, String)
         if name == "key":
             return cast(chat, String) + ":" + column
-        return literal(channel) if name == "channel" else column
+        return column
 
     source = tx.execute(select(conversations).filter_by(address=str(original))).one()
     its_turns = tx.scalars(select(turns.c.id).filter_by(conversation_id=source.id)).all()

@@ -14,17 +14,15 @@ class Results:
 
     def judge(self, figure: str, target: str, database: str, measured: str, met: bool) -> None:
         self.all_met &= met
-        self.note(figure, database, f"{measured}: {'met' if met else '**missed**'}", target)
-
-    def note(self, figure: str, database: str, measured: str, target: str = "") -> None:
-        self._targets.setdefault((figure, target), {})[database] = measured
+        verdict = "met" if met else "**missed**"
+        self._targets.setdefault((figure, target), {})[database] = f"{measured}: {verdict}"
 
     def add_table(self, head: Sequence[str], rows: Iterable[Sequence[str]]) -> None:
         self._tables.append(_table(head, rows))
 
     def __str__(self) -> str:
         rows = [[*about, *_cells(measured)] for about, measured in self._targets.items()]
-        targets = [_table(["Figure", "Target", *DATABASES.values()], rows)] if rows else []
+        targets = [_table(["Figure", "Target", *DATABASES], rows)] if rows else []
         return "\n\n".join(targets + self._tables)
 
 

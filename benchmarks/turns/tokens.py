@@ -3,9 +3,9 @@
 from collections import Counter
 
 from benchmarks.turns import contenders
-from benchmarks.turns.contenders import Contender
+from benchmarks.turns.contenders import Hader
 from benchmarks.turns.results import Results
-from benchmarks.turns.stage import Stage
+from benchmarks.turns.stage import DATABASES, SQLITE, Stage
 from core.agent import prices
 from tests.standins.anthropic_usage import Prompt, PromptCache
 
@@ -17,17 +17,17 @@ _INPUT = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_token
 
 
 async def cache_and_cost(stage: Stage, results: Results) -> None:
-    for database in stage.plan.databases:
-        async with contenders.inbox_to_outbox(stage, stage.new_database(database)) as hader:
+    for database in DATABASES:
+        async with contenders.hader(stage, stage.new_database(database)) as hader:
             used = await _chat(hader, _LONG_CHAT)
             share = used["cache_read_input_tokens"] / sum(used[kind] for kind in _INPUT)
             figure = f"Input read from the prompt cache over {_LONG_CHAT} turns"
             results.judge(figure, "at least 85%", database, f"{share:.1%}", share >= 0.85)
-            if database == stage.plan.databases[0]:
+            if database == SQLITE:
                 await _price(hader, results)
 
 
-async def _price(hader: Contender, results: Results) -> None:
+async def _price(hader: Hader, results: Results) -> None:
     chats = {
         "Busy store: the prompt is already cached": await _chat(hader, _TYPICAL_CHAT, warm=True),
         "Quiet store: nothing is cached at first": await _chat(hader, _TYPICAL_CHAT),
@@ -45,7 +45,7 @@ async def _price(hader: Contender, results: Results) -> None:
 
 
 async def _chat(
-    hader: Contender, turns: int, *, warm: bool = False, slow: bool = False
+    hader: Hader, turns: int, *, warm: bool = False, slow: bool = False
 ) -> Counter[str]:
     model, chat = hader.stage.world.model, await hader.new_chats(1)
     model.cache, model.tokens = PromptCache(), Counter()
