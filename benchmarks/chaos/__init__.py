@@ -1,1 +1,1 @@
-"""Real processes under kills, outages and faults. docs/measurements.md explains the figures."""
+"""Real processes under kills, outages and faults. docs/reliability.md explains the figures."""
