@@ -6,7 +6,7 @@ import sys
 import time
 from abc import ABC, abstractmethod
 from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager, closing
+from contextlib import AsyncExitStack, asynccontextmanager, closing
 from statistics import median
 
 import aiohttp
@@ -14,7 +14,7 @@ from sqlalchemy import Connection
 
 from adapters.telegram.updates import CHANNEL_NAME
 from benchmarks.turns import QUESTION, copies
-from benchmarks.turns.stage import Stage
+from benchmarks.turns.stage import DATABASES, Stage
 from core.db.database import Database
 from core.egypt import phones
 from core.egypt.cairo import system_clock
@@ -145,6 +145,14 @@ async def hader(stage: Stage, url: str, through: str | None = None) -> AsyncIter
         async with aiohttp.ClientSession(process.url, connector=connector) as http:
             with closing(Database(url)) as db:
                 yield Hader(stage, process._process.pid, db, http)
+
+
+@asynccontextmanager
+async def hader_on_each_database(stage: Stage) -> AsyncIterator[dict[str, Hader]]:
+    async with AsyncExitStack() as stack:
+        starting = (hader(stage, stage.new_database(database)) for database in DATABASES)
+        started = await asyncio.gather(*map(stack.enter_async_context, starting))
+        yield dict(zip(DATABASES, started, strict=True))
 
 
 @asynccontextmanager

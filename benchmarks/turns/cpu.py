@@ -7,7 +7,7 @@ from statistics import median
 from benchmarks.turns import contenders
 from benchmarks.turns.contenders import Contender, ratio
 from benchmarks.turns.results import Results
-from benchmarks.turns.stage import DATABASES, Stage
+from benchmarks.turns.stage import Stage
 
 _EARLIER = 20
 _CASES = {0: "fresh", _EARLIER: f"{_EARLIER} earlier turns"}
@@ -16,8 +16,8 @@ _IDLE_SECONDS = 5
 
 async def beside_langgraph(stage: Stage, results: Results) -> None:
     rows = []
-    for database in DATABASES:
-        async with contenders.hader(stage, stage.new_database(database)) as hader:
+    async with contenders.hader_on_each_database(stage) as haders:
+        for database, hader in haders.items():
             our_chat = await _warm_up(hader)
             async with contenders.langgraph(stage, stage.new_database(database)) as peer:
                 their_chat = await _warm_up(peer)
@@ -34,13 +34,13 @@ async def beside_langgraph(stage: Stage, results: Results) -> None:
 
 
 async def when_idle(stage: Stage, results: Results) -> None:
-    for database in DATABASES:
-        async with contenders.hader(stage, stage.new_database(database)) as hader:
+    async with contenders.hader_on_each_database(stage) as haders:
+        for database, hader in haders.items():
             await hader.round(await hader.new_chats(10), 0)
             before = hader.cpu_seconds()
             await asyncio.sleep(_IDLE_SECONDS)
             share = (hader.cpu_seconds() - before) / _IDLE_SECONDS
-        results.judge("An idle process", "under 1% CPU", database, f"{share:.2%}", share < 0.01)
+            results.judge("An idle process", "under 1% CPU", database, f"{share:.2%}", share < 0.01)
 
 
 async def _warm_up(contender: Contender) -> int:

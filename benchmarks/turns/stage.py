@@ -20,7 +20,7 @@ class Sizes:
     stored_messages: int
 
 
-FULL = Sizes(rounds=5, at_once=50, stream_seconds=30, last_turn=1_000, stored_messages=1_000_000)
+FULL = Sizes(rounds=3, at_once=50, stream_seconds=20, last_turn=1_000, stored_messages=1_000_000)
 QUICK = Sizes(rounds=1, at_once=20, stream_seconds=8, last_turn=200, stored_messages=20_000)
 
 

@@ -5,7 +5,7 @@ from collections import Counter
 from benchmarks.turns import contenders
 from benchmarks.turns.contenders import Hader
 from benchmarks.turns.results import Results
-from benchmarks.turns.stage import DATABASES, SQLITE, Stage
+from benchmarks.turns.stage import SQLITE, Stage
 from core.agent import prices
 from tests.standins.anthropic_usage import Prompt, PromptCache
 
@@ -17,8 +17,8 @@ _INPUT = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_token
 
 
 async def cache_and_cost(stage: Stage, results: Results) -> None:
-    for database in DATABASES:
-        async with contenders.hader(stage, stage.new_database(database)) as hader:
+    async with contenders.hader_on_each_database(stage) as haders:
+        for database, hader in haders.items():
             used = await _chat(hader, _LONG_CHAT)
             share = used["cache_read_input_tokens"] / sum(used[kind] for kind in _INPUT)
             figure = f"Input read from the prompt cache over {_LONG_CHAT} turns"
