@@ -1,13 +1,16 @@
 """The clock and the upsert, which SQLite and PostgreSQL spell differently."""
 
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Double, Table
+from sqlalchemy import Connection, Double, Executable, Table
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.expression import FunctionElement
 
 from core import Json
+
+Upsert = sqlite.Insert | postgresql.Insert
 
 
 class DatabaseTime(FunctionElement[float]):
@@ -27,13 +30,23 @@ def _postgresql_time(*_: Any, **__: Any) -> str:
     return "date_part('epoch', clock_timestamp())"
 
 
-def upsert(tx: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+def upsert(tx: Connection, table: Table) -> Upsert:
     """An INSERT that has `on_conflict_do_nothing` and `on_conflict_do_update`."""
-    return sqlite.insert(table) if tx.dialect.name == "sqlite" else postgresql.insert(table)
+    return _upsert(tx.dialect.name, table)
 
 
 def insert_new(tx: Connection, table: Table, row: Json) -> int | None:
     """Add a row unless it is there already, and return its id if it was added."""
-    unless_there = upsert(tx, table).on_conflict_do_nothing().returning(table.c.id)
-    row_id: int | None = tx.scalar(unless_there, row)
+    row_id: int | None = tx.scalar(_unless_there(upsert(tx, table)), row)
     return row_id
+
+
+# Building a statement costs more than running it, so those of every turn are built once.
+@cache
+def _upsert(dialect: str, table: Table) -> Upsert:
+    return sqlite.insert(table) if dialect == "sqlite" else postgresql.insert(table)
+
+
+@cache
+def _unless_there(insert: Upsert) -> Executable:
+    return insert.on_conflict_do_nothing().returning(insert.table.c.id)

@@ -2,11 +2,12 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, bindparam, insert, select, update
+from sqlalchemy import Connection, Executable, bindparam, func, insert, select, update
 
-from core.db.sql import insert_new, upsert
+from core.db.sql import Upsert, insert_new, upsert
 from core.db.tables.mailbox import accounts, conversations, inbox, leases, outbox
 from core.mailbox.messages import Audience, Incoming, Kind, Sender
 
@@ -88,10 +89,8 @@ def move(tx: Connection, conversation_id: int, address: str) -> None:
 
 def register(tx: Connection, channel: str, sender: Sender, phone: str | None = None) -> int:
     """Make or refresh a customer's account. Pass `phone` only when it is proved to be theirs."""
-    known = {"name": sender.name} | ({"phone": phone} if phone else {})
-    row = upsert(tx, accounts).values(channel=channel, user_id=sender.id, **known)
-    row = row.on_conflict_do_update(index_elements=["channel", "user_id"], set_=known)
-    account_id: int = tx.execute(row.returning(accounts.c.id)).scalar_one()
+    row = {"channel": channel, "user_id": sender.id, "name": sender.name, "phone": phone or None}
+    account_id: int = tx.execute(_registering(upsert(tx, accounts)), row).scalar_one()
     return account_id
 
 
@@ -103,6 +102,16 @@ def await_phone(tx: Connection, conversation_id: int, turn_id: int | None) -> No
     """Note which turn's question to answer once the customer has shared their phone."""
     conversation = update(conversations).filter_by(id=conversation_id)
     tx.execute(conversation.values(turn_awaiting_phone=turn_id))
+
+
+@cache
+def _registering(row: Upsert) -> Executable:
+    known = {
+        "name": row.excluded.name,
+        "phone": func.coalesce(row.excluded.phone, accounts.c.phone),
+    }
+    statement = row.on_conflict_do_update(index_elements=["channel", "user_id"], set_=known)
+    return statement.returning(accounts.c.id)
 
 
 def _create(tx: Connection, **row: object) -> int | None:

@@ -86,6 +86,7 @@ _DUE = (
     .limit(_BATCH)
 )
 _TAKE = update(inbox).where(inbox.c.id == bindparam("row")).values(turn_id=bindparam("turn"))
+_SETTLE = update(inbox).where(inbox.c.turn_id == bindparam("turn"))
 
 
 def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | None = None) -> None:
@@ -178,7 +179,7 @@ def note_fetched(tx: Connection, message: Received) -> None:
 
 
 def settle(tx: Connection, turn_id: int, now: datetime) -> None:
-    tx.execute(update(inbox).filter_by(turn_id=turn_id).values(settled_at=now))
+    tx.execute(_SETTLE, {"turn": turn_id, "settled_at": now})
 
 
 def _as_kept(message: Incoming) -> Incoming:

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sqlalchemy import Connection, Row, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
 from core.context import Context, Response, ignored, reply
 from core.db.tables.desk import approvals
@@ -20,6 +20,11 @@ from core.support.handoff import NewsFromStaff
 from core.wording import changes as words
 
 _MOST_WAITING = 3  # for one order
+_OF_ORDER = (
+    select(*approvals.c["change", "state"])
+    .where(approvals.c.order_key == bindparam("key"), approvals.c.state != "lapsed")
+    .order_by(approvals.c.id)
+)
 
 
 @dataclass(frozen=True)
@@ -35,8 +40,7 @@ class ApprovalWaiting(Event, tag="approval_waiting"):
 
 def of_order(tx: Connection, order: Order) -> list[tuple[Change, str]]:
     """Each request that staff have or had, with its state: waiting, approved or declined."""
-    asked = select(*approvals.c["change", "state"]).filter_by(order_key=order.key)
-    rows = tx.execute(asked.where(approvals.c.state != "lapsed").order_by(approvals.c.id))
+    rows = tx.execute(_OF_ORDER, {"key": order.key})
     return [(changes.decode(row.change), row.state) for row in rows]
 
 

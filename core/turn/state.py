@@ -6,7 +6,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import Connection, select, update
+from sqlalchemy import Connection, bindparam, select, update
 
 from core import Json, budget, confirmations, telemetry
 from core.agent import history, loop
@@ -31,6 +31,7 @@ P = ParamSpec("P")
 T = TypeVar("T")
 
 _MOST_DISCARDS = 2  # someone who keeps typing still gets an answer
+_UPDATE = update(turns).where(turns.c.id == bindparam("turn"))
 
 
 @dataclass
@@ -247,7 +248,7 @@ class Turn:
     def _update(self, tx: Connection, **values: object) -> None:
         values |= {"recorded_messages": self._recorded_messages}
         values |= {"stopped_drafts": self._stopped_drafts}
-        tx.execute(update(turns).filter_by(id=self.context.turn_id), values)
+        tx.execute(_UPDATE, {"turn": self.context.turn_id, **values})
 
     @property
     def _unsaved_entries(self) -> list[Entry]:

@@ -14,7 +14,7 @@ from core.egypt.arabic import normalise
 T = TypeVar("T")
 Uses = MutableSequence[int]  # a document's number for each time that it uses some word
 
-LEAST_FIT = 0.15  # chosen by measurement: see docs/measurements.md
+LEAST_FIT = 0.15  # chosen by measurement: see docs/search.md
 _K1, _B = 1.2, 0.75  # BM25's usual values
 _TITLE_WEIGHT = 3
 _CANDIDATES = 10
