@@ -45,6 +45,15 @@ class JsonText(TypeDecorator[Any]):
         return None if value is None else from_json(value)
 
 
+class Tuples(JsonText):
+    """A list of texts or of pairs, read back as tuples so that a frozen value can hold it."""
+
+    cache_ok = True
+
+    def process_result_value(self, value: str | None, dialect: Dialect) -> Any:
+        return tuple(e if isinstance(e, str) else tuple(e) for e in from_json(value or "[]"))
+
+
 class UtcTime(TypeDecorator[datetime]):
     impl = DateTime
     cache_ok = True

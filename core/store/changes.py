@@ -126,9 +126,9 @@ def moves_money(order: Order, change: Change) -> bool:
     """An order not known to be unpaid counts as paid."""
     match change:
         case Cancel():
-            return order.paid is not False
+            return not order.is_unpaid
         case NewAddress(fee=fee):
-            return order.paid is not False and fee != order.shipping
+            return not order.is_unpaid and fee != order.shipping
     return isinstance(change, Return)
 
 
@@ -149,7 +149,7 @@ def applied(order: Order, change: Change) -> Order:
         case Cancel():
             return replace(order, status=Status.CANCELLED)
         case NewAddress(place, address, fee, total):
-            return replace(order, place=place, address=address, shipping=fee, total=total)
+            return order.readdressed(place, address, fee, total)
     return order  # staff carry out the others, and the store's data then shows it
 
 

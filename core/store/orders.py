@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
@@ -15,7 +15,8 @@ from core.db.tables.store import order_links, orders
 from core.egypt import phones
 from core.egypt.arabic import normalise
 from core.egypt.money import from_piastres, to_piastres
-from core.wording.orders import HEADLINE, STATUS
+from core.store.extras import Extras
+from core.wording.orders import HEADLINE, SETBACK, STATUS
 
 
 class Status(StrEnum):
@@ -28,6 +29,18 @@ class Status(StrEnum):
     CANCELLED = "cancelled"
     RETURNED = "returned"
     UNKNOWN = "unknown"  # the source said something that we won't guess at
+
+
+class Setback(StrEnum):
+    """What holds an order up, beside its status."""
+
+    POSTPONED = "postponed"
+    REFUSED = "refused"
+    NO_ANSWER = "no_answer"
+
+    def status(self, *, has_left: bool) -> Status:
+        """Stores use one word for a visit that failed and for a call before shipping."""
+        return Status.DELIVERY_FAILED if has_left or self == Setback.REFUSED else Status.NEW
 
 
 CHANGEABLE = (Status.NEW, Status.CONFIRMED)
@@ -53,7 +66,7 @@ class Order:
     shipping: Decimal | None = None
     total: Decimal | None = None
     paid: bool | None = None
-    deposit: Decimal | None = None  # paid ahead. `paid` is then None, so changes go to staff.
+    deposit: Decimal | None = None  # all that was paid so far, if that is not the whole total
     confirmation: str = ""  # Shopify shows customers this, often in place of the number
     courier: str = ""
     tracking: str = ""
@@ -63,6 +76,13 @@ class Order:
     as_of: datetime | None = field(default=None, compare=False)  # when its source last gave it
     live_id: str | None = None  # a live store's own id for it
     modified_at: datetime | None = None  # by that store's clock
+    goods: Decimal | None = None  # before the discount, where the source adds them up itself
+    discount: Decimal | None = None
+    remaining: Decimal | None = None  # as the source has it. `cash_due` is what to quote.
+    phone2: str | None = None  # to call, and no proof of who owns the order
+    notes: str = ""  # for staff
+    setback: Setback | None = None
+    extras: Extras = ()
 
     @property
     def key(self) -> str:
@@ -70,7 +90,30 @@ class Order:
 
     @property
     def headline(self) -> str:
-        return HEADLINE.format(order_id=self.number, status_text=STATUS[self.status])
+        return HEADLINE.format(order_id=self.number, status_text=self.status_text)
+
+    @property
+    def status_text(self) -> str:
+        return SETBACK.get((self.status, self.setback or ""), STATUS[self.status])
+
+    @property
+    def is_unpaid(self) -> bool:
+        """Whether it is known that no money has come."""
+        return self.paid is False and not self.deposit
+
+    @property
+    def figures_disagree(self) -> bool:
+        """Then neither its total nor what is due is quoted."""
+        total, deposit = self.total, self.deposit or 0
+        if total is None:
+            return False
+        if self.goods is not None and self.shipping is not None:
+            discount = self.discount or 0
+            # Some stores write the goods' price with the discount already taken off.
+            if total - self.shipping not in (self.goods - discount, self.goods):
+                return True
+        may_remain = (None, total - deposit, 0) if self.paid else (None, total - deposit)
+        return deposit > total or (self.remaining not in may_remain and self.status not in FINISHED)
 
     @property
     def goods_total(self) -> Decimal | None:
@@ -83,9 +126,20 @@ class Order:
     def cash_due(self) -> Decimal | None:
         if self.paid or self.status in FINISHED:
             return Decimal()
-        if self.deposit and self.total is not None:
+        if self.figures_disagree or self.setback == Setback.REFUSED:
+            return None
+        if self.total is None:
+            return self.remaining
+        if self.deposit:
             return self.total - self.deposit
         return None if self.paid is None else self.total
+
+    def readdressed(
+        self, place: str, address: str, fee: Decimal | None, total: Decimal | None
+    ) -> "Order":
+        remaining = self.remaining if total == self.total else None  # it was of the old total
+        moved = replace(self, place=place, address=address, shipping=fee, total=total)
+        return replace(moved, remaining=remaining)
 
 
 @dataclass(frozen=True)
@@ -234,4 +288,5 @@ def _order(row: Row[Any]) -> Order:
         for product, quantity, price in values["items"]
     )
     values.update(status=Status(row.status), items=items)
+    values.update(setback=row.setback and Setback(row.setback))
     return Order(**values)

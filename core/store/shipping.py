@@ -5,10 +5,12 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import Connection, Row, bindparam, delete, insert, or_, select
+from sqlalchemy import Connection, Row, delete, insert, select
 
 from core.db.tables.store import shipping_rates
 from core.egypt.places import Place
+
+ELSEWHERE = "elsewhere"  # in place of a key: everywhere that has no row of its own
 
 
 @dataclass(frozen=True)
@@ -23,15 +25,12 @@ class Rate:
         return Decimal() if free else self.fee
 
 
-_PLACE = shipping_rates.c.place
-_RATES = select(shipping_rates).where(or_(bindparam("own") == _PLACE, bindparam("wider") == _PLACE))
-
-
 def rate_for(tx: Connection, place: Place) -> Rate | None:
-    """The place's own rate, or else its governorate's. None if it isn't served or listed."""
-    rows = tx.execute(_RATES, {"own": place.key, "wider": place.governorate})
+    """Its own rate, its governorate's or the one for elsewhere. None if it isn't served."""
+    keys = place.key, place.governorate, ELSEWHERE
+    rows = tx.execute(select(shipping_rates).where(shipping_rates.c.place.in_(keys)))
     rates = {row.place: _rate(row) for row in rows}
-    return rates.get(place.key, rates.get(place.governorate))
+    return next((rates[key] for key in keys if key in rates), None)
 
 
 def all_rates(tx: Connection) -> dict[str, Rate | None]:

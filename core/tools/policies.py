@@ -46,7 +46,7 @@ async def search_policies(
         titles = (await db.read(policies.titles))[:_MOST_TITLES]
         nothing = {"passages": [], "titles": titles, "next": NOTHING_FITS}
         return _as_unanswered(nothing, context, query)
-    result = {"passages": [vars(passage) for passage in found]}
+    result = {"passages": [{"title": each.title, "text": each.text} for each in found]}
     if all(passage.title_key != normalise(query) for passage in found):
         return result
     # Asking for a title after a miss shows that the miss was in the keywords, not in the policies.

@@ -14,6 +14,14 @@ STATUS = {
     "returned": "رجع للمتجر",
     "unknown": "حالته محتاجة مراجعة من الفريق",
 }
+# By status and setback. One that doesn't go with the status is out of date, and is left unsaid.
+SETBACK = {
+    ("new", "postponed"): "متأجّل ولسه متشحنش",
+    ("new", "no_answer"): "لسه متشحنش، عشان اتصلنا نأكّده ومحدش رد",
+    ("delivery_failed", "postponed"): "مع شركة الشحن، وتسليمه اتأجّل",
+    ("delivery_failed", "no_answer"): "لسه متسلّمش، عشان المندوب اتصل ومحدش رد",
+    ("delivery_failed", "refused"): "متسجّل عندنا إن استلامه اترفض",
+}
 REQUEST_KIND = {
     "cancel": "إلغاء",
     "address": "تغيير عنوان",

@@ -1,8 +1,8 @@
 """Products, policies, and the questions that the policies could not answer."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Index, Table
+from sqlalchemy import BigInteger, Boolean, Column, Date, Index, Table
 
-from core.db.columns import Id, Money, Str, UtcTime
+from core.db.columns import Id, Money, Str, Tuples, UtcTime
 from core.db.tables.base import metadata, reference, required, row_id
 
 products = Table(
@@ -20,6 +20,14 @@ products = Table(
     required("description", Str),
     required("url", Str),
     required("aliases", Str),
+    Column("sale_price", Money),
+    Column("lasting_sku", Str, index=True),
+    required("category", Str, server_default=""),
+    required("details", Str, server_default=""),
+    required("product_id", Str, server_default=""),
+    required("variant_id", Str, server_default=""),
+    required("images", Tuples, server_default="[]"),
+    required("extras", Tuples, server_default="[]"),
     Index(None, "name_key", "price"),
 )
 
@@ -33,6 +41,7 @@ policy_passages = Table(
     required("title", Str),
     required("text", Str),
     required("imported_at", UtcTime),
+    Column("until", Date),
 )
 
 policy_answers = Table(

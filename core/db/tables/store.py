@@ -2,7 +2,7 @@
 
 from sqlalchemy import Boolean, Column, Table
 
-from core.db.columns import JsonText, Money, Str, UtcTime
+from core.db.columns import JsonText, Money, Str, Tuples, UtcTime
 from core.db.tables.base import metadata, reference, required, row_id
 
 settings = Table(
@@ -37,6 +37,13 @@ orders = Table(
     Column("as_of", UtcTime),
     Column("live_id", Str, index=True),
     Column("modified_at", UtcTime),
+    Column("goods", Money),
+    Column("discount", Money),
+    Column("remaining", Money),
+    Column("phone2", Str),
+    Column("setback", Str),
+    required("notes", Str, server_default=""),
+    required("extras", Tuples, server_default="[]"),
 )
 
 order_links = Table(

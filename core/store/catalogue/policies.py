@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
-from sqlalchemy import Connection, delete, func, insert, select, union
+from sqlalchemy import Connection, delete, func, insert, null, select, union
 
 from core.db.sql import upsert
 from core.db.tables.catalogue import policy_answers, policy_passages
@@ -16,22 +16,23 @@ from core.store.catalogue import revisions
 class Passage:
     title: str
     text: str
+    until: date | None = None  # the last day of an offer
 
     @property
     def title_key(self) -> str:
         return normalise(self.title)
 
 
-_IMPORTED = select(policy_passages.c.title, policy_passages.c.text)
+_IMPORTED = select(*policy_passages.c["title", "text", "until"])
 _IN_FORCE = union(
     _IMPORTED.where(policy_passages.c.title_key.not_in(select(policy_answers.c.title_key))),
-    select(policy_answers.c.title, policy_answers.c.text),
+    select(policy_answers.c.title, policy_answers.c.text, null()),
 ).subquery()
 
 
 def in_force(tx: Connection) -> list[Passage]:
     """An answer from staff stands in for every imported passage with its title."""
-    return [Passage(*row) for row in sorted(tx.execute(select(_IN_FORCE)))]
+    return sorted((Passage(*row) for row in tx.execute(select(_IN_FORCE))), key=_gist)
 
 
 def titles(tx: Connection) -> list[str]:
@@ -67,7 +68,7 @@ def replace_source(tx: Connection, source: str, passages: Sequence[Passage], now
 
 def set_answer(tx: Connection, passage: Passage, by: str, now: datetime) -> None:
     revisions.renew(tx, "policies")
-    values = vars(passage) | {"set_by": by, "set_at": now}
+    values = {"title": passage.title, "text": passage.text, "set_by": by, "set_at": now}
     row = upsert(tx, policy_answers).values(title_key=passage.title_key, **values)
     tx.execute(row.on_conflict_do_update(index_elements=["title_key"], set_=values))
 

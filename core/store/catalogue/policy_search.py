@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
@@ -21,7 +22,7 @@ async def find(db: Database, query: str) -> list[Passage]:
 
 def _documents(tx: Connection) -> list[tuple[Passage, str, str]]:
     return [
-        (Passage(passage.title, part), passage.title, part)
+        (replace(passage, text=part), passage.title, part)
         for passage in policies.in_force(tx)
         for part in _PART.findall(passage.text)
     ]

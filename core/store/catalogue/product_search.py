@@ -25,7 +25,7 @@ async def find(db: Database, query: str, ceiling: Decimal | None) -> list[list[P
 
 
 async def browse(db: Database, ceiling: Decimal | None, most: int) -> list[list[Product]]:
-    names = await db.read(products.on_sale, ceiling, most)
+    names = await db.read(products.available, ceiling, most)
     return await db.read(_variants, names, "", ceiling)
 
 

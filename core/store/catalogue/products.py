@@ -1,15 +1,18 @@
 """What the store sells, a row for each variant."""
 
-from collections.abc import Collection, Iterator, Sequence
-from dataclasses import dataclass, fields, replace
+from collections import Counter
+from collections.abc import Collection, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from decimal import Decimal
+from hashlib import sha256
 
-from sqlalchemy import Connection, delete, func, select, true
+from sqlalchemy import Connection, case, delete, func, select, true
 
 from core.db.sql import upsert
 from core.db.tables.catalogue import products
 from core.egypt.arabic import normalise
 from core.store.catalogue import revisions
+from core.store.extras import Extras
 
 _KEYS_A_QUERY = 5_000  # both databases limit a statement's parameters
 
@@ -17,18 +20,32 @@ _KEYS_A_QUERY = 5_000  # both databases limit a statement's parameters
 @dataclass(frozen=True)
 class Product:
     name: str
-    price: Decimal
+    price: Decimal  # the regular one
     variant: str = ""
-    sku: str = ""
+    sku: str = ""  # the store's own code, which may be missing or shared by several variants
     stock: int | None = None  # None when it isn't counted
     in_stock: bool | None = None  # outranks the count, since a store may sell on back order
     description: str = ""
     url: str = ""
     aliases: str = ""  # other words that customers use for it
+    sale_price: Decimal | None = None
+    category: str = ""
+    details: str = ""  # use, ingredients, material, sizes: all for customers to read
+    images: tuple[str, ...] = ()  # addresses, or names of files in the store's `photos/`
+    extras: Extras = ()
+    product_id: str = ""  # a platform's own ids
+    variant_id: str = ""
+    lasting_sku: str | None = field(default=None, compare=False)  # given by `save`
+
+    @property
+    def price_today(self) -> Decimal:
+        return self.sale_price if self.sale_price and self.sale_price < self.price else self.price
 
     @property
     def key(self) -> str:
-        """By code where there is one, since names get edited and one name can have many codes."""
+        """By id or code where there is one, since names get edited and can be shared."""
+        if self.product_id:
+            return f"@{self.product_id}|{self.variant_id or self.variant_key}"
         return f"{self.code_key or self.name_key}|{self.variant_key}"
 
     @property
@@ -51,7 +68,9 @@ class Product:
         return self.in_stock
 
 
-_PRODUCTS = select(*(products.c[field.name] for field in fields(Product))).order_by(products.c.id)
+_PRODUCTS = select(*(products.c[each.name] for each in fields(Product))).order_by(products.c.id)
+_ON_SALE = (products.c.sale_price > Decimal()) & (products.c.sale_price < products.c.price)
+_PRICE_TODAY = case((_ON_SALE, products.c.sale_price), else_=products.c.price)
 
 
 def save(tx: Connection, batch: Collection[Product]) -> None:
@@ -67,7 +86,9 @@ def save(tx: Connection, batch: Collection[Product]) -> None:
     statement = upsert(tx, products)
     changes = {c.name: c for c in statement.excluded if c.name not in ("id", "key")}
     statement = statement.on_conflict_do_update(index_elements=["key"], set_=changes)
-    tx.execute(statement, [vars(p) | {"key": k, "name_key": p.name_key} for k, p in new.items()])
+    skus = _lasting_skus(tx, new, old)
+    more = {k: {"key": k, "name_key": p.name_key, "lasting_sku": skus[k]} for k, p in new.items()}
+    tx.execute(statement, [vars(product) | more[key] for key, product in new.items()])
 
 
 def by_keys(tx: Connection, keys: Collection[str]) -> dict[str, Product]:
@@ -106,21 +127,40 @@ def priced_up_to(tx: Connection, ceiling: Decimal) -> set[str]:
     """The name keys of the products that have a variant at this price or less."""
     # As one string, since fetching thousands of rows takes several times as long as a search.
     joined = select(func.aggregate_strings(products.c.name_key, "|"))
-    return set((tx.scalar(joined.where(products.c.price <= ceiling)) or "").split("|"))
+    return set((tx.scalar(joined.where(ceiling >= _PRICE_TODAY)) or "").split("|"))
 
 
-def on_sale(tx: Connection, ceiling: Decimal | None, most: int) -> list[str]:
+def available(tx: Connection, ceiling: Decimal | None, most: int) -> list[str]:
     """The name keys of the first products that aren't known to be sold out."""
     query = select(products.c.id, products.c.name_key).order_by(products.c.id).limit(1)
     query = query.where(func.coalesce(products.c.in_stock, products.c.stock > 0, true()))
     if ceiling is not None:
-        query = query.where(products.c.price <= ceiling)
+        query = query.where(ceiling >= _PRICE_TODAY)
     names: list[str] = []
     # One at a time, because grouping would read the whole table.
     while len(names) < most and (row := tx.execute(query).first()):
         names.append(row.name_key)
         query = query.where(products.c.id > row.id, products.c.name_key != row.name_key)
     return names
+
+
+def _lasting_skus(
+    tx: Connection, new: Mapping[str, Product], old: Mapping[str, Product]
+) -> dict[str, str]:
+    """One for each variant alone, which stays until the store gives it another code."""
+    codes = Counter(product.sku for product in new.values())
+    for some in _in_parts(codes):
+        taken = select(*products.c["key", "lasting_sku"]).where(products.c.lasting_sku.in_(some))
+        codes.update(sku for key, sku in tx.execute(taken) if key not in new)
+    skus = {}
+    for key, product in new.items():
+        if (stored := old.get(key)) and stored.sku == product.sku and stored.lasting_sku:
+            skus[key] = stored.lasting_sku
+        elif product.sku and codes[product.sku] == 1:
+            skus[key] = product.sku
+        else:
+            skus[key] = f"{product.sku or 'H'}-{sha256(key.encode()).hexdigest()[:10].upper()}"
+    return skus
 
 
 def _key_of(text: str) -> str:
@@ -130,7 +170,8 @@ def _key_of(text: str) -> str:
 
 def _wording(product: Product) -> tuple[str, ...]:
     """What the search index holds. Prices and stock change all day, so they stay out of it."""
-    return product.name, product.aliases, product.variant, product.sku, product.description
+    texts = product.description, product.category, product.details
+    return product.name, product.aliases, product.variant, product.sku, *texts
 
 
 def _in_parts(keys: Collection[str]) -> Iterator[list[str]]:

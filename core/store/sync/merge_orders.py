@@ -117,7 +117,7 @@ def _keeping_address(
         total = moved.total
     elif total is not None and fee is not None and order.shipping is not None:
         total += fee - order.shipping  # staff have edited the goods since
-    kept = replace(order, place=moved.place, address=moved.address, shipping=fee, total=total)
+    kept = order.readdressed(moved.place, moved.address, fee, total)
     if kept != order:
         conflicts.append(Conflict(kept, "address_kept"))
     return kept

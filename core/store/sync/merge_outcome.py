@@ -1,7 +1,7 @@
 """What merging a source's data into the store's tables did, or in a dry run would do."""
 
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal
 
 from core.store.orders import Order, Status
@@ -52,7 +52,12 @@ class MergeOutcome:
         elif new is None:
             self.differences.append(Difference(kind, "removed", name))
         else:
-            facts = tuple(fact for fact, value in vars(new).items() if value != vars(old)[fact])
+            compared = (
+                [each.name for each in fields(new) if each.compare]
+                if is_dataclass(new)
+                else vars(new)
+            )
+            facts = tuple(fact for fact in compared if getattr(new, fact) != getattr(old, fact))
             self.differences.append(Difference(kind, "changed", name, facts))
         return bool(old != new)
 

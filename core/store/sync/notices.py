@@ -40,7 +40,7 @@ def spread(tx: Connection, moves: Sequence[Move], now: datetime) -> None:
 
 
 def awaits_confirmation(order: Order) -> bool:
-    return order.status == Status.NEW and order.paid is False
+    return order.status == Status.NEW and order.is_unpaid
 
 
 def _is_news(move: Move, now: datetime) -> bool:

@@ -26,7 +26,7 @@ async def quoted(world, query):
 
 
 async def proposed(world, passage):
-    _, card = (await world.staff_use("set_policy", **vars(passage))).sent
+    _, card = (await world.staff_use("set_policy", title=passage.title, text=passage.text)).sent
     return card
 
 
@@ -127,8 +127,13 @@ async def test_only_an_approver_may_ask_and_must_still_be_one_at_the_press(stopp
     world = stopped_world
     await world.start(SLACK_APPROVERS=MONA)
     customer = await world.customer()
-    assert "no such tool" in (await customer.uses("set_policy", **vars(WRAPPING))).error
-    refused = await world.staff_use("set_policy", user=KARIM, **vars(WRAPPING))
+    assert (
+        "no such tool"
+        in (await customer.uses("set_policy", title=WRAPPING.title, text=WRAPPING.text)).error
+    )
+    refused = await world.staff_use(
+        "set_policy", user=KARIM, title=WRAPPING.title, text=WRAPPING.text
+    )
     assert (refused.error, len(refused.sent)) == (NOT_AN_APPROVER, 1)
     card = await proposed(world, WRAPPING)
 

@@ -1,0 +1,39 @@
+"""Typed events, and what else a shop knows of its products, orders and offers.
+
+Every new column may be null or has a default, since the old release writes until it is replaced.
+"""
+
+import sqlalchemy as sa
+from alembic import op
+
+revision = "0002"
+down_revision = "0001"
+
+
+def upgrade() -> None:
+    op.add_column("inbox", sa.Column("event", sa.Text()))
+    op.add_column("policy_passages", sa.Column("until", sa.Date()))
+
+    op.add_column("products", sa.Column("sale_price", sa.BigInteger()))
+    op.add_column("products", sa.Column("lasting_sku", sa.Text()))
+    op.create_index("ix_products_lasting_sku", "products", ["lasting_sku"])
+    _add_text("products", "", "category", "details", "product_id", "variant_id")
+    _add_text("products", "[]", "images", "extras")
+    # A code of its own where it has one, or else one from its row, which no other has had.
+    op.execute(
+        "UPDATE products SET lasting_sku = CASE"
+        " WHEN sku IN (SELECT sku FROM products WHERE sku <> '' GROUP BY sku HAVING count(*) = 1)"
+        " THEN sku ELSE coalesce(nullif(sku, ''), 'H') || '-R' || id END"
+    )
+
+    for name in ("goods", "discount", "remaining"):
+        op.add_column("orders", sa.Column(name, sa.BigInteger()))
+    for name in ("phone2", "setback"):
+        op.add_column("orders", sa.Column(name, sa.Text()))
+    _add_text("orders", "", "notes")
+    _add_text("orders", "[]", "extras")
+
+
+def _add_text(table: str, default: str, *names: str) -> None:
+    for name in names:
+        op.add_column(table, sa.Column(name, sa.Text(), nullable=False, server_default=default))
