@@ -15,6 +15,7 @@ from core.mailbox.inbox import Received
 from core.mailbox.leases import Lease
 from core.mailbox.messages import Outgoing, Sender
 from core.mailbox.outbox import Receipt
+from core.store.extras import Extras, for_customers
 from core.store.orders import Viewer
 from core.store.profile import Profile
 from core.store.sync.live_sync import Sync
@@ -92,6 +93,10 @@ class Context:
     def is_approver(self) -> bool:
         approvers = self.desk.approvers
         return self.is_staff and (not approvers or self.sender.id in approvers)
+
+    def may_see(self, columns: Extras) -> dict[str, str]:
+        """Of the owner's other columns, those that are for this person."""
+        return dict(columns if self.is_staff else for_customers(columns, self.store.columns))
 
     @property
     def call_us(self) -> str:

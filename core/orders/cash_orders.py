@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
+from decimal import Decimal
 
 from sqlalchemy import Connection, select
 
@@ -24,7 +25,6 @@ from core.support import support_channel
 from core.wording import notices as words
 from core.wording.changes import CANNOT
 from core.wording.customer import SHARE_PHONE, STALE_BUTTON
-from core.wording.orders import STATUS
 
 INVITED = "confirm"  # the payload of the link that staff send. Anybody can type it.
 _WORTH_A_CALL = timedelta(days=14)
@@ -135,7 +135,7 @@ def is_confirmed(tx: Connection, order: Order) -> bool:
 
 def unconfirmed(tx: Connection, context: Context, most: int) -> list[Order]:
     """Oldest first, leaving out those too old to be waiting for a call."""
-    placed = orders_table.c.placed_at
+    placed, deposit = orders_table.c["placed_at", "deposit"]
     confirmed = select(cash_confirmations.c.order_key).where(
         cash_confirmations.c.confirmed_at.is_not(None)
     )
@@ -143,6 +143,7 @@ def unconfirmed(tx: Connection, context: Context, most: int) -> list[Order]:
         select(orders_table.c.key)
         .filter_by(status=Status.NEW, paid=False)
         .where(orders_table.c.phone.is_not(None), orders_table.c.key.not_in(confirmed))
+        .where(deposit.is_(None) | (deposit == Decimal()))
         .where(placed.is_(None) | (placed > context.now - _WORTH_A_CALL))
         .order_by(placed.nulls_last(), orders_table.c.key)
         .limit(most)
@@ -162,7 +163,7 @@ def _propose_cancelling(tx: Connection, context: Context, order: Order) -> Respo
 
 def _too_late(tx: Connection, context: Context, order: Order) -> Response:
     _remove_buttons(tx, context, order)
-    return reply(words.NO_LONGER_NEW.format(order=order.number, status=STATUS[order.status]))
+    return reply(words.NO_LONGER_NEW.format(order=order.number, status=order.status_text))
 
 
 def _remove_buttons(tx: Connection, context: Context, order: Order) -> None:

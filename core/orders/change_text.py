@@ -17,8 +17,10 @@ def asked(order: Order, change: Change) -> str:
             return _lines(
                 words.CANCEL.format(order=order.number),
                 "، ".join(item.product for item in order.items[:5]),
-                _total(words.TOTAL, order.total),
-                words.REFUND_BY_STAFF if order.paid else "",
+                _total(words.TOTAL, order.sure_total),
+                words.REFUND_BY_STAFF
+                if order.paid
+                else _total(words.DEPOSIT_REFUND, order.deposit or None),
                 _reason(reason),
             )
         case NewAddress():
@@ -32,7 +34,9 @@ def asked(order: Order, change: Change) -> str:
 
 
 def done(order: Order, change: Change, store: Profile) -> str:
-    money = words.MONEY_WITH_STAFF if order.paid and changes.moves_money(order, change) else ""
+    # On a new address, a deposit only changes what is left to pay.
+    has_paid = order.paid or (order.deposit and isinstance(change, Cancel))
+    money = words.MONEY_WITH_STAFF if has_paid and changes.moves_money(order, change) else ""
     match change:
         case Cancel():
             return _lines(words.CANCELLED.format(order=order.number), money)
@@ -50,6 +54,8 @@ def advice(order: Order, change: Change) -> str:
     edits_order = isinstance(change, Cancel | NewAddress)
     undated = isinstance(change, Return) and not order.delivered_at
     payment = {True: words.PAID, None: words.PAYMENT_UNKNOWN, False: ""}[order.paid]
+    if order.deposit and not order.paid:
+        payment = _total(words.PARTLY_PAID, order.deposit)
     return _lines(
         words.CHECK_NOT_SHIPPED if edits_order else words.FOR_STAFF_TO_DO,
         words.NO_DELIVERY_DATE if undated else "",
@@ -60,7 +66,9 @@ def advice(order: Order, change: Change) -> str:
 def summary(order: Order) -> str:
     place = places.by_key(order.place).arabic if order.place else ""
     address = "، ".join(filter(None, (order.name, place, order.address)))
-    return _lines(order.headline, address, _total(words.TOTAL, order.total))
+    return _lines(
+        order.headline, address, _total(words.TOTAL, order.sure_total), _left_to_pay(order)
+    )
 
 
 def _address(sentence: str, order: Order, change: NewAddress) -> str:
@@ -69,8 +77,15 @@ def _address(sentence: str, order: Order, change: NewAddress) -> str:
         sentence.format(order=order.number, place=place, address=change.address),
         "" if change.fee is None else words.NEW_FEE.format(fee=as_number(change.fee)),
         _total(words.NEW_TOTAL, change.total),
+        _left_to_pay(changes.applied(order, change)),
         words.TOTAL_UNKNOWN if changes.leaves_total_to_staff(order, change) else "",
     )
+
+
+def _left_to_pay(order: Order) -> str:
+    if not (order.deposit and order.cash_due):
+        return ""
+    return words.LEFT_TO_PAY.format(deposit=as_number(order.deposit), due=as_number(order.cash_due))
 
 
 def _total(sentence: str, total: Decimal | None) -> str:

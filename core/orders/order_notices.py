@@ -39,7 +39,9 @@ def stop(tx: Connection, context: Context, _: Received) -> Response:
 
 
 def _worded(order: Order) -> str:
-    lines = [words.NEWS[order.status].format(order=order.number)]
+    setback = order.status == Status.DELIVERY_FAILED and order.setback
+    news = words.SETBACKS[setback] if setback else words.NEWS[order.status]
+    lines = [news.format(order=order.number)]
     if order.status in (Status.SHIPPED, Status.OUT_FOR_DELIVERY):
         lines += [words.TRACKING.format(tracking=order.tracking)] if order.tracking else []
         lines += (

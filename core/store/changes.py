@@ -17,7 +17,6 @@ from core.store import orders, shipping
 from core.store.orders import Order, Status
 from core.store.profile import Profile
 from core.wording import changes as words
-from core.wording.orders import STATUS
 
 
 @dataclass(frozen=True)
@@ -93,14 +92,12 @@ def new_address(tx: Connection, order: Order, place: Place, address: str) -> New
         return None
     same_zone = order.place and shipping.rate_for(tx, places.by_key(order.place)) == rate
     if same_zone:  # the figures stay as agreed, discounts included
-        return NewAddress(place.key, address, order.shipping, order.total)
+        return NewAddress(place.key, address, order.shipping, order.sure_total)
     goods = order.goods_total
     fee = rate.fee_for(goods or order.total or Decimal())
     # A total with no fee beside it may hold a discount, which adding up the items would drop.
-    hides_its_fee = order.total is not None and order.shipping is None
-    return NewAddress(
-        place.key, address, fee, None if goods is None or hides_its_fee else goods + fee
-    )
+    unsure = order.figures_disagree or (order.total is not None and order.shipping is None)
+    return NewAddress(place.key, address, fee, None if goods is None or unsure else goods + fee)
 
 
 def check(tx: Connection, order: Order, change: Change, store: Profile, asked_at: datetime) -> None:
@@ -109,13 +106,13 @@ def check(tx: Connection, order: Order, change: Change, store: Profile, asked_at
         case Cancel() | NewAddress() if order.status == Status.CANCELLED:
             raise NotAllowed(words.ALREADY_CANCELLED)
         case Cancel() | NewAddress() if order.status not in orders.CHANGEABLE:
-            raise NotAllowed(words.TOO_LATE_TO_CHANGE.format(status=STATUS[order.status]))
+            raise NotAllowed(words.TOO_LATE_TO_CHANGE.format(status=order.status_text))
         case NewAddress(place, address):
             if change != new_address(tx, order, places.by_key(place), address):
                 raise NotAllowed(words.FIGURES_CHANGED)
         # Some sources never learn of delivery, so a shipped order may well have arrived.
         case Return() if order.status not in (Status.DELIVERED, Status.SHIPPED):
-            raise NotAllowed(words.NOT_RETURNABLE.format(status=STATUS[order.status]))
+            raise NotAllowed(words.NOT_RETURNABLE.format(status=order.status_text))
         case Return(defective=defective) if order.delivered_at:
             days = store.returns.defect_days if defective else store.returns.days
             if cairo.days_between(order.delivered_at, asked_at) > days:

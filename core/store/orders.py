@@ -116,11 +116,18 @@ class Order:
         return deposit > total or (self.remaining not in may_remain and self.status not in FINISHED)
 
     @property
+    def sure_total(self) -> Decimal | None:
+        return None if self.figures_disagree else self.total
+
+    @property
     def goods_total(self) -> Decimal | None:
+        """After any discount."""
         if self.total is not None and self.shipping is not None:
             return self.total - self.shipping
         prices = [item.price * item.quantity for item in self.items if item.price is not None]
-        return sum(prices, Decimal()) if prices and len(prices) == len(self.items) else None
+        if not prices or len(prices) < len(self.items):
+            return None
+        return sum(prices, Decimal()) - (self.discount or 0)
 
     @property
     def cash_due(self) -> Decimal | None:

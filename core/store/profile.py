@@ -45,7 +45,7 @@ class Profile(_Section):
 
     @model_validator(mode="after")
     def _opens_some_time(self) -> Self:
-        self._opening_times()
+        self.opening_times()
         if set(_WEEKDAYS) <= set(self.days_off):
             raise ValueError("days_off leaves no working day")
         return self
@@ -70,7 +70,7 @@ class Profile(_Section):
         return self.after_working(now, timedelta())
 
     def _shifts(self, start: datetime) -> Iterator[tuple[datetime, datetime]]:
-        opening, closing = self._opening_times()
+        opening, closing = self.opening_times()
         past_midnight = timedelta(days=closing <= opening)
         for offset in count(-1):
             day = cairo.local(start).date() + timedelta(days=offset)
@@ -79,7 +79,7 @@ class Profile(_Section):
                 opens = cairo.local(datetime.combine(day, opening))
                 yield max(start, opens.astimezone(UTC)), closes.astimezone(UTC)
 
-    def _opening_times(self) -> tuple[time, time]:
+    def opening_times(self) -> tuple[time, time]:
         match = _HOURS.fullmatch(self.hours.strip())
         if not match or max(int(match[1]), int(match[3])) > 24:
             raise ValueError('hours must look like "10:00-22:00"')

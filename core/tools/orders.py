@@ -20,7 +20,6 @@ from core.store.orders import Order, Status
 from core.store.sync.notices import awaits_confirmation
 from core.tools.arguments import OrderId
 from core.wording.customer import SHARE_PHONE
-from core.wording.orders import STATUS
 
 _MOST_LISTED = 10
 _SHORTEST_REFERENCE = 7
@@ -38,14 +37,17 @@ UNVERIFIED = (
     "The customer's phone is not verified, so no order can be shown yet. A share-phone button "
     "goes out with your reply: ask them to tap it. A typed number doesn't count."
 )
+UNSURE = "The store's figures for this order disagree. Quote no total or amount due; offer staff."
+UNSURE_FOR_STAFF = "These figures disagree, so customers are told none. Say what to correct."
 
 
 async def get_order_status(context: Context, order_id: OrderId) -> Json:
     """Look up one order by its number, or its tracking or confirmation number. Call it whenever
     someone asks about an order, even one discussed before. It returns the status, items, total,
-    cash due on delivery, address, courier, tracking number, dates and any requests made to staff.
-    Amounts are in Egyptian pounds, a fact that is left out is not known, and with `last_updated`
-    the order may have moved since, so say when that was."""
+    any discount, the `deposit` already paid, the `cash_due` on delivery, address, courier, tracking
+    number, dates and any requests made to staff. Amounts are in Egyptian pounds, and `goods_total`
+    is after the discount. A fact that is left out is not known, so never work out what is due
+    yourself. With `last_updated` the order may have moved since, so say when that was."""
 
     def look_up(tx: Connection) -> Json:
         order = _referred_to(tx, context, order_id) or visible_order(tx, context, order_id)
@@ -111,14 +113,9 @@ def _view(order: Order, context: Context, synced_at: datetime | None) -> Json:
         "order_id": order.number,
         "confirmation_number": order.confirmation,
         "status": order.status,
-        "status_text": STATUS[order.status],
+        "status_text": order.status_text,
         "items": [_known(vars(item)) for item in order.items],
-        "goods_total": order.goods_total,
-        "shipping": order.shipping,
-        "total": order.total,
-        "prepaid": order.paid,
-        "deposit": order.deposit,
-        "cash_due": order.cash_due,
+        **_amounts(order, context),
         "place": order.place and places.by_key(order.place).arabic,
         "address": order.address,
         "courier": order.courier,
@@ -128,10 +125,30 @@ def _view(order: Order, context: Context, synced_at: datetime | None) -> Json:
         "expected_text": expected and cairo.spoken_deadline(expected, context.now),
         "delivered": order.delivered_at,
         "last_updated": _last_updated(order, synced_at, context.now),
+        "extra": context.may_see(order.extras),
     }
-    if context.viewer.is_staff:
-        facts |= {"name": order.name, "phone": order.phone and phones.dialled(order.phone)}
+    if context.is_staff:
+        phone, phone2 = (each and phones.dialled(each) for each in (order.phone, order.phone2))
+        facts |= {"name": order.name, "phone": phone, "phone2": phone2, "notes": order.notes}
     return _known(facts)
+
+
+def _amounts(order: Order, context: Context) -> Json:
+    amounts = {
+        "goods_total": order.goods_total,
+        "discount": order.discount or None,
+        "shipping": order.shipping,
+        "total": order.total,
+        "prepaid": order.paid,
+        "deposit": order.deposit or None,
+        "cash_due": order.cash_due,
+    }
+    if not order.figures_disagree:
+        return amounts
+    if not context.is_staff:
+        return {"amounts": UNSURE}
+    as_written = {"goods_total": None, "goods": order.goods, "remaining": order.remaining}
+    return amounts | as_written | {"amounts": UNSURE_FOR_STAFF}
 
 
 def _last_updated(order: Order, synced_at: datetime | None, now: datetime) -> str | None:
@@ -146,7 +163,7 @@ def _last_updated(order: Order, synced_at: datetime | None, now: datetime) -> st
 
 
 def _known(facts: Json) -> Json:
-    return {name: _plain(fact) for name, fact in facts.items() if fact not in (None, "", [])}
+    return {name: _plain(fact) for name, fact in facts.items() if fact not in (None, "", [], {})}
 
 
 def _plain(fact: Any) -> Any:

@@ -1,5 +1,6 @@
 """The owner's own answers."""
 
+from datetime import date
 from functools import partial
 from typing import Annotated
 
@@ -9,6 +10,7 @@ from sqlalchemy import Connection
 from core import Json
 from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
+from core.egypt import cairo
 from core.egypt.arabic import normalise
 from core.mailbox.messages import Outgoing
 from core.store.catalogue import policies, policy_search, unanswered
@@ -24,6 +26,7 @@ NOTHING_FITS = (
     "No passage fits. If one of the titles covers the question, search for exactly that title. "
     "Otherwise say that you don't know, and offer staff."
 )
+ENDED = "This offer ended on {day}. Don't promise it."
 NO_ANSWER = "Say that you don't know, and offer staff."
 NOT_AN_APPROVER = "Only an approver may change a policy. Nothing was offered."
 
@@ -33,7 +36,7 @@ async def search_policies(
     query: Annotated[Line, "Two to four Arabic keywords on one subject, never Franco or English."],
     no_answer: Annotated[bool, "True to report that this query's passages didn't answer."] = False,
 ) -> Json | WithEffect:
-    """Search the owner's own answers on payment, opening before paying, returns, warranty, sizes
+    """Search the owner's own answers on payment, opening before paying, returns, offers, sizes
     and the like. Call it for every question about how the store works, once for each subject. It
     returns up to three passages with their titles, or the titles there are when nothing fits.
     Passages are only candidates: use one only if it really answers the question, and if none
@@ -41,12 +44,16 @@ async def search_policies(
     if no_answer:
         return _as_unanswered({"next": NO_ANSWER}, context, query)
     db = context.db
-    found = (await policy_search.find(db, query))[:_MOST_PASSAGES]
+    today = cairo.local(context.now).date()
+    fitting = await policy_search.find(db, query)
+    found, others = fitting[:_MOST_PASSAGES], fitting[_MOST_PASSAGES:]
     if not found:
         titles = (await db.read(policies.titles))[:_MOST_TITLES]
         nothing = {"passages": [], "titles": titles, "next": NOTHING_FITS}
         return _as_unanswered(nothing, context, query)
-    result = {"passages": [{"title": each.title, "text": each.text} for each in found]}
+    result: Json = {"passages": [_view(passage, today) for passage in found]}
+    if others:
+        result["other_titles"] = list(dict.fromkeys(passage.title for passage in others))
     if all(passage.title_key != normalise(query) for passage in found):
         return result
     # Asking for a title after a miss shows that the miss was in the keywords, not in the policies.
@@ -76,6 +83,14 @@ async def set_policy(
     similar = list(dict.fromkeys(p.title for p in near if p.title_key != passage.title_key))
     result = {"similar_titles_left_unchanged": similar, "next": AWAITS_A_PRESS}
     return WithEffect(result, partial(policy_edits.propose, passage=passage, similar=similar))
+
+
+def _view(passage: Passage, today: date) -> Json:
+    """An ended offer's terms are withheld, so that the fact check stops any promise of them."""
+    if passage.has_ended(today):
+        return {"title": passage.title, "text": ENDED.format(day=passage.until)}
+    view = {"title": passage.title, "text": passage.text}
+    return view | {"last_day": str(passage.until)} if passage.until else view
 
 
 def _as_unanswered(result: Json, context: Context, query: str) -> Json | WithEffect:

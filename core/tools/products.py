@@ -16,6 +16,7 @@ from core.tools.arguments import Pounds
 _MOST_PRODUCTS = 6
 _MOST_VARIANTS = 20
 _LONGEST_DESCRIPTION = 300
+_LONGEST_DETAILS = 1_500  # a warning often comes last
 _ENOUGH_CHARACTERS = 8_000
 
 NOTHING_FITS = (
@@ -38,10 +39,11 @@ async def search_products(
     max_price: Annotated[Pounds | None, "The most they want to pay for one, in pounds."] = None,
 ) -> Json:
     """Search the store's products. Call it for every question about what is sold, a price, a
-    size, a colour or stock, and when someone wants to buy. It returns up to six candidates, best
-    first, with price in pounds, variants, stock and the link to buy from; check that one really
-    is what they asked for. Facts that all variants share stand on the product, a fact that is
-    left out is not known, and `more` says that the list was cut short."""
+    size, a colour, stock or how a product is used, and when someone wants to buy. It returns up to
+    six candidates, best first, with variants, stock, details and the link to buy from; check that
+    one really is what they asked for. `price` is today's, in pounds, and in a sale `was` is the
+    regular one. Facts that all variants share stand on the product, a fact that is left out is not
+    known, and `more` says that the list was cut short."""
     db = context.db
     if normalise(query):
         found = await product_search.find(db, query, max_price)
@@ -50,14 +52,14 @@ async def search_products(
     if not found:
         listed = await db.read(products.count)
         return {"products": [], "next": NOTHING_FITS if listed else NO_CATALOGUE}
-    views = [_view(variants) for variants in found[:_MOST_PRODUCTS]]
+    views = [_view(variants, context) for variants in found[:_MOST_PRODUCTS]]
     sizes = accumulate(len(str(view)) for view in views)
     shown = views[: max(1, sum(size <= _ENOUGH_CHARACTERS for size in sizes))]
     return {"products": shown, "more": len(shown) < len(found)}
 
 
-def _view(variants: list[Product]) -> Json:
-    rows = [_facts(variant) for variant in variants]
+def _view(variants: list[Product], context: Context) -> Json:
+    rows = [_facts(variant, context) for variant in variants]
     view: Json = {"name": variants[0].name}
     if len(variants) == 1:
         return view | rows[0]
@@ -67,22 +69,26 @@ def _view(variants: list[Product]) -> Json:
     return view | shared | {"variants": own[:_MOST_VARIANTS]} | more
 
 
-def _facts(product: Product) -> Json:
+def _facts(product: Product, context: Context) -> Json:
+    price, photo = product.price_today, next(iter(product.images), "")
     facts = {
         "variant": product.variant,
-        "sku": product.sku,
-        "price": as_number(product.price),
+        "sku": product.lasting_sku,
+        "price": as_number(price),
+        "was": as_number(product.price) if price < product.price else None,
         "in_stock": product.available,
         # A count that disagrees with `in_stock` is a back order or a hold, and would mislead.
         "stock": product.stock if product.available and (product.stock or 0) > 0 else None,
-        "description": _opening(product.description),
+        "category": product.category,
+        "description": _opening(product.description, _LONGEST_DESCRIPTION),
+        "details": _opening(product.details, _LONGEST_DETAILS),
+        "extra": context.may_see(product.extras),
         "url": product.url,
+        "image": photo if "://" in photo else None,
     }
-    return {name: fact for name, fact in facts.items() if fact not in (None, "")}
+    return {name: fact for name, fact in facts.items() if fact not in (None, "", {})}
 
 
-def _opening(text: str) -> str:
+def _opening(text: str, most: int) -> str:
     """Cut between words, since half a number is another number."""
-    if len(text) <= _LONGEST_DESCRIPTION:
-        return text
-    return text[:_LONGEST_DESCRIPTION].rpartition(" ")[0] + "…"
+    return text if len(text) <= most else text[:most].rpartition(" ")[0] + "…"

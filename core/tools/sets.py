@@ -51,5 +51,6 @@ STAFF: list[ToolFunction] = [
     call_list.call_list,
     report.support_report,
     policies.set_policy,
+    setup.set_store_details,
     setup.check_setup,
 ]

@@ -1,7 +1,20 @@
-"""The state of the bot's own set-up, for staff on a host with no shell."""
+"""The bot's own set-up, for staff on a host with no shell."""
+
+from datetime import date
+from typing import Annotated
+
+from pydantic import Field, ValidationError
 
 from core import Json
+from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
+from core.egypt.arabic import western_digits
+from core.store.profile import Profile, Weekday
+from core.support.store_details import SetDetails
+from core.tools.arguments import Line
+from core.tools.changes import AWAITS_A_PRESS
+
+_SHORTEST_PHONE = 5  # a hotline
 
 
 async def check_setup(context: Context) -> Json:
@@ -9,3 +22,32 @@ async def check_setup(context: Context) -> Json:
     it when staff ask whether the bot is working, or why something isn't. It returns one line for
     each finding, with the fix for each failure."""
     return {"findings": await context.services.diagnose()}
+
+
+async def set_store_details(
+    context: Context,
+    name: Annotated[Line, "As customers know it."] = "",
+    phone: Annotated[Line, "The number that customers are given."] = "",
+    hours: Annotated[Line, "When staff answer, in Cairo time, such as 10:00-22:00."] = "",
+    days_off: Annotated[
+        list[Weekday | date] | None, Field(max_length=50), "All of them, in place of the old ones."
+    ] = None,
+) -> WithEffect:
+    """Offer to set the store's name, phone, working hours or days off. Call it when staff give
+    one, with only what they gave. It changes nothing itself: an approver is shown the old and new
+    values with two buttons, and anyone else gets an error."""
+    if not context.is_approver:
+        raise ToolError("Only an approver may change the store's details. Nothing was offered.")
+    if phone and sum(map(str.isdecimal, phone)) < _SHORTEST_PHONE:
+        raise ToolError("That is not a phone number. Ask for it again.")
+    given = {"name": name, "phone": western_digits(phone), "hours": western_digits(hours)}
+    changes: Json = {key: value for key, value in given.items() if value}
+    if days_off is not None:
+        changes["days_off"] = list(map(str, days_off))
+    if not changes:
+        raise ToolError("Give at least one detail.")
+    try:
+        Profile.model_validate(changes)
+    except ValidationError as error:
+        raise ToolError(error.errors()[0]["msg"]) from None
+    return WithEffect({"next": AWAITS_A_PRESS}, SetDetails(changes).propose)

@@ -22,6 +22,9 @@ class Passage:
     def title_key(self) -> str:
         return normalise(self.title)
 
+    def has_ended(self, today: date) -> bool:
+        return self.until is not None and self.until < today
+
 
 _IMPORTED = select(*policy_passages.c["title", "text", "until"])
 _IN_FORCE = union(

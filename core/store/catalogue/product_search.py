@@ -39,7 +39,7 @@ def _variants(
         return len(named), row.available is not False
 
     affordable = (
-        [row for row in rows if ceiling is None or row.price <= ceiling]
+        [row for row in rows if ceiling is None or row.price_today <= ceiling]
         for rows in products.variants_of(tx, names)
     )
     return [sorted(rows, key=relevance, reverse=True) for rows in affordable if rows]
@@ -53,10 +53,14 @@ def _documents(tx: Connection) -> list[tuple[str, str, str]]:
         (
             name_key,
             _joined(cell for row in rows for cell in (row.name, row.aliases)),
-            _joined(cell for row in rows for cell in (row.variant, row.sku, row.description)),
+            _joined(cell for row in rows for cell in _described_by(row)),
         )
         for name_key, rows in by_name.items()
     ]
+
+
+def _described_by(row: Product) -> tuple[str, ...]:
+    return row.variant, row.sku, row.category, row.description, row.details
 
 
 def _joined(cells: Iterator[str]) -> str:

@@ -1,4 +1,4 @@
-"""BM25 over pieces of words, which meet across Arabic's prefixes, plurals and spellings."""
+"""BM25 over singulars and pieces of words, which meet across Arabic's prefixes and spellings."""
 
 import heapq
 import math
@@ -10,6 +10,7 @@ from statistics import fmean
 from typing import Generic, TypeVar
 
 from core.egypt.arabic import normalise
+from core.egypt.plurals import singulars
 
 T = TypeVar("T")
 Uses = MutableSequence[int]  # a document's number for each time that it uses some word
@@ -17,6 +18,7 @@ Uses = MutableSequence[int]  # a document's number for each time that it uses so
 LEAST_FIT = 0.15  # chosen by measurement: see docs/search.md
 _K1, _B = 1.2, 0.75  # BM25's usual values
 _TITLE_WEIGHT = 3
+_WORD_WEIGHT = 8  # a singular counts for about as many grams as a short word has
 _CANDIDATES = 10
 _MOST_USES = 15_000  # read for one query, which bounds its time
 
@@ -38,7 +40,7 @@ class Index(Generic[T]):
                 uses[word].append(number)
         self._uses_by_gram = defaultdict[str, list[Uses]](list)
         for word, numbers in uses.items():
-            for gram in _grams(word):
+            for gram in _keys(word):
                 self._uses_by_gram[gram].append(numbers)
 
     def search(
@@ -62,13 +64,14 @@ class Index(Generic[T]):
         for gram in sorted(grams):
             times_in = Counter(chain.from_iterable(self._uses_by_gram[gram]))
             rarity = math.log(1 + (len(scores) - len(times_in) + 0.5) / (len(times_in) + 0.5))
+            rarity *= _WORD_WEIGHT if gram.startswith("=") else 1
             for number, times in times_in.items():
                 scores[number] += rarity * times / (times + damping[number])
         return scores
 
     def _telling(self, word: str, most_uses: int) -> Iterator[str]:
         """The word's grams, rarest first. In a large store the commonest are left unread."""
-        known = {gram for gram in _grams(word) if gram in self._uses_by_gram}
+        known = {gram for gram in _keys(word) if gram in self._uses_by_gram}
         for uses, gram in sorted((sum(map(len, self._uses_by_gram[g])), g) for g in known):
             yield gram
             most_uses -= uses
@@ -82,7 +85,12 @@ def _fits(words: list[str], documents: list[set[str]]) -> Iterator[float]:
     A BM25 score depends on the other documents, so no threshold on it would suit every store.
     """
     grams = {word: set(_grams(word)) for word in set(words).union(*documents)}
-    likeness = [{other: _dice(grams[word], grams[other]) for other in grams} for word in words]
+    forms = {word: singulars(word) for word in grams}
+
+    def alike(word: str, other: str) -> float:
+        return 1 if forms[word] & forms[other] else _dice(grams[word], grams[other])
+
+    likeness = [{other: alike(word, other) for other in grams} for word in words]
     for document in documents:
         # Squared, since unrelated words share a few grams too.
         yield fmean(max(map(like.__getitem__, document)) ** 2 for like in likeness)
@@ -90,6 +98,10 @@ def _fits(words: list[str], documents: list[set[str]]) -> Iterator[float]:
 
 def _dice(ours: set[str], theirs: set[str]) -> float:
     return 2 * len(ours & theirs) / (len(ours) + len(theirs))
+
+
+def _keys(word: str) -> list[str]:
+    return [*_grams(word), *(f"={singular}" for singular in singulars(word))]
 
 
 def _grams(word: str) -> list[str]:

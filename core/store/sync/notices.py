@@ -11,7 +11,7 @@ from core.db.tables.live import order_notices
 from core.db.tables.mailbox import accounts, conversations
 from core.mailbox import inbox
 from core.mailbox.inbox import Event
-from core.store.orders import Order, Status
+from core.store.orders import Order, Setback, Status
 from core.store.sync.merge_outcome import Move
 
 _NEWS = (Status.SHIPPED, Status.OUT_FOR_DELIVERY, Status.DELIVERY_FAILED, Status.DELIVERED)
@@ -40,7 +40,7 @@ def spread(tx: Connection, moves: Sequence[Move], now: datetime) -> None:
 
 
 def awaits_confirmation(order: Order) -> bool:
-    return order.status == Status.NEW and order.is_unpaid
+    return order.status == Status.NEW and order.is_unpaid and order.setback != Setback.POSTPONED
 
 
 def _is_news(move: Move, now: datetime) -> bool:

@@ -1,6 +1,7 @@
 """The Arabic here is model-written."""
 
 from decimal import Decimal
+from unittest.mock import ANY
 
 import pytest
 
@@ -44,9 +45,9 @@ async def test_a_product_comes_once_with_its_variants_and_link(world, search):
         "description": "صيفي.",
         "url": LINK,
         "variants": [
-            {"variant": "L", "price": 480, "in_stock": True, "stock": 4},
-            {"variant": "XL", "price": 520.5, "in_stock": True, "stock": 2},
-            {"variant": "M", "price": 480, "in_stock": False},
+            {"variant": "L", "sku": ANY, "price": 480, "in_stock": True, "stock": 4},
+            {"variant": "XL", "sku": ANY, "price": 520.5, "in_stock": True, "stock": 2},
+            {"variant": "M", "sku": ANY, "price": 480, "in_stock": False},
         ],
     }
     assert await search("القميص الكتان") == {"products": [shirt], "more": False}
@@ -57,8 +58,8 @@ async def test_an_empty_query_browses_what_is_not_known_to_be_sold_out(search):
     everything = await search("")
     assert names(everything) == ["قميص كتان", "جلابية", "شنطة قماش"]
     assert everything["products"][1:] == [
-        {"name": "جلابية", "price": 560, "in_stock": True},
-        {"name": "شنطة قماش", "price": 150},
+        {"name": "جلابية", "sku": ANY, "price": 560, "in_stock": True},
+        {"name": "شنطة قماش", "sku": ANY, "price": 150},
     ]
     assert names(await search("", max_price="١٥٠")) == ["شنطة قماش"]
 

@@ -1,0 +1,43 @@
+"""Setting the store's name, phone and hours, on an approver's word."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from core import Json, confirmations
+from core.confirmations import Proposal
+from core.context import Context, Response, reply
+from core.mailbox.messages import Outgoing
+from core.store import profile
+from core.store.profile import Profile
+from core.wording import store_details as words
+
+
+@dataclass(frozen=True)
+class SetDetails(Proposal, tag="set_store_details"):
+    changes: Json  # some of a `Profile`'s keys
+
+    def propose(self, tx: Connection, context: Context) -> list[Outgoing]:
+        before, after = context.store, Profile.model_validate(self.changes)
+        lines = [
+            words.CHANGE.format(what=what, old=_shown(before, key), new=_shown(after, key))
+            for key, what in words.DETAILS.items()
+            if key in self.changes
+        ]
+        text = "\n".join([words.ASK, *lines])
+        return confirmations.draft(tx, context, "store_details", text, self)
+
+    def carry_out(self, tx: Connection, context: Context) -> Response:
+        if not context.is_approver:
+            return reply(words.APPROVERS_ONLY)
+        profile.save(tx, profile.load(tx).updated_by(Profile.model_validate(self.changes)))
+        return reply(words.SAVED)
+
+
+def _shown(store: Profile, key: str) -> str:
+    if key == "days_off":
+        return "، ".join(words.DAYS.get(str(day), str(day)) for day in store.days_off) or words.NONE
+    if key == "hours":
+        opens, closes = store.opening_times()
+        return words.HOURS.format(opens=f"{opens:%H:%M}", closes=f"{closes:%H:%M}")
+    return getattr(store, key) or words.NONE
