@@ -9,12 +9,11 @@ from sqlalchemy import Connection
 from core.context import Context, Handler, Response, reply
 from core.egypt import places
 from core.egypt.arabic import normalise
-from core.egypt.money import as_number
 from core.mailbox import leases
 from core.mailbox.messages import Outgoing
-from core.orders import approvals, change_text
+from core.orders import approvals, change_text, read_back
 from core.store import changes, orders
-from core.store.changes import Cancel, LiveChange, NewAddress, NotAllowed, OrderEdit
+from core.store.changes import Cancel, LiveChange, NotAllowed, OrderEdit
 from core.store.orders import Order, Status, Viewer
 from core.store.sync.live import StoreError
 from core.store.sync.live_sync import Sync
@@ -51,8 +50,8 @@ async def change_order(context: Context, agreed: LiveChange) -> Handler:
         why = str(error)
         log.warning("A change could not be written to the store: %s", why)
         return lambda tx, *_: _failed(tx, context, agreed, why)
-    asked = change_text.asked(after, agreed.change)
-    await _note(sync, after, words.MADE_THROUGH_THE_BOT.format(change=asked))
+    made = words.MADE_THROUGH_THE_BOT.format(change=change_text.asked(after, agreed.change))
+    await _note(sync, after, "\n".join([made, *read_back.to_do(agreed, after)]))
     return lambda tx, *_: _done(tx, context, agreed, after)
 
 
@@ -116,17 +115,13 @@ def _shows(order: Order, change: OrderEdit, *, accepted: bool = False) -> bool:
 def _done(tx: Connection, context: Context, agreed: LiveChange, after: Order) -> Response:
     before, change = agreed.order, agreed.change
     changes.record(tx, before, after, change, context.now, context.person, agreed.approved_by)
-    told = change_text.done(replace(before, paid=after.paid), change, context.store)
     record = approvals.record_of(before, after, approvals.asker(context))
-    if isinstance(change, NewAddress) and change.fee is not None and change.fee != after.shipping:
-        to_do = words.SET_THE_FEE.format(order=after.number, fee=as_number(change.fee))
-        record = replace(record, text=f"{record.text}\n{to_do}")
-        told += "\n" + (words.FEE_WITH_STAFF if context.desk.support_channel else context.call_us)
+    lines = [record.text, *read_back.to_do(agreed, after)]
     if before.tracking:
-        record = replace(record, text=f"{record.text}\n{words.TELL_THE_COURIER}")
-    support_channel.post(tx, context, record)
+        lines.append(words.TELL_THE_COURIER)
+    support_channel.post(tx, context, replace(record, text="\n".join(lines)))
     ratings.ask_next(tx, context, context.conversation.id)
-    return reply(told)
+    return reply(read_back.told(context, agreed, after))
 
 
 def _refused(tx: Connection, context: Context, agreed: LiveChange, why: str) -> Response:

@@ -91,7 +91,8 @@ class FakeShopify(StandIn):
         tracking="",
     ):
         id = str(next(self._ids))
-        total = money(fee + sum(quantity * price for _, quantity, price in items))
+        goods = sum(quantity * price for _, quantity, price in items)
+        total = money(goods + fee)
         self.orders[id] = {
             "id": f"gid://shopify/Order/{id}",
             "legacyResourceId": id,
@@ -101,6 +102,10 @@ class FakeShopify(StandIn):
             "returnStatus": "NO_RETURN",
             "displayFinancialStatus": "PENDING",
             "paymentGatewayNames": ["Paymob" if paid else "Cash on Delivery (COD)"],
+            "tags": [],
+            "customAttributes": [],
+            "subtotalPriceSet": money(goods),
+            "currentSubtotalPriceSet": money(goods),
             "totalPriceSet": total,
             "currentTotalPriceSet": total,
             "totalOutstandingSet": total,
@@ -182,12 +187,16 @@ class FakeShopify(StandIn):
             "descriptionHtml": "",
             "productType": "",
             "tags": [],
+            "media": [],
+            "metafields": [],
             "status": "ACTIVE",
             "publishedAt": self._now(),
             "updatedAt": self._now(),
             "onlineStoreUrl": f"https://shop.example/products/{id}",
             "variants": [
                 {
+                    "legacyResourceId": str(next(self._ids)),
+                    "media": [],
                     "title": title or "Default Title",
                     "price": f"{price:.2f}",
                     "inventoryQuantity": stock or 0,
@@ -198,6 +207,10 @@ class FakeShopify(StandIn):
             ],
         }
         return id
+
+    def put_on_sale(self, id, price):
+        for variant in self.products[id]["variants"]:
+            variant.update(compareAtPrice=variant["price"], price=f"{price:.2f}")
 
     def delete_product(self, id):
         del self.products[id]
@@ -370,7 +383,7 @@ def shown(record):
     """Cancelling takes everything off an order's current figures."""
     if not record or not record.get("cancelledAt"):
         return record
-    emptied = ("currentTotalPriceSet", "currentShippingPriceSet", "totalOutstandingSet")
+    emptied = [name for name in record if name.startswith("current")] + ["totalOutstandingSet"]
     items = [item | {"currentQuantity": 0} for item in record["lineItems"]]
     return record | dict.fromkeys(emptied, money(0)) | {"lineItems": items}
 

@@ -45,13 +45,15 @@ type Order {
   displayFinancialStatus: OrderDisplayFinancialStatus
   displayFulfillmentStatus: OrderDisplayFulfillmentStatus!
   returnStatus: OrderReturnStatus!  confirmationNumber: String
-  paymentGatewayNames: [String!]!
+  paymentGatewayNames: [String!]!  tags: [String!]!  customAttributes: [Attribute!]!
+  subtotalPriceSet: MoneyBag  currentSubtotalPriceSet: MoneyBag!
   totalPriceSet: MoneyBag!  currentTotalPriceSet: MoneyBag!  totalOutstandingSet: MoneyBag!
   totalShippingPriceSet: MoneyBag!  currentShippingPriceSet: MoneyBag!
   shippingAddress: MailingAddress  billingAddress: MailingAddress
   fulfillments: [Fulfillment!]!
   lineItems(first: Int, after: String): LineItemConnection!
 }
+type Attribute { key: String!  value: String }
 type MailingAddress {
   name: String  firstName: String  lastName: String  company: String  phone: String
   address1: String  address2: String  city: String  provinceCode: String
@@ -72,15 +74,27 @@ type ProductConnection { nodes: [Product!]!  pageInfo: PageInfo! }
 type Product {
   id: ID!  legacyResourceId: UnsignedInt64!  title: String!  descriptionHtml: HTML!
   productType: String!  tags: [String!]!  status: ProductStatus!  publishedAt: DateTime
-  onlineStoreUrl: URL
+  onlineStoreUrl: URL  category: TaxonomyCategory  media(first: Int): MediaConnection!
+  metafields(first: Int, namespace: String): MetafieldConnection!
   variants(first: Int, after: String): ProductVariantConnection!
 }
 type ProductVariantConnection { nodes: [ProductVariant!]!  pageInfo: PageInfo! }
 type ProductVariant {
   title: String!  sku: String  price: Money!  inventoryQuantity: Int
   inventoryPolicy: ProductVariantInventoryPolicy!  inventoryItem: InventoryItem!
+  legacyResourceId: UnsignedInt64!  compareAtPrice: Money  media(first: Int): MediaConnection!
 }
 type InventoryItem { tracked: Boolean! }
+type TaxonomyCategory { name: String! }
+type MediaConnection { nodes: [Media!]! }
+interface Media { mediaContentType: MediaContentType!  preview: MediaPreviewImage }
+type MediaImage implements Media { mediaContentType: MediaContentType!  preview: MediaPreviewImage }
+type MediaPreviewImage { image: Image }
+type Image { url(transform: ImageTransformInput): URL! }
+type MetafieldConnection { nodes: [Metafield!]! }
+type Metafield { type: String!  value: String!  definition: MetafieldDefinition }
+type MetafieldDefinition { name: String!  access: MetafieldAccess! }
+type MetafieldAccess { storefront: MetafieldStorefrontAccess }
 
 type WebhookSubscriptionConnection { nodes: [WebhookSubscription!]! }
 type WebhookSubscription { topic: WebhookSubscriptionTopic! }
@@ -91,12 +105,16 @@ input MailingAddressInput {
   address1: String  address2: String  city: String  zip: String  provinceCode: String
   countryCode: CountryCode
 }
+input ImageTransformInput { maxWidth: Int  preferredContentType: ImageContentType }
 input WebhookSubscriptionInput { uri: String  includeFields: [String!] }
 type OrderCancelPayload { job: Job  orderCancelUserErrors: [OrderCancelUserError!]! }
 type OrderCancelUserError { message: String! }
 type OrderUpdatePayload { userErrors: [UserError!]! }
 type WebhookSubscriptionCreatePayload { userErrors: [UserError!]! }
 
+enum ImageContentType { JPG }
+enum MediaContentType { IMAGE VIDEO }
+enum MetafieldStorefrontAccess { NONE PUBLIC_READ }
 enum CountryCode { EG AR }
 enum CurrencyCode { EGP USD }
 enum OrderSortKeys { CREATED_AT UPDATED_AT }
@@ -114,7 +132,7 @@ enum OrderDisplayFulfillmentStatus {
 }
 enum FulfillmentDisplayStatus {
   ATTEMPTED_DELIVERY CANCELED DELIVERED FAILURE FULFILLED IN_TRANSIT MARKED_AS_FULFILLED
-  OUT_FOR_DELIVERY READY_FOR_PICKUP
+  NOT_DELIVERED OUT_FOR_DELIVERY READY_FOR_PICKUP
 }
 enum WebhookSubscriptionTopic {
   ORDERS_CREATE ORDERS_UPDATED ORDERS_DELETE FULFILLMENTS_CREATE FULFILLMENTS_UPDATE

@@ -44,7 +44,10 @@ class FakeWooCommerce(StandIn):
         self.down = False
         self.broken = set()  # paths, such as "orders/7", that always answer 500
         self.read_only = False
+        self.sees_https = True
         self.currency = "EGP"
+        self.tax_rate = 0  # on goods and shipping alike
+        self.status_names = {slug: slug.title() for slug in _STATUSES}
         self.writes = []
         self.orders, self.products, self.variations = {}, {}, {}
         self.states = {g.key.replace("-", ""): g.english for g in places.governorates()}
@@ -53,7 +56,7 @@ class FakeWooCommerce(StandIn):
             for kind in ("order", "product")
             for event in ("created", "updated", "deleted")
         ]
-        self._notes = defaultdict(list)
+        self._notes, self._refunds = defaultdict(list), defaultdict(list)
         self._ids = count(7001)
         self._faults, self._write_faults = deque(), deque()
 
@@ -87,7 +90,7 @@ class FakeWooCommerce(StandIn):
         tracking="",
     ):
         order = records.order(self._ids, self.clock(), number, phone, governorate, fee, items)
-        records.add_up(order)
+        records.add_up(order, self.tax_rate)
         self.orders[order_id := str(order["id"])] = order
         if paid:
             self.mark_paid(order_id)
@@ -122,6 +125,24 @@ class FakeWooCommerce(StandIn):
         order = self.orders[order_id]
         order.update(payment_method="paymob", payment_method_title="بطاقة")
         self._stamp(order, "paid", "modified")
+
+    def refund(self, order_id, amount, *, line=None, shipping=0):
+        """Of an amount, which may be for one piece of the order's nth line, or for shipping."""
+        order, refund = self.orders[order_id], {"line_items": [], "shipping_lines": []}
+        if line is not None:
+            meta = [{"key": "_refunded_item_id", "value": str(order["line_items"][line]["id"])}]
+            refund["line_items"] = [{"id": next(self._ids), "quantity": -1, "meta_data": meta}]
+        if shipping:
+            refund["shipping_lines"] = [{"id": next(self._ids), "total": records.money(-shipping)}]
+        self._refunds[order_id].append(refund)
+        order["refunds"].insert(0, {"id": next(self._ids), "total": records.money(-amount)})
+        left = Decimal(order["total"]) + sum(Decimal(each["total"]) for each in order["refunds"])
+        self._set_status(order, order["status"] if left else "refunded")
+
+    def put_on_sale(self, product_id, price):
+        for variation in self.variations.values():
+            if variation["parent_id"] == int(product_id):
+                variation.update(price=str(price), sale_price=str(price))
 
     def delete_order(self, order_id):
         self._set_status(self.orders[order_id], "trash")
@@ -176,17 +197,26 @@ class FakeWooCommerce(StandIn):
             ("GET", "products"): lambda request: _page(request, self.products.values()),
             ("GET", r"orders/{id:\d+}"): lambda request: self._order(request, 404),
             ("PUT", r"orders/{id:\d+}"): self._update,
+            ("GET", r"orders/{id:\d+}/refunds"): lambda get: self._refunds[get.match_info["id"]],
             ("POST", r"orders/{id:\d+}/notes"): self._add_note,
             ("GET", r"products/{id:\d+}"): self._product,
             ("GET", r"products/{id:\d+}/variations"): self._variations,
             ("GET", "data/countries/eg"): self._egypt,
             ("GET", "data/currencies/current"): lambda _: {"code": self.currency},
+            ("GET", "reports/orders/totals"): self._totals,
             ("GET", "webhooks"): self._webhooks,
         }
-        return [
+        return [web.get("/wp-json/", self._index)] + [
             web.route(method, f"/wp-json/wc/v3/{path}", self._serving(handler))
             for (method, path), handler in handlers.items()
         ]
+
+    async def _index(self, _):
+        ways = {"application-passwords": {"endpoints": {}}} if self.sees_https else []
+        return web.json_response({"authentication": ways})
+
+    def _totals(self, _):
+        return [{"slug": slug, "name": name} for slug, name in self.status_names.items()]
 
     def _serving(self, handler):
         async def serve(request):
@@ -214,7 +244,7 @@ class FakeWooCommerce(StandIn):
     def _answer(self, handler, request, body):
         login = base64.b64encode(f"{KEY}:{SECRET}".encode()).decode()
         try:
-            if request.headers.get("Authorization") != f"Basic {login}":
+            if request.headers.get("Authorization") != f"Basic {login}" or not self.sees_https:
                 raise _Refusal(401, "woocommerce_rest_cannot_view")
             if self.read_only and request.method != "GET":
                 raise _Refusal(401, "woocommerce_rest_authentication_error")
@@ -245,7 +275,8 @@ class FakeWooCommerce(StandIn):
         order["shipping_lines"] = list(lines.values())
         self.set_meta(str(order["id"]), **{m["key"]: m["value"] for m in body.get("meta_data", [])})
         self._set_status(order, body.get("status", order["status"]))
-        records.add_up(order)
+        if body.keys() & {"billing", "shipping", "shipping_lines"}:
+            records.add_up(order, self.tax_rate)
         return order
 
     def _add_note(self, request, body):

@@ -58,8 +58,12 @@ def order(ids, now, number, phone, governorate, fee, items):
         "payment_method_title": "الدفع عند الاستلام",
         "needs_payment": False,
         "meta_data": [],
+        "customer_note": "",
+        "fee_lines": [],
+        "refunds": [],
         "line_items": [
-            _line(ids, price * quantity) | {"name": name, "quantity": quantity}
+            _line(ids, price * quantity)
+            | {"name": name, "quantity": quantity, "subtotal": money(price * quantity)}
             for name, quantity, price in items
         ],
         "shipping_lines": [_line(ids, fee) | {"method_id": "flat_rate", "method_title": "شحن"}],
@@ -69,12 +73,15 @@ def order(ids, now, number, phone, governorate, fee, items):
     }
 
 
-def add_up(order):
-    shipping, goods = (
-        sum(Decimal(line["total"]) for line in order[lines])
-        for lines in ("shipping_lines", "line_items")
-    )
-    order.update(shipping_total=money(shipping), total=money(shipping + goods))
+def add_up(order, tax_rate=0):
+    """Whatever total the order had is lost, and its refunds aren't taken off."""
+    lines = [*order["line_items"], *order["fee_lines"], *order["shipping_lines"]]
+    for line in lines:
+        for amount in line.keys() & {"total", "subtotal"}:
+            line[f"{amount}_tax"] = money(Decimal(line[amount]) * tax_rate)
+    order["total"] = money(sum(Decimal(x["total"]) + Decimal(x["total_tax"]) for x in lines))
+    for ours, theirs in (("shipping_total", "total"), ("shipping_tax", "total_tax")):
+        order[ours] = money(sum(Decimal(line[theirs]) for line in order["shipping_lines"]))
 
 
 def product(product_id, now, name, sizes):
@@ -82,6 +89,8 @@ def product(product_id, now, name, sizes):
         "type": "variable",
         "name": name,
         "short_description": "",
+        "catalog_visibility": "visible",
+        "images": [],
         "categories": [],
         "tags": [],
         "attributes": [{"id": 0, "name": SIZE, "variation": True, "options": list(sizes)}],
@@ -108,6 +117,8 @@ def _sold(record_id, now, price, stock):
         "status": "publish",
         "sku": "",
         "price": str(price),
+        "regular_price": str(price),
+        "sale_price": "",
         "description": "",
         "permalink": f"https://shop.example/product/{record_id}/",
         "manage_stock": stock is not None,

@@ -21,6 +21,10 @@ class Denied(StoreError):
     """The credentials are wrong, or the app may not see or do this."""
 
 
+class Unavailable(StoreError):
+    """Shopify is down, or has closed the store. No setting of ours is at fault."""
+
+
 class ShopifyApi:
     def __init__(
         self, session: aiohttp.ClientSession, url: str, client_id: str, client_secret: str
@@ -73,9 +77,16 @@ class ShopifyApi:
             async with self._session.post(
                 self._url + path, timeout=timeout, allow_redirects=False, **request
             ) as response:
+                if why := _why_unavailable(response.status):
+                    raise Unavailable(f"{why} (HTTP {response.status})")
                 return response.status, await response.json() if response.status == 200 else {}
         except (aiohttp.ClientError, TimeoutError, ValueError) as error:
             raise StoreError(f"No usable answer from Shopify ({type(error).__name__})") from None
+
+
+def _why_unavailable(status: int) -> str | None:
+    closed = {402: "Shopify has frozen the store over a bill", 423: "Shopify has locked the store"}
+    return "Shopify is down or overloaded" if status >= 500 else closed.get(status)
 
 
 def _data(status: int, answer: Json) -> Json:

@@ -4,7 +4,7 @@ import asyncio
 
 from adapters.finding import Finding
 from adapters.stores.shopify import documents
-from adapters.stores.shopify.api import Denied, ShopifyApi
+from adapters.stores.shopify.api import Denied, ShopifyApi, Unavailable
 from adapters.stores.shopify.orders import phone_of
 from core import Json
 from core.store.sync.live import StoreError
@@ -15,6 +15,7 @@ _SCOPES = ("read_orders", "write_orders", "read_products", "read_fulfillments")
 _SCOPE_FIX = "Add {} to the app in the Dev Dashboard, release it and approve it in the store"
 _NETWORK_FIX = "Check the network, and that SHOPIFY_URL is the store's myshopify.com address"
 _APP_FIX = "Install the app in the store, and check SHOPIFY_CLIENT_ID and SHOPIFY_CLIENT_SECRET"
+_UNAVAILABLE_FIX = "See the store's admin and shopifystatus.com. Hader catches up once it is back"
 _PHONE_FIX = (
     "Require a phone at checkout, and let the app read customer data, which some plans forbid. "
     "Otherwise import Shopify's order export instead"
@@ -33,6 +34,8 @@ async def check(api: ShopifyApi) -> list[Finding]:
                 findings.append(await _phones(api))
     except TimeoutError:
         findings.append(Finding("Shopify", "failed", "No answer in time", _NETWORK_FIX))
+    except Unavailable as error:
+        findings.append(Finding("Shopify", "failed", str(error), _UNAVAILABLE_FIX))
     except StoreError as error:
         fix = _APP_FIX if isinstance(error, Denied) else _NETWORK_FIX
         findings.append(Finding("Shopify", "failed", str(error), fix))

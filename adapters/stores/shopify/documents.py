@@ -13,7 +13,10 @@ fragment Items on LineItemConnection {
 _ORDER = """
 fragment Facts on Order {
   id legacyResourceId name confirmationNumber phone createdAt updatedAt cancelledAt closed
+  note tags customAttributes { key value }
   displayFinancialStatus displayFulfillmentStatus returnStatus paymentGatewayNames
+  subtotalPriceSet { shopMoney { amount } }
+  currentSubtotalPriceSet { shopMoney { amount } }
   totalPriceSet { shopMoney { amount } }
   totalShippingPriceSet { shopMoney { amount } }
   currentTotalPriceSet { shopMoney { amount } }
@@ -29,14 +32,29 @@ fragment Facts on Order {
 
 _VARIANTS = """
 fragment Variants on ProductVariantConnection {
-  nodes { title sku price inventoryQuantity inventoryPolicy inventoryItem { tracked } }
+  nodes {
+    legacyResourceId title sku price compareAtPrice
+    inventoryQuantity inventoryPolicy inventoryItem { tracked }
+    media(first: 1) { ...Photos }
+  }
   pageInfo { hasNextPage endCursor }
+}
+fragment Photos on MediaConnection {
+  nodes {
+    mediaContentType
+    preview { image { url(transform: { maxWidth: 1280, preferredContentType: JPG }) } }
+  }
 }"""
 
 _PRODUCT = """
 fragment Facts on Product {
   id legacyResourceId title descriptionHtml productType tags status publishedAt onlineStoreUrl
-  variants(first: 20) { ...Variants }
+  category { name }
+  media(first: 5) { ...Photos }
+  metafields(first: 12, namespace: "custom") {
+    nodes { type value definition { name access { storefront } } }
+  }
+  variants(first: 10) { ...Variants }
 }"""
 
 ORDER = (
@@ -52,7 +70,7 @@ ORDERS = (
 query ($filter: String, $after: String) {
   shop { currencyCode }
   total: ordersCount(query: $filter, limit: null) { count }
-  page: orders(first: 25, after: $after, query: $filter, sortKey: UPDATED_AT) {
+  page: orders(first: 20, after: $after, query: $filter, sortKey: UPDATED_AT) {
     nodes { ...Facts }
     pageInfo { hasNextPage endCursor }
   }
@@ -81,7 +99,7 @@ PRODUCTS = (
 query ($filter: String, $after: String) {
   shop { currencyCode }
   total: productsCount(query: $filter, limit: null) { count }
-  page: products(first: 20, after: $after, query: $filter, sortKey: UPDATED_AT) {
+  page: products(first: 7, after: $after, query: $filter, sortKey: UPDATED_AT) {
     nodes { ...Facts }
     pageInfo { hasNextPage endCursor }
   }

@@ -12,6 +12,7 @@ from urllib.parse import quote
 
 import aiohttp
 
+from adapters.stores.woocommerce.failures import FIX_HTTPS, NoAnswer, WooFailed
 from adapters.stores.woocommerce.records import Currency
 from core import Json
 from core.store.sync.live import StoreError
@@ -24,34 +25,11 @@ LONGEST_PAUSE = 30
 _MOST_STEPS_BACK = 50
 _CONNECTIONS = 4  # many stores share a small host
 _PASSING = (429, 500, 502, 503, 504)
-_FIX_KEY = (
-    "Check WOOCOMMERCE_KEY and WOOCOMMERCE_SECRET, that the key is Read/Write, "
-    "and that the host passes the Authorization header on to WordPress."
-)
-_FIX_URL = (
-    "Check that WOOCOMMERCE_URL is the site's exact HTTPS address, that its permalinks aren't "
-    "Plain, and that no firewall or plugin blocks /wp-json/."
-)
 
 Query = Mapping[str, str | int]
 
 
-class WooFailed(StoreError):
-    """Holds no text of the answer, which may quote a key or a customer."""
-
-    def __init__(self, what: str, status: int = 0, code: str = "", pause: float = 0) -> None:
-        self.status, self.code, self.pause = status, code, pause
-        self.what = f"WooCommerce {what}" + (f" ({code})." if code else ".")
-        self.fix = _FIX_KEY if status == HTTPStatus.UNAUTHORIZED else _FIX_URL
-        super().__init__(self.what if status in _PASSING else f"{self.what} {self.fix}")
-
-    @property
-    def is_unknown_id(self) -> bool:
-        """Any other 404 comes from a broken site, and must not pass for a deletion."""
-        return self.status in (400, 404) and bool(re.match("woo.*_invalid_.*id$", self.code))
-
-
-class _Dropped(WooFailed):
+class _Dropped(NoAnswer):
     pass
 
 
@@ -64,7 +42,7 @@ class WooPage:
 
 class WooApi:
     def __init__(self, url: str, key: str, secret: str) -> None:
-        self._base = f"{url.rstrip('/')}/wp-json/wc/v3"
+        self._index = f"{url.rstrip('/')}/wp-json/"
         # A colon in a mispasted key would raise here. Quoted, it is refused like any wrong key.
         login = aiohttp.encode_basic_auth(quote(key), secret)
         self._session = aiohttp.ClientSession(
@@ -77,8 +55,8 @@ class WooApi:
     async def close(self) -> None:
         await self._session.close()
 
-    async def get(self, path: str) -> Any:
-        return (await self._read(path, {}))[0]
+    async def get(self, path: str, **query: str | int) -> Any:
+        return (await self._read(path, query))[0]
 
     async def currency(self) -> str:
         """That of the products' prices, which don't name it."""
@@ -143,12 +121,32 @@ class WooApi:
         self, method: str, path: str, query: Query, body: Json | None = None
     ) -> tuple[Any, Mapping[str, str]]:
         try:
+            return await self._request(method, f"wc/v3/{path}", query, body)
+        except WooFailed as failure:
+            is_stranger = failure.status == HTTPStatus.UNAUTHORIZED and "_cannot_" in failure.code
+            if is_stranger and await self._misses_https():
+                what = "refused the key, since WordPress doesn't see that it is reached by HTTPS"
+                raise WooFailed(what, failure.status, fix=FIX_HTTPS) from None
+            raise
+
+    async def _misses_https(self) -> bool:
+        """The refusal is that of an unknown key, but WordPress then offers no way to log in."""
+        try:
+            index, _ = await self._request("GET", "", {"_fields": "authentication"}, None)
+        except WooFailed:
+            return False
+        return bool(index == {"authentication": []})
+
+    async def _request(
+        self, method: str, path: str, query: Query, body: Json | None
+    ) -> tuple[Any, Mapping[str, str]]:
+        try:
             async with self._session.request(
-                method, f"{self._base}/{path}", params=query, json=body, allow_redirects=False
+                method, self._index + path, params=query, json=body, allow_redirects=False
             ) as response:
                 return _answer(response, await response.read()), response.headers
         except (aiohttp.ClientError, TimeoutError) as error:
-            raise WooFailed(f"did not answer ({type(error).__name__})") from None
+            raise NoAnswer(error) from None
 
 
 async def _send_once(
@@ -158,7 +156,7 @@ async def _send_once(
     try:
         return await send(request)
     except (aiohttp.ClientOSError, aiohttp.ServerDisconnectedError) as error:
-        raise _Dropped(f"did not answer ({type(error).__name__})") from None
+        raise _Dropped(error) from None
 
 
 def _answer(response: aiohttp.ClientResponse, body: bytes) -> Any:

@@ -7,7 +7,8 @@ from urllib.parse import urlsplit
 
 from adapters.finding import Finding
 from adapters.stores.woocommerce import orders, webhook
-from adapters.stores.woocommerce.api import PAGE_SIZE, WooApi, WooFailed
+from adapters.stores.woocommerce.api import PAGE_SIZE, WooApi
+from adapters.stores.woocommerce.failures import FIX_DOWN, WooFailed
 from adapters.stores.woocommerce.records import WooOrder
 from core.store.sync.live import StoreError
 
@@ -46,7 +47,7 @@ async def _guarded(part: str, findings: Awaitable[list[Finding]]) -> list[Findin
         return [Finding(part, "failed", str(error), "Look for a plugin that alters the REST API.")]
     except TimeoutError:
         detail = f"No answer in {PATIENCE_SECONDS} seconds."
-        return [Finding(part, "failed", detail, "Check WOOCOMMERCE_URL, and that the site is up.")]
+        return [Finding(part, "failed", detail, FIX_DOWN)]
 
 
 async def _reading(api: WooApi) -> list[Finding]:

@@ -12,8 +12,9 @@ from aiohttp import web
 from adapters.finding import Finding
 from adapters.stores.damage import skipped_if_damaged
 from adapters.stores.woocommerce import addresses, checks, orders, products, webhook
-from adapters.stores.woocommerce.api import Query, WooApi, WooFailed
-from adapters.stores.woocommerce.records import Country, Record, WooOrder, WooProduct
+from adapters.stores.woocommerce.api import PAGE_SIZE, Query, WooApi
+from adapters.stores.woocommerce.failures import WooFailed
+from adapters.stores.woocommerce.records import Country, Record, Refund, Term, WooOrder, WooProduct
 from core import Json
 from core.store.changes import NewAddress
 from core.store.sync.live import (
@@ -23,6 +24,7 @@ from core.store.sync.live import (
     Page,
     Statuses,
     StoreError,
+    UnreadableRecord,
     require_pounds,
 )
 
@@ -119,7 +121,30 @@ class WooCommerce:
 
     async def _translate(self, batch: Sequence[WooOrder], statuses: Statuses) -> list[LiveOrder]:
         states = await self._states() if any(map(addresses.needs_states, batch)) else {}
-        return [orders.translate(order, statuses, states) for order in batch]
+        names = await self._status_names() if any(map(orders.has_custom_status, batch)) else {}
+        return [
+            orders.translate(order, statuses, names, states, await self._refunds(order))
+            for order in batch
+        ]
+
+    async def _status_names(self) -> dict[str, str]:
+        listed = await self._if_given(Term, "reports/orders/totals")  # only this report has them
+        return {status.slug: status.name for status in listed}
+
+    async def _refunds(self, order: WooOrder) -> list[Refund]:
+        is_partial = 0 < order.refunded < order.total
+        return await self._if_given(Refund, f"orders/{order.id}/refunds") if is_partial else []
+
+    async def _if_given(self, kind: type[R], path: str) -> list[R]:
+        """A list that only adds detail must not keep the orders out."""
+        try:
+            return [kind.read(row) for row in await self._api.get(path, per_page=PAGE_SIZE)]
+        except UnreadableRecord:
+            return []
+        except WooFailed as failure:
+            if failure.status in (403, 404, 500):
+                return []
+            raise
 
     async def _states(self) -> addresses.States:
         try:

@@ -1,16 +1,15 @@
 """WooCommerce's orders as ours."""
 
+from collections.abc import Mapping, Sequence
 from datetime import datetime
 from html import unescape
-from math import ceil
+from urllib.parse import unquote
 
-from adapters.stores import tidy
-from adapters.stores.vocabulary import is_cash
-from adapters.stores.woocommerce import addresses, bosta
-from adapters.stores.woocommerce.records import WooLine, WooOrder
+from adapters.stores import live_orders, tidy
+from adapters.stores.woocommerce import addresses, amounts, bosta
+from adapters.stores.woocommerce.records import Refund, WooOrder
 from core.egypt.arabic import normalise
-from core.egypt.money import rounded
-from core.store.orders import FINISHED, Item, Order, Status, owners_phones
+from core.store.orders import FINISHED, Order, Setback, Status, owners_phones
 from core.store.sync.live import LiveOrder, Statuses
 
 NOT_ORDERS = ("trash", "draft", "auto-draft", "checkout-draft")
@@ -21,29 +20,43 @@ _USUAL = {
     "processing": Status.NEW,  # where a cash order starts, before anybody has confirmed it
     "completed": Status.SHIPPED,  # many stores press it when the parcel leaves
     "cancelled": Status.CANCELLED,
+    "refunded": Status.UNKNOWN,  # these two are of the payment, and say nothing of the parcel
+    "failed": Status.UNKNOWN,
 }
 
 
-def translate(order: WooOrder, statuses: Statuses, states: addresses.States) -> LiveOrder:
-    status = _status(order, statuses)
+def has_custom_status(order: WooOrder) -> bool:
+    return order.status not in _USUAL
+
+
+def translate(
+    order: WooOrder,
+    statuses: Statuses,
+    names: Mapping[str, str],
+    states: addresses.States,
+    refunds: Sequence[Refund],
+) -> LiveOrder:
+    """`names` are what the store's admin calls its statuses, by their slugs."""
+    status, setback = _status(order, _meaning(order, statuses, names))
     place = addresses.place_of(order.destination, states)
-    in_pounds = order.currency == "EGP"
+    phone = phone_of(order)
     ours = Order(
         number=order.number.lstrip("# "),
-        phone=phone_of(order),
+        phone=phone,
+        phone2=live_orders.second_phone(phone, _phone_fields(order)),
         status=status,
+        setback=setback,
         name=tidy.line(order.billing.name or order.shipping.name),
         place=place.key if place else None,
         address=addresses.street_of(order.destination, place),
-        items=tuple(_item(line, in_pounds) for line in order.line_items if line.quantity > 0),
-        shipping=rounded(order.fee) if in_pounds else None,
-        total=rounded(order.total) if in_pounds else None,
-        paid=_paid(order),
+        paid=amounts.paid(order),
+        notes=tidy.description(unescape(order.customer_note)),
         courier="Bosta" if bosta.tracking(order) else "",
         tracking=bosta.tracking(order),
         placed_at=order.date_created_gmt,
         delivered_at=_delivered_at(order, statuses) if status == Status.DELIVERED else None,
     )
+    ours = amounts.priced(ours, order, refunds)
     return LiveOrder(str(order.id), ours, order.date_modified_gmt, _status_word(order))
 
 
@@ -51,33 +64,34 @@ def phone_of(order: WooOrder) -> str | None:
     return tidy.phone(owners_phones(order.billing.phone, recipient=order.shipping.phone))
 
 
-def _status(order: WooOrder, statuses: Statuses) -> Status:
+def _phone_fields(order: WooOrder) -> list[tuple[str, str]]:
+    """A field that a plugin adds to the checkout is kept among the order's meta."""
+    added = [(meta.key, order.meta(meta.key)) for meta in order.meta_data]
+    return [("phone", order.billing.phone), *added, ("phone", order.shipping.phone)]
+
+
+def _meaning(order: WooOrder, statuses: Statuses, names: Mapping[str, str]) -> Status | Setback:
+    if not has_custom_status(order):
+        return statuses.get(normalise(order.status)) or _USUAL[order.status]
+    name = names.get(order.status, order.status)
+    return live_orders.meaning(statuses, unquote(order.status), name) or Status.UNKNOWN
+
+
+def _status(order: WooOrder, own: Status | Setback) -> tuple[Status, Setback | None]:
     """The courier knows better than the store, until the store calls the order finished."""
-    own = statuses.get(normalise(order.status)) or _USUAL.get(order.status, Status.UNKNOWN)
-    return own if own in FINISHED else bosta.status(order) or own
+    if isinstance(own, Setback):
+        status = bosta.status(order) or own.status(has_left=bool(order.date_completed_gmt))
+        return live_orders.held_up(status, bosta.setback(order) or own)
+    status = own if own in FINISHED else bosta.status(order) or own
+    return live_orders.held_up(status, bosta.setback(order))
 
 
 def _status_word(order: WooOrder) -> str:
     if bosta.status(order) == Status.UNKNOWN:
         return f"Bosta {order.meta('bosta_status')}".strip()
-    return order.status
+    return unquote(order.status)
 
 
 def _delivered_at(order: WooOrder, statuses: Statuses) -> datetime | None:
     completed_on_arrival = statuses.get("completed") == Status.DELIVERED
     return bosta.delivered_at(order) or (order.date_completed_gmt if completed_on_arrival else None)
-
-
-def _paid(order: WooOrder) -> bool | None:
-    """WooCommerce stamps a payment date when the status moves on, whether or not money came."""
-    if order.payment_method == "cod":
-        return bool(order.date_paid_gmt and not order.date_completed_gmt)
-    if is_cash(order.payment_method_title):  # a plugin's own cash method
-        return False
-    # A transfer may be on its way, so no date doesn't mean that cash is due.
-    return True if order.payment_method and order.date_paid_gmt else None
-
-
-def _item(line: WooLine, in_pounds: bool) -> Item:
-    price = rounded((line.total + line.total_tax) / line.quantity) if in_pounds else None
-    return Item(tidy.line(unescape(line.name)), ceil(line.quantity), price)

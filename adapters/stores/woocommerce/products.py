@@ -1,7 +1,9 @@
-"""WooCommerce's products as ours, with the keys that its CSV export would give them."""
+"""WooCommerce's products as ours."""
 
 from collections.abc import Sequence
 from html import unescape
+from string import punctuation
+from urllib.parse import quote
 
 from adapters.stores import tidy
 from adapters.stores.woocommerce.records import WooProduct
@@ -10,6 +12,7 @@ from core.store.catalogue.products import Product
 from core.store.sync.live import LiveProduct
 
 _IN_STOCK = {"instock": True, "onbackorder": True, "outofstock": False}
+_NO_CATEGORY = ("Uncategorized", "غير مصنف")
 
 
 def has_variations(product: WooProduct) -> bool:
@@ -27,18 +30,26 @@ def _variant(sold: WooProduct, parent: WooProduct) -> Product | None:
     if sold.price is None or not sold.is_public:
         return None
     is_variation = sold is not parent
-    descriptions = dict.fromkeys((parent.short_description, parent.description, sold.description))
+    # Not `sale_price`, which is still there before a sale starts and after it ends.
+    regular = max(sold.regular_price or sold.price, sold.price) if sold.price else sold.price
+    summary = parent.short_description or parent.description
     return Product(
         name=_text(parent.name),
-        price=rounded(sold.price),
+        price=rounded(regular),
+        sale_price=rounded(sold.price) if sold.price < regular else None,
         variant=_options(sold, parent) if is_variation else "",
         # The API lends a parent's code to variations that have none. The export doesn't.
         sku="" if is_variation and sold.sku == parent.sku else _text(sold.sku),
         stock=None if sold.stock_quantity is None else max(int(sold.stock_quantity), 0),
         in_stock=_IN_STOCK.get(sold.stock_status),
-        description=tidy.description(tidy.plain_text(" ".join(descriptions))),
+        description=_prose(summary, sold.description if is_variation else ""),
+        details=_details(parent),
         url=parent.permalink,
         aliases=_text(", ".join(term.name for term in (*parent.categories, *parent.tags))),
+        category=_text(", ".join(c.name for c in parent.categories if c.name not in _NO_CATEGORY)),
+        images=_images(sold, parent),
+        product_id=str(parent.id),
+        variant_id=str(sold.id) if is_variation else "",
     )
 
 
@@ -47,6 +58,25 @@ def _options(variation: WooProduct, parent: WooProduct) -> str:
     offered = {each.name: ", ".join(each.options) for each in parent.attributes if each.variation}
     chosen = {each.name: each.option for each in variation.attributes if each.option}
     return _text(" / ".join(f"{name}: {value}" for name, value in (offered | chosen).items()))
+
+
+def _details(product: WooProduct) -> str:
+    """The attributes that its page shows, and the long description where there is a short one."""
+    shown = (each for each in product.attributes if each.visible and not each.variation)
+    lines = [_text(f"{each.name}: {', '.join(each.options)}") for each in shown if each.options]
+    if product.short_description:
+        lines.append(_prose(product.description))
+    return "\n".join(filter(None, lines))
+
+
+def _images(sold: WooProduct, parent: WooProduct) -> tuple[str, ...]:
+    """A variation's own comes first. An Arabic file name arrives unencoded."""
+    addresses = (quote(image.src, safe=punctuation) for image in (sold.image, *parent.images))
+    return tuple(dict.fromkeys(filter(None, addresses)))
+
+
+def _prose(*html: str) -> str:
+    return tidy.description(tidy.plain_text(" ".join(dict.fromkeys(html))))
 
 
 def _text(escaped: str) -> str:

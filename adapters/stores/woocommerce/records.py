@@ -68,15 +68,41 @@ class Meta(Record):
     value: Any = None
 
 
-class WooLine(Record):
+class WithMeta(Record):
+    meta_data: list[Meta] = []
+
+    def meta(self, key: str) -> str:
+        value = next((meta.value for meta in self.meta_data if meta.key == key), None)
+        return str(value).strip() if isinstance(value, str | int) else ""
+
+
+class WooLine(WithMeta):
     id: int
     name: str = ""
     quantity: Decimal = Decimal(1)
+    subtotal: Decimal = Decimal()
+    subtotal_tax: Decimal = Decimal()
     total: Decimal = Decimal()
     total_tax: Decimal = Decimal()
 
+    @property
+    def charged(self) -> Decimal:
+        return self.total + self.total_tax
 
-class WooOrder(Record):
+    @property
+    def before_discount(self) -> Decimal:
+        return max(self.subtotal + self.subtotal_tax, self.charged)
+
+
+class Refund(Record):
+    """Its figures are negative. An order gives the total, and the order's refunds the lines."""
+
+    total: Decimal = Decimal()
+    line_items: list[WooLine] = []
+    shipping_lines: list[WooLine] = []
+
+
+class WooOrder(WithMeta):
     id: int
     number: str
     status: str
@@ -94,7 +120,9 @@ class WooOrder(Record):
     date_completed_gmt: Gmt | None = None
     line_items: list[WooLine] = []
     shipping_lines: list[WooLine] = []
-    meta_data: list[Meta] = []
+    fee_lines: list[WooLine] = []
+    refunds: list[Refund] = []
+    customer_note: str = ""
 
     @property
     def destination(self) -> WooAddress:
@@ -105,19 +133,26 @@ class WooOrder(Record):
     def fee(self) -> Decimal:
         return self.shipping_total + self.shipping_tax
 
-    def meta(self, key: str) -> str:
-        value = next((meta.value for meta in self.meta_data if meta.key == key), None)
-        return str(value).strip() if isinstance(value, str | int) else ""
+    @property
+    def refunded(self) -> Decimal:
+        """Which `total` still includes."""
+        return sum((abs(refund.total) for refund in self.refunds), Decimal())
 
 
 class Term(Record):
     name: str = ""
+    slug: str = ""
+
+
+class WooImage(Record):
+    src: str = ""
 
 
 class Attribute(Term):
     option: str = ""
     options: list[str] = []
     variation: bool = False
+    visible: bool = False
 
 
 class WooProduct(Record):
@@ -128,7 +163,9 @@ class WooProduct(Record):
     type: str = "simple"
     name: str = ""
     sku: str = ""
-    price: Decimal | None = None
+    price: Decimal | None = None  # what the checkout charges now
+    regular_price: Decimal | None = None
+    catalog_visibility: str = "visible"
     stock_quantity: Decimal | None = None
     stock_status: str = ""
     short_description: str = ""
@@ -138,7 +175,10 @@ class WooProduct(Record):
     categories: list[Term] = []
     tags: list[Term] = []
     attributes: list[Attribute] = []
+    images: list[WooImage] = []
+    image: WooImage = WooImage()  # a variation has one
 
     @property
     def is_public(self) -> bool:
-        return self.status == "publish" and not self.post_password
+        is_hidden = self.post_password or self.catalog_visibility == "hidden"
+        return self.status == "publish" and not is_hidden

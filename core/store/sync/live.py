@@ -7,10 +7,10 @@ from typing import Literal, Protocol
 
 from core.store.catalogue.products import Product
 from core.store.changes import NewAddress
-from core.store.orders import Order, Status
+from core.store.orders import Order, Setback, Status
 
 # What the owner says that her platform's statuses mean, by their normalised names.
-Statuses = Mapping[str, Status]
+Statuses = Mapping[str, Status | Setback]
 
 # A webhook only says what to read again, so a late or repeated one can do no harm. This returns
 # once that is committed.

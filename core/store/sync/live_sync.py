@@ -3,22 +3,17 @@
 import json
 import logging
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, delete, select
+from sqlalchemy import Connection
 
 from core.db.database import Database, DatabaseUnavailable
-from core.db.sql import upsert
-from core.db.tables.live import live_products
 from core.egypt.arabic import normalise
 from core.egypt.cairo import Clock
 from core.store import orders, profile, settings
-from core.store.catalogue.products import Product
-from core.store.orders import Status
-from core.store.sync import merge_orders, not_understood, stale
+from core.store.sync import not_understood, stale
 from core.store.sync.live import (
-    LiveOrder,
     LiveProduct,
     LiveStore,
     Page,
@@ -26,7 +21,7 @@ from core.store.sync.live import (
     StoreError,
     UnreadableRecord,
 )
-from core.store.sync.merge_lists import merge_products
+from core.store.sync.live_records import product_ids, take_orders, take_products
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +29,8 @@ log = logging.getLogger(__name__)
 _OVERLAP = timedelta(minutes=10)
 # Only a full listing shows what was deleted, and not every change of stock marks a product.
 _LIST_ALL_EVERY = {"products": timedelta(hours=6), "orders": timedelta(days=1)}
+# Raised when records come to be read differently, so that those already stored are read again.
+_EDITION = "2"
 
 OnPage = Callable[[Page], None]
 
@@ -64,7 +61,7 @@ class Sync:
 
     async def read_order(self, live_id: str) -> None:
         if live := await self.store.order(live_id, await self._statuses()):
-            await self.db.write(_take_orders, [live], self.clock(), quietly=False)
+            await self.db.write(take_orders, [live], self.clock(), quietly=False)
         else:
             await self.db.write(orders.remove_live, live_id)
 
@@ -82,7 +79,7 @@ class Sync:
             if kind == "order":
                 await self.read_order(platform_id)
             else:
-                await self.db.write(_take_products, [await self.store.product(platform_id)])
+                await self.db.write(take_products, [await self.store.product(platform_id)])
         except UnreadableRecord:
             await self._note_unreadable([platform_id])
         except DatabaseUnavailable:
@@ -97,34 +94,34 @@ class Sync:
 
     async def _load_orders(self, full: bool, now: datetime, progress: OnPage) -> None:
         statuses = await self._statuses()
-        meanings = json.dumps(statuses, sort_keys=True)
-        # The first load, or new meanings: orders change in our tables though nothing happened.
-        afresh = meanings != await self.db.read(settings.get, "orders_read_with")
+        read_with = _EDITION + json.dumps(statuses, sort_keys=True)
+        # A first load, an upgrade or new meanings: our tables change though nothing happened.
+        afresh = read_with != await self.db.read(settings.get, "orders_read_with")
         since = None if full or afresh else await self.db.read(_since, "orders", now)
         age = self.store.hides_orders_after
         oldest = now - age if age else None
         unseen = set() if since else await self.db.read(orders.open_live_ids, oldest)
         async for page in self.store.orders(since, statuses):
-            await self.db.write(_take_orders, page.orders, self.clock(), quietly=afresh)
+            await self.db.write(take_orders, page.orders, self.clock(), quietly=afresh)
             await self._note_unreadable(page.unreadable)
             unseen -= {order.id for order in page.orders}
             progress(page)
         await self.db.write(stale.add, "order", unseen, put_off=True)
-        await self.db.write(settings.put, "orders_read_with", meanings)
-        await self.db.write(_mark_loaded, "orders", since, now)
+        await self.db.write(_mark_loaded, "orders", read_with, since, now)
 
     async def _load_products(self, full: bool, now: datetime, progress: OnPage) -> None:
-        since = None if full else await self.db.read(_since, "products", now)
-        unseen = set() if since else await self.db.read(_product_ids)
+        afresh = await self.db.read(settings.get, "products_read_with") != _EDITION
+        since = None if full or afresh else await self.db.read(_since, "products", now)
+        unseen = set() if since else await self.db.read(product_ids)
         async for page in self.store.products(since):
-            await self.db.write(_take_products, page.products)
+            await self.db.write(take_products, page.products)
             await self._note_unreadable(page.unreadable)
             await self.db.write(stale.add, "product", page.failed, put_off=True)
             unseen -= {*page.failed, *(product.id for product in page.products)}
             progress(page)
         for gone in unseen:
-            await self.db.write(_take_products, [LiveProduct(gone, ())])
-        await self.db.write(_mark_loaded, "products", since, now)
+            await self.db.write(take_products, [LiveProduct(gone, ())])
+        await self.db.write(_mark_loaded, "products", _EDITION, since, now)
 
     async def _note_unreadable(self, platform_ids: Sequence[str]) -> None:
         if platform_ids:
@@ -146,39 +143,10 @@ def _since(tx: Connection, kind: str, now: datetime) -> datetime | None:
     return synced - _OVERLAP
 
 
-def _mark_loaded(tx: Connection, kind: str, since: datetime | None, now: datetime) -> None:
+def _mark_loaded(
+    tx: Connection, kind: str, read_with: str, since: datetime | None, now: datetime
+) -> None:
+    settings.put(tx, f"{kind}_read_with", read_with)
     settings.put(tx, f"{kind}_synced_at", now.isoformat())
     if not since:
         settings.put(tx, f"{kind}_listed_at", now.isoformat())
-
-
-def _take_orders(tx: Connection, batch: Sequence[LiveOrder], now: datetime, quietly: bool) -> None:
-    """A page that was fetched before a change, and arrives after it, must not undo it."""
-    stored = orders.by_live_ids(tx, [live.id for live in batch])
-    modified = {old.live_id: old.modified_at for old in stored}
-    newest = {
-        live.id: replace(live.order, live_id=live.id, modified_at=live.modified_at)
-        for live in batch
-        if (modified.get(live.id) or live.modified_at) <= live.modified_at
-    }
-    for old in stored:
-        if old.live_id in newest and old.key != newest[old.live_id].key:  # it was renumbered
-            orders.remove_live(tx, old.live_id)
-    merge_orders.merge(tx, newest.values(), now, is_live=True, quietly=quietly)
-    unknown = (live.status_word for live in batch if live.order.status == Status.UNKNOWN)
-    not_understood.note(tx, "unknown status", unknown)
-
-
-def _take_products(tx: Connection, batch: Sequence[LiveProduct]) -> None:
-    theirs = delete(live_products).where(live_products.c.id.in_([each.id for each in batch]))
-    before = tx.scalars(theirs.returning(live_products.c.product_key)).all()
-    now: dict[str, Product | None] = {v.key: v for each in batch for v in each.variants}
-    merge_products(tx, dict.fromkeys(before) | now)
-    pairs = {(each.id, variant.key) for each in batch for variant in each.variants}
-    if pairs:
-        rows = [{"id": live_id, "product_key": key} for live_id, key in pairs]
-        tx.execute(upsert(tx, live_products).on_conflict_do_nothing(), rows)
-
-
-def _product_ids(tx: Connection) -> set[str]:
-    return set(tx.scalars(select(live_products.c.id)))

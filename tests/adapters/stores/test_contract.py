@@ -152,6 +152,20 @@ async def test_a_product_has_a_row_for_each_variant_with_its_stock(shop, store):
     assert [each async for page in later for each in page.products] == []
 
 
+async def test_a_sale_keeps_the_regular_price_beside_it(shop, store):
+    product_id = shop.add_product("سيروم", {"30 مل": (420, 4)})
+    shop.put_on_sale(product_id, 350)
+    (serum,) = (await store.product(product_id)).variants
+    assert (serum.price, serum.price_today, serum.product_id) == (420, 350, product_id)
+    assert serum.variant_id not in ("", product_id)
+
+
+@pytest.mark.parametrize("between", [" / ", " - ", " ", " أو ", "-"])
+async def test_a_second_number_typed_beside_the_first_is_kept(shop, store, between):
+    order = await read(store, shop.add_order("1024", f"{PHONE}{between}٠١١١٢٣٤٥٦٧٨"))
+    assert (order.phone, order.phone2) == ("+201012345678", "+201112345678")
+
+
 async def test_a_deleted_product_has_no_variants(shop, store):
     product_id = shop.add_product("قميص")
     shop.delete_product(product_id)

@@ -14,9 +14,8 @@ from core.egypt import cairo
 from core.egypt.arabic import normalise
 from core.egypt.places import gazetteer
 from core.store.changes import Cancel, NewAddress, moves_money
-from core.store.orders import Item, Status
+from core.store.orders import Item, Setback, Status
 from core.store.sync.live import StoreError, UnreadableRecord
-from tests.adapters.stores.files import Read, table
 from tests.standins.shopify import CLIENT_ID, FakeShopify, deliver, money, parcel
 
 PHONE = "01000000001"
@@ -93,6 +92,7 @@ async def test_tracking_is_that_of_the_parcel_still_on_its_way(read):
     [
         ("PENDING", 685, "Cash on Delivery (COD)", 685),
         ("PENDING", 685, "الدفع عند الاستلام", 685),
+        ("PENDING", 685, "Easy COD Form", 685),
         ("PENDING", 485, "Cash on Delivery (COD)", 485),
         ("PARTIALLY_PAID", 485, "Cash on Delivery (COD)", 485),
         ("PARTIALLY_PAID", 485, "Paymob", 485),
@@ -175,7 +175,7 @@ async def test_long_lists_come_whole_at_both_levels(shop, store):
     items = [len(each.order.items) for page in order_pages for each in page.orders]
     variants = [len(each.variants) for page in product_pages for each in page.products]
     assert items == variants == [130] + [1] * 29
-    assert [page.total for page in order_pages + product_pages] == [30] * 4
+    assert [page.total for page in order_pages + product_pages] == [30] * 7
 
 
 async def test_an_order_that_changes_during_a_listing_hides_no_other(shop, store):
@@ -205,16 +205,78 @@ async def test_stock_may_be_uncounted_oversold_or_on_back_order(shop, store):
     assert found == [(None, True), (0, False), (0, True), (3, True)]
 
 
-async def test_products_have_the_keys_that_the_shop_s_export_gives_them(shop, store):
-    ids = shop.add_product("قميص", {"أبيض / M": (640, 1)}), shop.add_product("حزام", {"": (90, 2)})
-    shop.products[ids[0]]["variants"][0]["sku"] = "'00123"
-    export = table(
-        ("Handle", "Title", "Option1 Value", "Option2 Value", "Variant SKU", "Variant Price"),
-        ("shirt", "قميص", "أبيض", "M", "'00123", "640.00"),
-        ("belt", "حزام", "Default Title", "", "", "90.00"),
+def photo(url, kind="IMAGE"):
+    preview = {"image": url and {"url": url}}
+    return {"__typename": "MediaImage", "mediaContentType": kind, "preview": preview}
+
+
+def field(name, value, kind="single_line_text_field", storefront="PUBLIC_READ"):
+    definition = name and {"name": name, "access": {"storefront": storefront}}
+    return {"type": kind, "value": value, "definition": definition}
+
+
+async def test_a_product_has_its_category_photos_and_public_fields(shop, store):
+    product = shop.products[id := shop.add_product("قميص")]
+    product["category"] = {"name": "Shirts"}
+    product["media"] = [photo("a.jpg"), photo("film.jpg", "VIDEO"), photo(None), photo("b.jpg")]
+    product["variants"][0] |= {"media": [photo("b.jpg")], "compareAtPrice": "0.00", "sku": "'0012"}
+    product["metafields"] = [
+        field("الخامة", "قطن"),
+        field("المقاسات", '["M", "L"]', "list.single_line_text_field"),
+        field("الغسيل", '{"children": [{"children": [{"value": "بارد"}]}]}', "rich_text_field"),
+        field("سعر الجملة", "252"),
+        field("الرف", "4", storefront="NONE"),
+        field("الشبيه", "gid://shopify/Product/1", "product_reference"),
+        field(None, "an app's own"),
+    ]
+    (found,) = (await store.product(id)).variants
+    assert (found.category, found.images, found.sku) == ("Shirts", ("b.jpg", "a.jpg"), "0012")
+    assert found.details == "الخامة: قطن\nالمقاسات: M, L\nالغسيل: بارد"
+    assert (found.price, found.sale_price) == (640, None)
+
+
+async def test_a_discount_tax_and_a_deposit_do_not_disagree(read):
+    order = await read(
+        currentSubtotalPriceSet=money(576),
+        currentTotalPriceSet=money(701.64),
+        totalOutstandingSet=money(501.64),
+        displayFinancialStatus="PARTIALLY_PAID",
     )
-    live = [(await store.product(id)).variants[0].key for id in ids]
-    assert live == [each.key for each in Read(export).products]
+    assert (order.discount, order.deposit, order.figures_disagree) == (64, 200, False)
+    assert order.remaining == order.cash_due == Decimal("501.64")
+
+
+async def test_the_note_and_a_phone_from_a_checkout_app_are_kept(read):
+    added = [{"key": "كود", "value": "01200000000"}, {"key": "موبايل تاني", "value": "01112345678"}]
+    order = await read(note="رن الأول", customAttributes=added)
+    assert (order.notes, order.phone2) == ("رن الأول", "+201112345678")
+
+
+@pytest.mark.parametrize(
+    ("fields", "tags", "expected"),
+    [
+        (sent(order="ON_HOLD"), [], ("new", "postponed")),
+        (sent(parcel("NOT_DELIVERED")), [], ("delivery_failed", "refused")),
+        (sent(parcel("ATTEMPTED_DELIVERY")), ["vip", "مبيردش"], ("delivery_failed", "no_answer")),
+        ({}, ["مبيردش"], ("new", "no_answer")),
+        (sent(parcel("IN_TRANSIT")), ["مبيردش"], ("shipped", None)),
+        (sent(parcel("IN_TRANSIT")), ["مبيردش", "رفضت"], ("delivery_failed", "refused")),
+        (sent(parcel("DELIVERED")), ["رفضت"], ("delivered", None)),
+        ({}, ["delivered"], ("new", None)),
+    ],
+)
+async def test_a_setback_comes_from_a_state_or_a_tag_that_still_fits(read, fields, tags, expected):
+    own = {"on hold": Setback.POSTPONED, "مبيردش": Setback.NO_ANSWER}
+    own |= dict.fromkeys(("not delivered", "رفضت"), Setback.REFUSED)
+    order = await read(own, tags=tags, **fields)
+    assert (order.status, order.setback) == expected
+
+
+@pytest.mark.parametrize(("status", "cause"), [(503, "is down"), (402, "bill"), (423, "locked")])
+async def test_trouble_at_shopify_is_not_blamed_on_the_settings(shop, store, status, cause):
+    shop.fail(status)
+    (finding,) = await store.check()
+    assert cause in finding.detail and "SHOPIFY_" not in finding.fix
 
 
 async def test_prices_in_another_currency_are_never_read_as_pounds(shop, store):

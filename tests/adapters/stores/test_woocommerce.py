@@ -3,6 +3,7 @@
 import json
 from datetime import UTC, datetime
 from decimal import Decimal
+from itertools import count
 
 import aiohttp
 import pytest
@@ -12,12 +13,13 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from adapters.stores.woocommerce import WooCommerce, addresses, api, checks
+from adapters.stores.woocommerce.orders import translate
 from adapters.stores.woocommerce.records import WooAddress, WooOrder
 from core.egypt.places.gazetteer import places
 from core.store.changes import NewAddress
-from core.store.orders import Item, Status
+from core.store.orders import Item, Setback, Status
 from core.store.sync.live import StoreError
-from tests.adapters.stores.files import Read, table
+from tests.standins import woocommerce_records as records
 from tests.standins.woocommerce import KEY, FakeWooCommerce, deliver
 from tests.standins.woocommerce_records import OLD_STREET, SIZE
 
@@ -107,22 +109,42 @@ async def test_captured_variations_are_read(shop, store, captured):
     ]
 
 
-async def test_product_keys_agree_with_an_import_of_the_export(shop, store):
+async def test_a_variation_has_its_own_code_and_any_value_that_it_leaves_open(shop, store):
     product_id = shop.add_product("قميص &amp; كاب", {"M": (320, 4), "L": (320, 4)})
     colour = {"name": "اللون", "variation": True, "options": ["أبيض", "أسود"]}
     shop.products[product_id]["attributes"].append(colour)
     medium, large = shop.variations.values()
     shop.products[product_id]["sku"], medium["sku"], large["sku"] = "TS", "TS-M", "TS"
-    attributes = [f"Attribute {n} {part}" for n in (1, 2) for part in ("name", "value(s)")]
-    export = table(
-        ["ID", "Type", "SKU", "Name", "Regular price", "Parent", *attributes],
-        [1, "variable", "TS", "قميص & كاب", "", "", SIZE, "M, L", "اللون", "أبيض, أسود"],
-        [2, "variation", "TS-M", "قميص & كاب - M", 320, "TS", SIZE, "M", "اللون", ""],
-        [3, "variation", "", "قميص & كاب - L", 320, "TS", SIZE, "L", "اللون", ""],
-    )
-    keys = [product.key for product in (await store.product(product_id)).variants]
-    assert len(keys) == 2
-    assert keys == [product.key for product in Read(export).products]
+    assert [(p.name, p.sku, p.variant) for p in (await store.product(product_id)).variants] == [
+        ("قميص & كاب", "TS-M", f"{SIZE}: M / اللون: أبيض, أسود"),
+        ("قميص & كاب", "", f"{SIZE}: L / اللون: أبيض, أسود"),
+    ]
+
+
+async def test_a_product_has_its_category_photos_and_shown_attributes(shop, store):
+    product = shop.products[product_id := shop.add_product("قميص")]
+    product.update(short_description="<p>صيفي</p>", description="<p>يتغسل <b>بارد</b></p>")
+    product["categories"] = [{"name": "Uncategorized"}, {"name": "ملابس"}]
+    product["images"] = [{"src": "https://shop.example/ق.jpg"}, {"src": "https://shop.example/%20"}]
+    product["attributes"] += [
+        {"name": "الخامة", "options": ["قطن", "كتان"], "visible": True},
+        {"name": "المورد", "options": ["المحلة"], "visible": False},
+    ]
+    (variation,) = shop.variations.values()
+    variation["image"] = product["images"][1]
+    (found,) = (await store.product(product_id)).variants
+    assert (found.category, found.description) == ("ملابس", "صيفي")
+    assert found.details == "الخامة: قطن, كتان\nيتغسل بارد"
+    assert found.images == ("https://shop.example/%20", "https://shop.example/%D9%82.jpg")
+
+
+@pytest.mark.parametrize(("charged", "prices"), [("640", (640, None)), ("0", (0, None))])
+async def test_a_sale_price_counts_only_while_it_is_charged(shop, store, charged, prices):
+    product_id = shop.add_product("قميص")
+    (variation,) = shop.variations.values()
+    variation.update(price=charged, sale_price="500")
+    (found,) = (await store.product(product_id)).variants
+    assert (found.price, found.sale_price) == prices
 
 
 @pytest.mark.parametrize(
@@ -132,6 +154,8 @@ async def test_product_keys_agree_with_an_import_of_the_export(shop, store):
         ({"type": "simple", "price": ""}, []),
         ({"type": "grouped", "price": "99"}, []),
         ({"status": "draft"}, []),
+        ({"catalog_visibility": "hidden"}, []),
+        ({"catalog_visibility": "search"}, [640]),
         ({"post_password": "friends"}, []),
     ],
 )
@@ -172,6 +196,15 @@ async def test_a_variation_on_back_order_is_available_and_a_disabled_one_is_left
         ("processing", {"tracking_number": 7731904}, {}, "unknown"),
         ("completed", {"status": "Finished successfully", "state_code": 46}, {}, "returned"),
         ("completed", {"status": "Picked up"}, {"completed": "delivered"}, "delivered"),
+        ("completed", {"status": "Delivered", "state_code": 46}, {}, "returned"),
+        ("completed", {"status": "Delivered", "state_code": 47}, {}, "unknown"),
+        (
+            "completed",
+            {"status": "Delivered", "state_code": 41, "delivery_date": "x"},
+            {},
+            "delivered",
+        ),
+        ("processing", {"status": "On its way", "state_code": 41}, {}, "out_for_delivery"),
         ("cancelled", {"status": "Picked up"}, {}, "cancelled"),
     ],
 )
@@ -184,6 +217,100 @@ async def test_the_status_weighs_the_store_the_courier_and_the_owner(
     assert (await read(store, order_id, meanings)).status == expected
 
 
+@pytest.mark.parametrize(
+    ("status", "bosta", "expected"),
+    [
+        ("later", {}, ("new", "postponed")),
+        ("later", {"status": "Exception"}, ("delivery_failed", "postponed")),
+        ("later", {"status": "Picked up"}, ("out_for_delivery", None)),
+        ("custom-1", {}, ("delivery_failed", "refused")),
+        ("custom-1", {"status": "Received at warehouse"}, ("delivery_failed", "refused")),
+        ("custom-1", {"state_code": 46}, ("returned", None)),
+        ("custom-2", {}, ("delivered", None)),
+        ("%d9%88%d8%b5%d9%84", {}, ("delivered", None)),
+        (
+            "completed",
+            {"status": "Exception", "exception_code": 7},
+            ("delivery_failed", "no_answer"),
+        ),
+        ("completed", {"status": "Postponed", "state_code": 47}, ("delivery_failed", "postponed")),
+        ("completed", {"status": "Picked up", "exception_code": 8}, ("out_for_delivery", None)),
+    ],
+)
+async def test_a_custom_status_is_known_by_its_slug_or_name_and_may_be_a_setback(
+    shop, store, order_id, status, bosta, expected
+):
+    shop.status_names |= {"custom-1": "رفضته", "custom-2": "تم التسليم"}
+    shop.orders[order_id]["status"] = status
+    shop.set_meta(order_id, **{f"bosta_{key}": value for key, value in bosta.items()})
+    order = await read(store, order_id, {"later": Setback.POSTPONED, "رفضته": Setback.REFUSED})
+    assert (order.status, order.setback) == expected
+
+
+@pytest.mark.parametrize(
+    ("name", "refunds", "due", "discount"),
+    [
+        ("plugin-made-cod", None, "95", None),
+        ("refunded-in-two-steps", None, "0", None),
+        ("refunded-in-two-steps", [{"id": 453, "total": "-95.00"}], "685", None),
+        ("taxed-after-readdress", None, "815.1", None),
+        ("from-checkout", None, "0", Decimal("73.5")),
+    ],
+)
+async def test_what_is_due_on_captured_orders(
+    shop, store, outside_data, name, refunds, due, discount
+):
+    row = json.loads((outside_data / f"samples/woocommerce/order-{name}.json").read_bytes())
+    shop.orders["1"] = row | ({"refunds": refunds, "status": "processing"} if refunds else {})
+    order = await read(store, "1")
+    assert (order.cash_due, order.discount) == (Decimal(due), discount)
+    assert not order.figures_disagree
+
+
+async def test_refunds_come_off_what_is_due_but_a_returned_order_keeps_its_total(
+    shop, store, order_id
+):
+    shop.refund(order_id, 95)
+    order = await read(store, order_id)
+    assert order.cash_due == 590 and "95" in order.notes
+    shop.refund(order_id, 590)
+    order = await read(store, order_id)
+    assert (order.cash_due, order.goods_total) == (0, 0)
+    assert (await read(store, order_id, {"refunded": Status.RETURNED})).total == 685
+
+
+async def test_refunded_pieces_and_shipping_leave_the_order(shop, store, monkeypatch):
+    order_id = shop.add_order("1", PHONE, items=[("قميص", 2, 320), ("طرحة", 1, 95)])
+    shop.refund(order_id, 320, line=0)
+    shop.refund(order_id, 140, line=1, shipping=45)
+    order = await read(store, order_id)
+    assert (order.items, order.shipping, order.total) == ((Item("قميص", 1, 320),), 0, 320)
+
+    monkeypatch.setattr(api, "PAUSES", ())
+    shop.broken = {f"orders/{order_id}/refunds"}
+    assert (await read(store, order_id)).cash_due == 320
+
+
+@settings(derandomize=True, max_examples=40, deadline=None)
+@given(price=st.integers(100, 5000), coupon=st.integers(0, 50), fee=st.integers(-50, 50))
+def test_tax_coupons_and_fees_add_up_to_the_total(price, coupon, fee):
+    row = records.order(count(1), datetime.now(UTC), "1", PHONE, "EG-C", 45, [("قميص", 1, price)])
+    row["line_items"][0]["total"] = records.money(price - coupon)
+    row["fee_lines"] = [{"id": 9, "total": records.money(fee)}]
+    records.add_up(row, tax_rate := Decimal("0.14"))
+    row["date_modified_gmt"] = row["date_created_gmt"]
+    order = translate(WooOrder.read(row), {}, {}, {}, []).order
+    charges = order.items[0].price + order.shipping + max(fee, 0) * (1 + tax_rate)
+    assert charges - (order.discount or 0) == order.total == order.cash_due
+
+
+async def test_the_buyer_s_note_and_a_phone_field_of_a_plugin_are_kept(shop, store, order_id):
+    shop.orders[order_id]["customer_note"] = "رن الأول"
+    shop.set_meta(order_id, bosta_customer_phone=PHONE, _billing_phone_2="0111 234 5678")
+    order = await read(store, order_id)
+    assert (order.notes, order.phone2) == ("رن الأول", "+201112345678")
+
+
 async def test_completion_dates_the_delivery_when_the_owner_says_it_means_that(shop, store):
     shop.clock = lambda: datetime(2026, 7, 1, 9, 30, tzinfo=UTC)
     order_id = shop.add_order("1", PHONE, state="shipped")
@@ -194,8 +321,12 @@ async def test_completion_dates_the_delivery_when_the_owner_says_it_means_that(s
 @pytest.mark.parametrize(
     ("method", "title", "stamped", "paid"),
     [
-        ("cod", "", True, True),
+        ("cod", "", True, False),
+        ("smart_cod", "", True, False),
+        ("custom", "الدفع نقدًا عند الإستلام", True, False),
         ("courier_cash", "الدفع عند الاستلام", True, False),
+        ("cod_plus", "عربون والباقي عند الاستلام", True, None),
+        ("paymob", "دفع جزئي", True, None),
         ("bacs", "تحويل بنكي", False, None),
         ("", "", True, None),
     ],
@@ -414,6 +545,23 @@ async def test_a_wrong_key_is_one_finding(shop, key):
     async with WooCommerce(shop.url, key, "wrong", "secret") as store:
         (finding,) = await store.check()
     assert "WOOCOMMERCE_SECRET" in finding.fix
+
+
+@pytest.mark.parametrize(
+    ("trouble", "cause"),
+    [
+        ({"down": True}, "site is down"),
+        ({"broken": {"orders"}}, "site is down"),
+        ({"sees_https": False}, "doesn't see that it is reached by HTTPS"),
+    ],
+)
+async def test_the_check_and_errors_give_the_real_cause(shop, store, monkeypatch, trouble, cause):
+    monkeypatch.setattr(api, "PAUSES", ())
+    vars(shop).update(trouble)
+    with pytest.raises(StoreError) as caught:
+        await listed(store)
+    for text in (str(caught.value), (await problems(store))["WooCommerce"]):
+        assert cause in text and "permalinks" not in text and "WOOCOMMERCE_SECRET" not in text
 
 
 async def test_the_check_gives_up_on_a_silent_store(shop, store, monkeypatch):

@@ -108,6 +108,7 @@ async def test_a_new_address_is_written_at_the_fee_shown_or_staff_are_asked_to_s
     left_to_staff = store.fee_of(store.order) != 75
     assert left_to_staff == isinstance(store, FakeShopify)
     assert left_to_staff == (words.FEE_WITH_STAFF in told.text) == ("عدّلوا الشحن" in record.visible)
+    assert left_to_staff == ("685" in told.text) == ("يبقى 715" in record.visible)
     assert any("كورنيش النيل" in note for note in store.notes_of(store.order))
 
 

@@ -1,0 +1,86 @@
+"""Storing the orders and products that a live store gave."""
+
+from collections import defaultdict
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+from datetime import datetime
+
+from sqlalchemy import Connection, delete, select, update
+
+from core.db.sql import upsert
+from core.db.tables.catalogue import products as product_rows
+from core.db.tables.live import live_products
+from core.store import orders
+from core.store.catalogue import products
+from core.store.catalogue.products import Product
+from core.store.orders import Order, Status
+from core.store.sync import merge_orders, not_understood
+from core.store.sync.live import LiveOrder, LiveProduct
+from core.store.sync.merge_lists import merge_products
+
+_ON_THE_ROAD = (Status.SHIPPED, Status.OUT_FOR_DELIVERY, Status.DELIVERY_FAILED)
+
+
+def take_orders(tx: Connection, batch: Sequence[LiveOrder], now: datetime, quietly: bool) -> None:
+    stored = orders.by_live_ids(tx, [live.id for live in batch])
+    by_id = {old.live_id: old for old in stored}
+    newest = {
+        live.id: _completed(live, old)
+        for live in batch
+        # A page that was fetched before a change, and arrives after it, must not undo it.
+        if not ((old := by_id.get(live.id)) and old.modified_at)
+        or old.modified_at <= live.modified_at
+    }
+    for old in stored:
+        if old.live_id in newest and old.key != newest[old.live_id].key:  # it was renumbered
+            orders.remove_live(tx, old.live_id)
+    merge_orders.merge(tx, newest.values(), now, is_live=True, quietly=quietly)
+    unknown = (live.status_word for live in batch if live.order.status == Status.UNKNOWN)
+    not_understood.note(tx, "unknown status", unknown)
+
+
+def take_products(tx: Connection, batch: Sequence[LiveProduct]) -> None:
+    theirs = delete(live_products).where(live_products.c.id.in_([each.id for each in batch]))
+    before = tx.scalars(theirs.returning(live_products.c.product_key)).all()
+    now = {variant.key: variant for each in batch for variant in each.variants}
+    _take_over(tx, now.values())
+    merge_products(tx, {**dict.fromkeys(before), **now})
+    pairs = {(each.id, variant.key) for each in batch for variant in each.variants}
+    if pairs:
+        rows = [{"id": live_id, "product_key": key} for live_id, key in pairs]
+        tx.execute(upsert(tx, live_products).on_conflict_do_nothing(), rows)
+
+
+def product_ids(tx: Connection) -> set[str]:
+    return set(tx.scalars(select(live_products.c.id)))
+
+
+def _completed(live: LiveOrder, old: Order | None) -> Order:
+    """With what only the order's past can tell, since a platform gives just its present."""
+    order = replace(live.order, live_id=live.id, modified_at=live.modified_at)
+    if order.setback and old and old.status in _ON_THE_ROAD:
+        return replace(order, status=order.setback.status(has_left=True))
+    if order.status == Status.DELIVERED and not order.delivered_at:
+        # The change that made it delivered. A later edit must not start the return window again.
+        return replace(order, delivered_at=(old and old.delivered_at) or live.modified_at)
+    return order
+
+
+def _take_over(tx: Connection, variants: Collection[Product]) -> None:
+    """A row that a sheet or an earlier release stored without the ids becomes the variant's own.
+
+    So the variant isn't listed twice, and keeps its lasting sku.
+    """
+    taken = set(products.by_keys(tx, [variant.key for variant in variants]))
+    heirs = defaultdict(list)
+    for variant in variants:
+        for sku in {"", variant.sku}:
+            heirs[replace(variant, product_id="", sku=sku).key].append(variant)
+    for old_key, old in products.by_keys(tx, heirs).items():
+        # Of products with one name and no code, only the price tells which the row was.
+        alike = [each for each in heirs[old_key] if each.price_today == old.price_today]
+        if (key := (alike or heirs[old_key])[0].key) in taken:
+            products.remove(tx, [old_key])
+        else:
+            tx.execute(update(product_rows).filter_by(key=old_key).values(key=key))
+            taken.add(key)
