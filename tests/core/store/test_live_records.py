@@ -1,7 +1,7 @@
 """What a live store gives, beside what is already stored."""
 
 from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 from decimal import Decimal
 
 import pytest
@@ -16,29 +16,14 @@ from core.store.orders import Setback, Status
 from core.store.profile import Profile
 from core.store.sync import notices
 from core.store.sync.live_sync import Sync
+from tests.core.store.conftest import NOW
 from tests.standins.shopify import FakeShopify
 from tests.standins.woocommerce import FakeWooCommerce
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 both = pytest.mark.parametrize("shop", [FakeWooCommerce, FakeShopify], indirect=True)
 
-NOW = datetime(2026, 12, 21, 12, tzinfo=UTC)
 PHONE = "01012345678"
-
-
-@pytest.fixture
-async def shop(request):
-    async with getattr(request, "param", FakeWooCommerce)() as shop:
-        shop.clock = lambda: NOW
-        yield shop
-
-
-@pytest.fixture
-async def sync(shop, database_url, prefill):
-    await prefill(sample=False)
-    with closing(Database(database_url)) as db:
-        async with shop.connector() as store:
-            yield Sync(db, lambda: shop.clock(), store)
 
 
 async def the_order(sync):
@@ -51,13 +36,13 @@ async def the_order(sync):
 async def test_two_products_with_one_name_and_no_code_are_both_kept(shop, sync):
     first, _ = (shop.add_product("طرحة", {"M": (price, 1)}) for price in (95, 150))
     await sync.catch_up()
-    both = await sync.db.read(products.everything)
-    assert [each.price for each in both] == [95, 150]
-    assert both[0].lasting_sku != both[1].lasting_sku
+    kept = await sync.db.read(products.everything)
+    assert [each.price for each in kept] == [95, 150]
+    assert kept[0].lasting_sku != kept[1].lasting_sku
 
     shop.delete_product(first)
     await sync.catch_up(full=True)
-    assert await sync.db.read(products.everything) == both[1:]
+    assert await sync.db.read(products.everything) == kept[1:]
 
 
 async def test_a_live_product_replaces_the_one_from_a_sheet(shop, sync):

@@ -1,38 +1,18 @@
 """One failure in a live store costs nothing but what failed."""
 
-from contextlib import closing
-from datetime import UTC, datetime, timedelta
+from datetime import timedelta
 
 import pytest
 
-from core.db.database import Database
 from core.store import orders
 from core.store.catalogue import products
 from core.store.sync import not_understood
 from core.store.sync.live import StoreError
-from core.store.sync.live_sync import Sync
-from tests.standins.woocommerce import FakeWooCommerce
+from tests.core.store.conftest import NOW
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
-NOW = datetime(2026, 12, 21, 12, tzinfo=UTC)
 PHONE = "01012345678"
-
-
-@pytest.fixture
-async def shop(monkeypatch):
-    monkeypatch.setattr("adapters.stores.woocommerce.api.PAUSES", ())
-    async with FakeWooCommerce() as shop:
-        shop.clock = lambda: NOW
-        yield shop
-
-
-@pytest.fixture
-async def sync(shop, database_url, prefill):
-    await prefill(sample=False)
-    with closing(Database(database_url)) as db:
-        async with shop.connector() as store:
-            yield Sync(db, lambda: shop.clock(), store)
 
 
 async def numbers(sync):
