@@ -20,6 +20,7 @@ from core.wording import changes as words
 
 LIFETIME = timedelta(hours=1)
 _CARD = "offer:"  # with its token, the stored name of a confirmation's message
+_CHOOSE = "choose_"  # with its number, the action of a choice's button
 
 
 class Proposal(Tagged):
@@ -28,6 +29,20 @@ class Proposal(Tagged):
     def carry_out(self, tx: Connection, context: Context) -> Response:
         """Checks everything again, since up to an hour has passed."""
         raise NotImplementedError
+
+
+class Choice(Proposal):
+    """A question whose buttons are its answers, in place of yes and no."""
+
+    def labels(self) -> list[str]:
+        raise NotImplementedError
+
+    def choose(self, tx: Connection, context: Context, number: int) -> Response:
+        raise NotImplementedError
+
+
+def is_press(action: str) -> bool:
+    return action in ("confirm", "dismiss") or action.startswith(_CHOOSE)
 
 
 def draft(
@@ -49,7 +64,7 @@ def draft(
             expires_at=context.now + LIFETIME,
         )
     )
-    return [_card(token, text)]
+    return [_card(token, text, proposal)]
 
 
 def show(tx: Connection, context: Context, say: Sequence[Outgoing]) -> Sequence[Outgoing]:
@@ -98,7 +113,10 @@ def any_live(tx: Connection, context: Context) -> bool:
 def show_again(tx: Connection, context: Context) -> list[Outgoing]:
     """The buttons of the person's live confirmations, for someone who typed yes instead."""
     live = tx.execute(_live(context))
-    return [_card(row.token, f"{words.PRESS_TO_CONFIRM}\n{row.text}") for row in live]
+    return [
+        _card(row.token, f"{words.PRESS_TO_CONFIRM}\n{row.text}", Proposal.decode(row.proposal))
+        for row in live
+    ]
 
 
 def press(tx: Connection, context: Context, pressed: Received) -> Response:
@@ -114,11 +132,18 @@ def press(tx: Connection, context: Context, pressed: Received) -> Response:
     if row.expires_at <= context.now:
         _close(tx, context, row, "expired", words.EXPIRED)
         return reply(words.CONFIRMATION_GONE)
+    proposal = Proposal.decode(row.proposal)
+    labels = {button.action: button.label for button in _buttons(row.token, proposal)}
+    if pressed.action not in labels:
+        return reply(words.CONFIRMATION_GONE)
+    if isinstance(proposal, Choice):
+        _close(tx, context, row, "confirmed", labels[pressed.action])
+        return proposal.choose(tx, context, list(labels).index(pressed.action))
     if pressed.action == "dismiss":
         _close(tx, context, row, "dismissed", words.DISMISSED)
         return reply(words.NOTHING_CHANGED)
     _close(tx, context, row, "confirmed", words.CONFIRMED)
-    return Proposal.decode(row.proposal).carry_out(tx, context)
+    return proposal.carry_out(tx, context)
 
 
 def _theirs(context: Context, *states: str) -> Select[Any]:
@@ -130,9 +155,15 @@ def _live(context: Context) -> Select[Any]:
     return _theirs(context, "open").where(confirmations.c.expires_at > context.now)
 
 
-def _card(token: str, text: str) -> Outgoing:
-    yes, no = Button(words.YES_BUTTON, "confirm", token), Button(words.NO_BUTTON, "dismiss", token)
-    return Outgoing(text, buttons=(yes, no), card=_CARD + token)
+def _card(token: str, text: str, proposal: Proposal) -> Outgoing:
+    return Outgoing(text, buttons=_buttons(token, proposal), card=_CARD + token)
+
+
+def _buttons(token: str, proposal: Proposal) -> tuple[Button, ...]:
+    if isinstance(proposal, Choice):
+        numbered = enumerate(proposal.labels())
+        return tuple(Button(label, f"{_CHOOSE}{number}", token) for number, label in numbered)
+    return Button(words.YES_BUTTON, "confirm", token), Button(words.NO_BUTTON, "dismiss", token)
 
 
 def _token(message: Outgoing) -> str | None:

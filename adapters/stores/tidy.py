@@ -40,6 +40,11 @@ def description(text: str) -> str:
     return line(text[:_LONGEST_DESCRIPTION])
 
 
+def lines(text: str) -> str:
+    """A description that keeps its line breaks."""
+    return "\n".join(filter(None, map(line, text[:_LONGEST_DESCRIPTION].splitlines())))
+
+
 def plain_text(html: str) -> str:
     # Wrapped, or Beautiful Soup warns about text that looks like a link or a file's name.
     return BeautifulSoup(f"<div>{html}</div>", "html.parser").get_text(" ", strip=True)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from adapters.stores.tidy import word_key
-from core.store.orders import Status
+from core.store.orders import Setback, Status
 
 T = TypeVar("T")
 
@@ -13,24 +13,32 @@ def _index(words: Mapping[T, str]) -> dict[str, T]:
     return {word_key(word): value for value, listed in words.items() for word in listed.split(", ")}
 
 
-# Words such as "completed", "on hold" and مؤجل mean different things in different stores.
-STATUSES = _index(
+# Words such as "completed" and "on hold" mean different things in different stores.
+STATUSES: dict[str, Status | Setback] = _index(
     {
         Status.NEW: "new, pending, placed, unfulfilled, جديد, جديدة, طلب جديد, أوردر جديد, "
-        "قيد الانتظار, قيد المراجعة, في انتظار التأكيد, بانتظار التأكيد",
+        "قيد الانتظار, قيد المراجعة, في انتظار التأكيد, بانتظار التأكيد, تحت المراجعة, "
+        "قيد التأكيد, pending payment, في انتظار الدفع, بانتظار الدفع",
         Status.CONFIRMED: "confirmed, processing, preparing, packed, ready to ship, مؤكد, مؤكدة, "
         "متأكد, اتأكد, تم التأكيد, قيد التجهيز, جاري التجهيز, تحت التجهيز, بيتجهز, تم التجهيز, "
-        "قيد التنفيذ, جاري التحضير, قيد التحضير, جاهز للشحن",
+        "قيد التنفيذ, جاري التحضير, قيد التحضير, جاهز للشحن, قيد التجهيز للشحن, "
+        "waiting for pickup, في انتظار الشحن, بانتظار الشحن",
         Status.SHIPPED: "shipped, fulfilled, dispatched, in transit, تم الشحن, اتشحن, مشحون, "
-        "قيد الشحن, في الشحن, في الطريق, مع شركة الشحن",
+        "قيد الشحن, في الشحن, في الطريق, مع شركة الشحن, in delivery",
         Status.OUT_FOR_DELIVERY: "out for delivery, with courier, مع المندوب, خرج للتوصيل, "
         "خارج للتوصيل, خرج مع المندوب, جاري التوصيل, قيد التوصيل, خرج للتسليم, جاري التسليم",
         Status.DELIVERY_FAILED: "delivery failed, failed delivery, failed attempt, فشل التوصيل, "
         "فشل التسليم, تعذر التسليم, تعذر التوصيل, محاولة فاشلة",
         Status.DELIVERED: "delivered, تم التسليم, تم التوصيل, تم الاستلام, اتسلم, مستلم, وصل",
         Status.CANCELLED: "cancelled, canceled, ملغي, ملغى, ملغية, ملغاة, لاغي, اتلغى, تم الإلغاء, "
-        "إلغاء, كنسل, اتكنسل",
-        Status.RETURNED: "returned, مرتجع, مرتجعة, مسترجع, تم الإرجاع, تم الاسترجاع, رجع",
+        "إلغاء, كنسل, اتكنسل, تم إلغاء الطلب, تم إلغاء الأوردر",
+        Status.RETURNED: "returned, مرتجع, مرتجعة, مسترجع, تم الإرجاع, تم الاسترجاع, رجع, "
+        "مرتجع من الشحن, returning from delivery",
+        Setback.POSTPONED: "postponed, rescheduled, مؤجل, مؤجلة, متأجل, اتأجل, تأجيل, تم التأجيل",
+        Setback.REFUSED: "refused, refused delivery, رفض الاستلام, رفضت الاستلام, رفض استلام, "
+        "مرفوض الاستلام, العميل رفض الاستلام, تم رفض الاستلام",
+        Setback.NO_ANSWER: "no answer, not answering, unreachable, لم يرد, لم ترد, لا يرد, لا ترد, "
+        "مبيردش, مبتردش, مش بيرد, مش بترد, مردش, مردتش, لم يتم الرد, عدم الرد, العميل لا يرد",
     }
 )
 

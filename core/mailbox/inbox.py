@@ -128,16 +128,25 @@ def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | No
 
 
 def post(
-    tx: Connection, conversation_id: int, event: Event, now: datetime, *, due_at: datetime = AT_ONCE
+    tx: Connection,
+    conversation_id: int,
+    event: Event,
+    now: datetime,
+    *,
+    due_at: datetime = AT_ONCE,
+    sender_id: str = "",
 ) -> None:
-    """The one way to affect another conversation, or this one later."""
+    """The one way to affect another conversation, or this one later.
+
+    Its turn can offer a confirmation only to `sender_id`.
+    """
     channel = select(conversations_table.c.channel).filter_by(id=conversation_id)
     tx.execute(
         insert(inbox).values(
             conversation_id=conversation_id,
             channel=channel.scalar_subquery(),
             kind=Kind.EVENT,
-            sender_id="",
+            sender_id=sender_id,
             sender_name="",
             text="",
             action="",  # the first release then fails on it, and leaves it to this one

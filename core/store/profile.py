@@ -12,11 +12,14 @@ from sqlalchemy import Connection
 
 from core.egypt import cairo
 from core.store import settings
-from core.store.orders import Status
+from core.store.orders import Setback, Status
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _WEEKDAYS = get_args(Weekday)
 _HOURS = re.compile(r"(\d\d?):(\d\d) *[-–] *(\d\d?):(\d\d)")
+
+SheetKind = Literal["orders", "products", "shipping", "questions", "offers"]
+NOT_READ = "skip"
 
 STORED = settings.value_of("profile")
 
@@ -41,7 +44,8 @@ class Profile(_Section):
     staff_approve_every_change: bool | None = None
     returns: Returns = Returns()
     columns: dict[str, str] = {}  # her own headers, each with the column that it stands for
-    statuses: dict[str, Status] = {}  # her own words for an order's status
+    statuses: dict[str, Status | Setback] = {}  # her own words for an order's status
+    sheets: dict[str, SheetKind | Literal["skip"]] = {}  # by name, those that headers don't tell
 
     @model_validator(mode="after")
     def _opens_some_time(self) -> Self:

@@ -86,13 +86,22 @@ _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
 
 # Each follows a press, so somebody is waiting to hear what came of it.
 AWAITED_EVENTS = {
-    each.tag for each in (imports.LoadFiles, LiveChange, cash_orders.KeepOrder, erasure.EraseNow)
+    each.tag
+    for each in (
+        imports.ReadFiles,
+        imports.LoadFiles,
+        LiveChange,
+        cash_orders.KeepOrder,
+        erasure.EraseNow,
+    )
 }
 
 
 async def on_event(context: Context, event: Event) -> Handler:
     """Does the part that waits on the network, if there is one, and returns the rest."""
     match event:
+        case imports.ReadFiles():
+            return await imports.preview_again(context, event)
         case imports.LoadFiles():
             return await imports.load(context, event)
         case LiveChange():

@@ -63,7 +63,7 @@ async def route(turn: Turn) -> Route | Response | Handler:
             return Route.ERASURE if first.action in erasure.EVENTS else Route.EVENT
         case _ if _is_upload(turn):
             return Route.STORE_FILES
-        case Kind.PRESS if first.action in ("confirm", "dismiss"):
+        case Kind.PRESS if confirmations.is_press(first.action):
             return confirmations.press
         case Kind.COMMAND if first.action == "forget" and not context.is_staff:
             return erasure.propose

@@ -23,6 +23,8 @@ KINDS = {
     "products": Text("Products", "المنتجات"),
     "shipping": Text("Shipping prices", "أسعار الشحن"),
     "policies": Text("Policies", "السياسات"),
+    "questions": Text("Questions and answers", "أسئلة وإجاباتها"),
+    "offers": Text("Offers", "العروض"),
     "settings": Text("Settings", "الإعدادات"),
 }
 ACTIONS = {
@@ -33,10 +35,27 @@ ACTIONS = {
 }
 UNCHANGED = Text("unchanged", "زي ما هو")
 COMMA = Text(", ", "، ")
+SEMICOLON = Text("; ", "؛ ")
+LIKEWISE = Text("The same in {count:,} more: {listed}", "ونفس الكلام في {count:,} كمان: {listed}")
+STILL_TO_FIX = "ولسه فيه حاجات محتاجة تصليح ({count:,})، مكتوبة في المعاينة."
+LINES_TO_ADD = (
+    "To teach Hader your own words, add these lines to store.toml, under the tables that it has "
+    "already. Each shows only its first choice, so pick the right one:"
+)
 MORE = Text("and {count:,} more", "و{count:,} كمان")
 ERRORS = Text("To fix ({count:,}):", "محتاج تصليح ({count:,}):")
 WARNINGS = Text("Warnings ({count:,}):", "تنبيهات ({count:,}):")
 READ_AS = Text("{where}: read as {kind}", "{where}: اتقرا على إنه {kind}")
+LEFT_UNREAD = Text("not read, as you asked", "متقراش، زي ما اتفقنا")
+NOT_FOR_CUSTOMERS = Text("Not shown to customers: {value}", "أعمدة مش هتظهر للعملاء: {value}")
+UNPUBLISHED = Text("{value} unpublished, left out", "منتجات مش منشورة، فمش هتتعرض: {value}")
+READ_MONTH_FIRST = Text(
+    "Dates were read with the month first, as they are written there.",
+    "التواريخ فيه مكتوبة بالشهر الأول، واتقرت كده.",
+)
+ELSEWHERE = "باقي المحافظات"
+OFFER_TITLE = "العروض - {name}"
+OFFER_ENDS = "لحد: {end}"
 TAB = Text("sheet {name}", "ورقة {name}")
 ROW = Text("row {row}", "صف {row}")
 COLUMN = Text("column {name}", "عمود {name}")
@@ -50,6 +69,10 @@ ARABIC_FACTS = {
     "fee": "السعر", "free_from": "حد الشحن المجاني", "days": "المدة", "text": "النص",
     "hours": "المواعيد", "days_off": "الإجازات", "returns": "المرتجعات",
     "staff_approve_every_change": "موافقة الفريق", "columns": "الأعمدة", "statuses": "الحالات",
+    "sheets": "الأوراق", "sale_price": "سعر العرض", "category": "القسم", "details": "التفاصيل",
+    "images": "الصور", "extras": "أعمدة تانية", "product_id": "رقم المنتج", "until": "آخر يوم",
+    "variant_id": "رقم النوع", "goods": "سعر المنتجات", "discount": "الخصم", "deposit": "العربون",
+    "remaining": "المتبقي", "phone2": "الرقم التاني", "notes": "الملاحظات", "setback": "التعطيل",
 }  # fmt: skip
 
 # A whole file or sheet is refused
@@ -61,15 +84,16 @@ SAMPLE_DATABASE = Text(
     "شغّله من غير ‎--sample على قاعدة بيانات جديدة.",
 )
 UNKNOWN_FORMAT = Text(
-    "This kind of file can't be read. Save a sheet as .xlsx or .csv, and policies as .md.",
-    "نوع الملف ده مش بيتقري. احفظ الشيت بصيغة xlsx أو csv، والسياسات بصيغة md.",
+    "This kind of file can't be read. Save a sheet as .xlsx or .csv, and policies as .docx, "
+    ".txt or .md.",
+    "نوع الملف ده مش بيتقري. احفظ الشيت بصيغة xlsx أو csv، والسياسات بصيغة docx أو txt.",
 )
 TOO_BIG = Text(
     "The file is over {most} MB. Split it, or leave out old orders.",
     "الملف أكبر من {most} ميجا. قسّمه، أو شيل منه الأوردرات القديمة.",
 )
 TOO_BIG_UNPACKED = Text(
-    "The workbook unpacks to over {most} MB. Split it, or save it as CSV.",
+    "The file unpacks to over {most} MB. Split it, or save it as CSV.",
     "الملف بعد فك الضغط أكبر من {most} ميجا. قسّمه، أو احفظه بصيغة CSV.",
 )
 TOO_MANY_ROWS = Text(
@@ -112,6 +136,22 @@ NOT_PRODUCTS = Text(
 PURCHASES = Text(
     "Not read: by its name, this holds what the store buys. If it is what you sell, rename it.",
     "متقراش لأن اسمه بيقول إنه مشتريات أو مصاريف. لو دي منتجات للبيع، غيّر اسمه.",
+)
+NOT_A_POLICY = Text(
+    "Not read: by its name, this is for staff, and customers would be told what it says. If it is "
+    "for them, rename it.",
+    "متقراش لأن اسمه بيقول إنه للفريق، واللي فيه كان هيتقال للعملاء. لو هو ليهم، غيّر اسمه.",
+)
+OTHER_MONEY = Text(
+    "Not read: this header says that its amounts are not in Egyptian pounds. Write them in pounds, "
+    "and rename it.",
+    "متقراش لأن عنوان العمود بيقول إن مبالغه مش بالجنيه المصري. اكتبها بالجنيه، وغيّر العنوان.",
+)
+OTHER_UNIT = Text(
+    "Not read: this header names a unit, and Hader counts in pieces and pounds. If the figures are "
+    "for one piece as you sell it, take the unit out of the header.",
+    "متقراش لأن عنوان العمود فيه وحدة قياس، وأنا بحسب بالقطعة وبالجنيه. لو الأرقام للقطعة زي ما "
+    "بتتباع، شيل الوحدة من العنوان.",
 )
 REPEATED_COLUMN = Text(
     "Not read: two columns have this header. Rename the one that shouldn't be used.",
@@ -157,9 +197,10 @@ RUINED = Text(
 )
 BAD_STATUS = Text(
     "«{value}» is not a known status. Use new, confirmed, shipped, out_for_delivery, "
-    "delivery_failed, delivered, cancelled or returned, or add it under [statuses] in store.toml.",
+    "delivery_failed, postponed, refused, no_answer, delivered, cancelled or returned, or add it "
+    "under [statuses] in store.toml.",
     "«{value}» مش حالة معروفة. اكتب: جديد، مؤكد، تم الشحن، مع المندوب، فشل التوصيل، تم التسليم، "
-    "ملغي أو مرتجع، أو ضيفها تحت [statuses] في store.toml.",
+    "مؤجل، ملغي أو مرتجع، أو ابعتلي الملف وهسألك على معناها.",
 )
 BAD_AMOUNT = Text(
     "«{value}» is not an amount in pounds. Write it like 1250 or 1250.50.",
@@ -178,9 +219,9 @@ BAD_DATE = Text(
     "«{value}» مش تاريخ. اكتب اليوم والشهر والسنة، زي 25/12/2026.",
 )
 MONTH_FIRST = Text(
-    "«{value}» has the month first, but all dates are read with the day first, so others in this "
-    "column may be wrong too. Write them like 25/12/2026 or 2026-12-25.",
-    "«{value}» مكتوب بالشهر الأول، وكل التواريخ بتتقري باليوم الأول، فراجع العمود كله. "
+    "«{value}» has the month first, but other dates in this column have the day first, so some "
+    "may be wrong. Write them all like 25/12/2026 or 2026-12-25.",
+    "«{value}» مكتوب بالشهر الأول، وفيه تواريخ تانية في العمود باليوم الأول، فراجع العمود كله. "
     "اكتبها كده: 25/12/2026.",
 )
 BAD_LINK = Text(
@@ -230,14 +271,55 @@ BAD_PAYMENT = Text(
     "«{value}» مش موضّح الأوردر مدفوع ولا لأ، فمش هقول المطلوب عند الاستلام. اكتب «كاش» أو «مدفوع».",
 )
 UNREAD_COLUMNS = Text(
-    "These columns were not read: {names}. To use one, name it under [columns] in store.toml.",
-    "الأعمدة دي متقرتش: {names}. لو محتاج واحد منها، عرّفه تحت [columns] في store.toml.",
+    "These columns are not known, so customers won't see them: {names}.",
+    "الأعمدة دي مش معروفة عندي، فمش هتظهر للعملاء: {names}. لو محتاج واحد منها، ابعتلي الملف "
+    "وهسألك عليه.",
 )
 NO_FEE = Text(
     "Rows with no fee were skipped ({count:,}, starting here). Fill in those that you deliver to.",
     "فيه صفوف من غير سعر متحفظتش (عددها {count:,}، وده أولها). اكتب سعر الأماكن اللي بتشحن لها.",
 )
+UNSURE_HEADER = Text(
+    "This column was read as pounds or pieces. Check that what its brackets say agrees.",
+    "العمود ده اتقرا بالجنيه أو بالقطعة. اتأكد إن اللي بين القوسين مش معناه غير كده.",
+)
+PRIVATE_COLUMN = Text(
+    "Costs, wholesale prices and notes never reach customers, so this column is kept for staff, "
+    "whatever the settings say. If it holds something else, rename it.",
+    "التكلفة وسعر الجملة والملاحظات مبتوصلش للعملاء أبداً، فالعمود ده هيفضل للفريق بس. لو فيه "
+    "حاجة تانية، غيّر اسمه.",
+)
+TOO_MANY_EXTRAS = Text(
+    "Only {most} other columns are kept, and these were not: {names}. Remove those you don't need.",
+    "بحفظ {most} عمود زيادة بس، ودول متحفظوش: {names}. شيل الأعمدة اللي مش لازمة.",
+)
+NO_REDUCTION = Text(
+    "«{value}» makes the sale of «{name}» no cheaper than its usual price, so it isn't on sale. "
+    "Mend the figure, or empty the cell.",
+    "«{value}» معناه إن «{name}» في العرض مش أرخص من سعره العادي، فمش هعتبره في عرض. صلّح الرقم "
+    "أو فضّي الخانة.",
+)
+SALE_ENDED = Text(
+    "The new price of «{name}» is at or below its stored sale price, so the sale has ended.",
+    "السعر الجديد لـ «{name}» مش أعلى من سعر العرض المتسجّل، فالعرض اتشال.",
+)
+SALE_KEPT = Text(
+    "«{name}» has a new price, but is still sold at its stored sale price. To change or end the "
+    "sale, add a sale_price column.",
+    "«{name}» سعره اتغيّر، بس لسه بيتباع بسعر العرض المتسجّل. عشان العرض يتغيّر أو يتشال، ضيف عمود "
+    "«السعر بعد الخصم».",
+)
+BAD_IMAGE = Text(
+    "«{value}» is not a photo's address or file name, so it was left out. Copy the photo's link.",
+    "«{value}» مش لينك صورة ولا اسم ملف صورة، فمتحفظش. انسخ لينك الصورة.",
+)
 CONFLICTS = {
+    "figures_disagree": Text(
+        "The figures of order {name} don't add up, counting those stored earlier: «{value}». "
+        "Neither its total nor what is due is quoted until they do.",
+        "أرقام أوردر {name} مش مظبوطة مع بعض، هي واللي متسجّل قبل كده: «{value}». مش هقول إجماليه "
+        "ولا المطلوب فيه لحد ما تتظبط.",
+    ),
     "live_kept": Text(
         "Order {name} comes from the live store, so this row was skipped. Change it in the store.",
         "أوردر {name} جاي من المتجر نفسه، فالصف ده متحفظش. عدّله من المتجر.",

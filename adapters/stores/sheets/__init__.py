@@ -1,4 +1,4 @@
-"""A store's own files: sheets as people keep them, `store.toml` and Markdown policies."""
+"""A store's own files: sheets as people keep them, `store.toml` and policies."""
 
 from adapters.stores.sheets.importing import import_files
 from adapters.stores.sheets.limits import MOST_BYTES

@@ -17,6 +17,8 @@ _POUNDS = re.compile(
 )
 _NUMBER = re.compile(r"(.*?)(?:([.,])(\d+))?")
 _FREE = frozenset(("مجاني", "مجانا", "شحنمجاني", "free", "freeshipping"))
+_NONE = frozenset(map(tidy.word_key, ("لا", "لا يوجد", "مفيش", "بدون", "no", "none")))
+_SETTLED = frozenset(map(tidy.word_key, ("خالص", "مدفوع", "تم الدفع", "paid")))
 
 
 @lru_cache(maxsize=4096)
@@ -59,6 +61,23 @@ def money(cell: str) -> Decimal:
 
 def fee(cell: str) -> Decimal:
     return Decimal() if tidy.word_key(cell) in _FREE else money(cell)
+
+
+def optional_price(cell: str) -> Decimal:
+    return Decimal() if tidy.word_key(cell) in _NONE else money(cell)
+
+
+def deduction(cell: str) -> Decimal:
+    """A discount or a deposit, which some write with a minus."""
+    return optional_price(cell.strip("-−"))
+
+
+def balance(cell: str) -> Decimal:
+    return Decimal() if tidy.word_key(cell) in _SETTLED else optional_price(cell)
+
+
+def is_pounds(currency: str) -> bool:
+    return bool(_POUNDS.fullmatch(currency.lower()))
 
 
 @lru_cache(maxsize=4096)

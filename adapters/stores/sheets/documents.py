@@ -1,12 +1,21 @@
-"""The files that aren't sheets: `store.toml` and Markdown policies."""
+"""The files that aren't sheets: `store.toml`, and policies in Markdown, plain text or Word."""
 
+import io
 import re
 import tomllib
+import zipfile
 from collections import defaultdict
 from collections.abc import Collection
 
 from pydantic import ValidationError
 
+from adapters.stores.sheets.grids import BAD_ARCHIVE
+from adapters.stores.sheets.limits import (
+    MEGABYTE,
+    MOST_TEXT_BYTES,
+    MOST_UNPACKED_BYTES,
+    MOST_WORD_BYTES,
+)
 from adapters.stores.sheets.problems import Unreadable
 from core.store.catalogue.policies import Passage
 from core.store.profile import Profile
@@ -16,6 +25,8 @@ _LONGEST_PARENT = 100  # of a heading, where the titles under it repeat it
 _COMMENT = re.compile(r"<!--.*?(?:-->|\Z)", re.DOTALL)
 # People leave out the space after "##", but "#1" and "#sale" are no headings.
 _HEADING = re.compile(r"^[ \u200e\u200f]*(#{2,6}|#(?=\s))(.*)$|^(.+)\n=+ *$", re.MULTILINE)
+_BULLET = re.compile(r"[-•–▪✓✔] ?|\* ")
+_LONGEST_TITLE = 8  # in words, unless it is a question
 
 
 def profile(text: str, columns: Collection[str]) -> Profile:
@@ -54,3 +65,60 @@ def passages(text: str, untitled: str) -> list[Passage]:
         if any(map(str.isalnum, answer)):
             answers[title].append(answer.strip())
     return [Passage(title, "\n\n".join(answer)) for title, answer in answers.items()]
+
+
+def with_headings(text: str) -> str:
+    """Plain text as Markdown. A title is a short line that opens a paragraph, or a question."""
+    lines = [line.strip() for line in text.splitlines()]
+    if _HEADING.search("\n".join(lines)):
+        return text
+    has_answer = False  # text follows, before any other title
+    for at, line in reversed(list(enumerate(lines))):
+        if any(map(str.isalnum, line)):
+            opens = at == 0 or not any(map(str.isalnum, lines[at - 1]))
+            is_title = has_answer and _could_be_a_title(line, opens)
+            lines[at], has_answer = f"## {line.strip('*_: ')}" if is_title else line, not is_title
+    return "\n".join(lines)
+
+
+def _could_be_a_title(line: str, opens_a_paragraph: bool) -> bool:
+    if _BULLET.match(line) or len(line) > 2 * _LONGEST_PARENT:
+        return False
+    is_short = len(line.split()) <= _LONGEST_TITLE and not line.endswith((".", "،", ",", "!"))
+    return line.endswith(("؟", "?")) or (is_short and (opens_a_paragraph or line.endswith(":")))
+
+
+def of_word(data: bytes) -> str:
+    """A Word file as text, with its headings and bold lines as Markdown's."""
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            parts = archive.infolist()
+        if sum(part.file_size for part in parts) > MOST_UNPACKED_BYTES:
+            raise Unreadable(words.TOO_BIG_UNPACKED, most=MOST_UNPACKED_BYTES // MEGABYTE)
+        if sum(part.file_size for part in parts if ".xml" in part.filename) > MOST_WORD_BYTES:
+            raise Unreadable(words.TEXT_TOO_BIG, most=MOST_TEXT_BYTES // MEGABYTE)
+        return "\n".join(_word_lines(data))
+    except (*BAD_ARCHIVE, KeyError, SyntaxError):  # lxml's errors are of the last kind
+        raise Unreadable(words.DAMAGED) from None
+
+
+def _word_lines(data: bytes) -> list[str]:
+    import docx  # slow to import, and seldom needed
+
+    below = ""  # the next line with words in it
+    lines = []
+    for block in reversed(list(docx.Document(io.BytesIO(data)).iter_inner_content())):
+        if isinstance(block, docx.table.Table):
+            line = "\n".join(" | ".join(cell.text for cell in row.cells) for row in block.rows)
+        elif level := re.fullmatch(r"Heading ([1-5])", (block.style and block.style.name) or ""):
+            line = f"{'#' * int(level[1])} {block.text}"
+        else:
+            line = block.text.strip()
+            is_bold = all(run.bold or run.font.cs_bold for run in block.runs if run.text.strip())
+            # With nothing under it, a bold line is a rule that she stressed.
+            has_answer = below and not below.startswith("#")
+            if line and is_bold and has_answer and _could_be_a_title(line, opens_a_paragraph=True):
+                line = f"###### {line.rstrip(':')}"
+        lines.append(line)
+        below = line or below
+    return lines[::-1]

@@ -8,6 +8,7 @@ import zlib
 from collections.abc import Callable, Iterator
 from datetime import datetime
 from itertools import islice
+from statistics import median, mode
 
 from bs4 import UnicodeDammit
 from python_calamine import (
@@ -25,29 +26,34 @@ from core.wording import importing as words
 Grid = Iterator[list[str]]
 
 HEADER_WITHIN = 50  # rows from the top
+_SEPARATORS = ",;\t|؛"
+_MOST_WORDS = 4  # in a table's usual cell
 _LINE = re.compile(r"[^\r\n]*(?:\r*\n|\r)|[^\r\n]+")
 _FILLED_CELL = re.compile(rb"""r=["']([A-Za-z]{1,3})(\d{1,7})["'][^<>/]*>""")
 # What zipfile raises for a broken, encrypted or oddly compressed archive.
-_BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
+BAD_ARCHIVE = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, ValueError, OSError)
 
 
 def decode(data: bytes) -> str:
     return UnicodeDammit(data, user_encodings=["utf-8", "cp1256"]).unicode_markup or ""
 
 
-def of_text(data: bytes, score: Callable[[list[str]], int]) -> Grid:
+def of_text(text: str, score: Callable[[list[str]], int]) -> Grid:
     """Split at the separator under which some row gets the best `score` as a header."""
-    text = decode(data)
     if max(text.count("\n"), text.count("\r")) > MOST_ROWS:
         raise Unreadable(words.TOO_MANY_ROWS, most=MOST_ROWS)
-    top = [line[: csv.field_size_limit()] for line in islice(_lines(text), HEADER_WITHIN)]
+    splits = _splits(text)
 
-    def best_score(separator: str) -> int:
-        return max(
-            (score(next(csv.reader([line], delimiter=separator))) for line in top), default=0
-        )
+    def fit(separator: str) -> tuple[int, bool]:
+        rows = splits[separator]
+        return max([0, *map(score, rows)]), _are_columns(rows)
 
-    return _split(text, max(",;\t|؛", key=best_score))
+    return _split(text, max(splits, key=fit))
+
+
+def is_table(text: str, is_header: Callable[[list[str]], bool]) -> bool:
+    """Even under headers that aren't known, or customers would be read a list of orders."""
+    return any(_are_columns(rows) or any(map(is_header, rows)) for rows in _splits(text).values())
 
 
 def of_workbook(data: bytes) -> Iterator[tuple[str, Grid]]:
@@ -58,8 +64,26 @@ def of_workbook(data: bytes) -> Iterator[tuple[str, Grid]]:
         for tab in workbook.sheets_metadata:
             if tab.typ == SheetTypeEnum.WorkSheet and tab.visible == SheetVisibleEnum.Visible:
                 yield tab.name, _rows(workbook.get_sheet_by_name(tab.name))
-    except (CalamineError, *_BAD_ARCHIVE):
+    except (CalamineError, *BAD_ARCHIVE):
         raise Unreadable(words.DAMAGED) from None
+
+
+def _splits(text: str) -> dict[str, list[list[str]]]:
+    """The first lines, under each separator."""
+    top = [line[: csv.field_size_limit()] for line in islice(_lines(text), HEADER_WITHIN)]
+    return {
+        separator: [next(csv.reader([line], delimiter=separator)) for line in top if line.strip()]
+        for separator in _SEPARATORS
+    }
+
+
+def _are_columns(rows: list[list[str]]) -> bool:
+    """Most rows have the same number of short cells, as sentences with commas don't."""
+    width = mode(map(len, rows)) if rows else 0
+    alike = [row for row in rows if len(row) == width]
+    if width < 2 or len(alike) < max(2, len(rows) * 0.6):
+        return False
+    return median(len(cell.split()) for row in alike for cell in row) <= _MOST_WORDS
 
 
 def _lines(text: str) -> Iterator[str]:

@@ -9,11 +9,16 @@ from adapters.stores.sheets.reading import Reading, read
 from adapters.stores.sheets.report import ImportReport
 from core.db.database import Database
 from core.egypt import places
+from core.egypt.money import as_number
 from core.store import profile
+from core.store.profile import Profile
 from core.store.settings import MixedContents
 from core.store.sync.merge import Progress, merge
 from core.store.sync.merge_outcome import Conflict, MergeOutcome
+from core.store.sync.questions import NO_ANSWERS, Answers
 from core.wording import importing as words
+
+_AMOUNTS = ("goods", "discount", "shipping", "total", "deposit", "remaining")
 
 
 async def import_files(
@@ -22,24 +27,43 @@ async def import_files(
     now: datetime,
     *,
     dry_run: bool,
+    answers: Answers = NO_ANSWERS,
     progress: Progress | None = None,
 ) -> ImportReport:
     """`files` are names with their contents. A bad one is a problem in the report, never raised."""
-    reading = await asyncio.to_thread(read, files, await db.read(profile.load), now)
+    answered = answers.as_profile()
+    remembered = Profile() if answers.afresh else await db.read(profile.load)
+    reading = await asyncio.to_thread(read, files, remembered.updated_by(answered), now)
+    if answers.meanings:
+        reading.data.profile = answered.updated_by(reading.data.profile or Profile())
+    reading.data.keeps_variants = bool(answers.keeps_variants)
     try:
         outcome = await merge(db, reading.data, now, dry_run=dry_run, progress=progress)
     except MixedContents:
         return ImportReport(MergeOutcome(), [Problem(words.SAMPLE_DATABASE)], dry_run)
     conflicts = [_located(conflict, reading) for conflict in outcome.conflicts]
     unmatched = [Problem(words.UNMATCHED, facts={"name": name}) for name in outcome.unmatched]
-    return ImportReport(outcome, conflicts + reading.problems + unmatched, dry_run, reading.sheets)
+    repriced = [
+        Problem(
+            words.SALE_ENDED if ended else words.SALE_KEPT, facts={"name": name}, is_warning=True
+        )
+        for name, ended in outcome.repriced.items()
+    ]
+    problems = conflicts + reading.problems + unmatched + repriced
+    return ImportReport(
+        outcome, problems, dry_run, reading.sheets, reading.unread, reading.questions
+    )
 
 
 def _located(conflict: Conflict, reading: Reading) -> Problem:
     order = conflict.order
     sheet, row = reading.origins[order.key]
-    column = "address" if conflict.outcome.startswith("address") else "status"
-    place = order.place and places.by_key(order.place).arabic
-    facts = {"name": order.number, "value": "، ".join(filter(None, (place, order.address)))}
+    if conflict.outcome == "figures_disagree":
+        amounts = ((sheet.headers.get(fact, fact), getattr(order, fact)) for fact in _AMOUNTS)
+        column, parts = "total", [f"{name} {as_number(n)}" for name, n in amounts if n is not None]
+    else:
+        column = "address" if conflict.outcome.startswith("address") else "status"
+        parts = [places.by_key(order.place).arabic if order.place else "", order.address]
+    facts = {"name": order.number, "value": "، ".join(filter(None, parts))}
     text, header = words.CONFLICTS[conflict.outcome], sheet.headers.get(column, "")
     return Problem(text, sheet.file, sheet.tab, row, header, facts, is_warning=True)

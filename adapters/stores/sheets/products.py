@@ -1,74 +1,83 @@
 """Sheets of products, with a row for each variant."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Sequence
 from dataclasses import replace
+from datetime import datetime
 from decimal import Decimal
 
 from adapters.stores import tidy
 from adapters.stores.sheets import cells
+from adapters.stores.sheets.dates import DateColumns
 from adapters.stores.sheets.listing import Listing
 from adapters.stores.sheets.problems import Unreadable
-from adapters.stores.sheets.sheet import Layout, Row
+from adapters.stores.sheets.sheet import Row, Sheet
 from adapters.stores.vocabulary import IN_STOCK, TOTALS
+from core.egypt import cairo
 from core.store.catalogue.products import Product
 from core.wording import importing as words
 
-LAYOUT = Layout(
-    "products",
-    {
-        "product": "product, المنتج, product name, اسم المنتج, item, item name, الصنف, اسم الصنف, "
-        "name, الاسم, title, الموديل",
-        "price": "selling price, سعر البيع, price, السعر, unit price, سعر القطعة, سعر المنتج, "
-        "السعر بالجنيه, الثمن",
-        "sku": "sku, الكود, code, product code, كود المنتج, كود الصنف",
-        "variant": "variant, النوع, option, الاختيار, المقاس واللون, المقاس اللون",
-        "colour": "colour, color, اللون, colours, colors, الألوان",
-        "size": "size, المقاس, الحجم, sizes, المقاسات",
-        "stock": "stock, المخزون, quantity, qty, الكمية, الكمية المتاحة, inventory, الرصيد, العدد, "
-        "المتاح, in stock, availability, التوفر, متوفر",
-        "description": "description, الوصف, وصف المنتج, details, التفاصيل",
-        "url": "url, اللينك, link, الرابط, رابط المنتج, لينك المنتج, product url, product link",
-        "aliases": "aliases, أسماء أخرى, أسماء تانية, أسماء بديلة, keywords, كلمات البحث, tags",
-    },
-    required=("product", "price"),
-)
-
 _LINK = re.compile(r"(https?://)?[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*)?", re.IGNORECASE)
+_PHOTO = re.compile(r"(?:photos[/\\])?([^/\\:]+\.(?:jpe?g|png|webp|gif|heic))", re.IGNORECASE)
+_BETWEEN_IMAGES = re.compile(r"[\n|،;]|, |[, ](?=https?:)|(?<=\.jpg|\.png),", re.IGNORECASE)
+_MOST_IMAGES = 10
 _VARIANT = ("variant", "colour", "size")
+_SHARED = ("product", "description", "details", "category", "image", "url", "aliases")
+# For each field that a sheet may leave out, the columns that give it.
+_GIVEN_BY = {
+    **{fact: {fact} for fact in ("stock", "description", "details", "category", "url", "aliases")},
+    "images": {"image"},
+    "sale_price": {"sale_price", "regular_price"},
+}
 
 
-def read(rows: Iterable[Row], listing: Listing[Product | None]) -> set[str]:
+def read(
+    sheet: Sheet, rows: Sequence[Row], listing: Listing[Product | None], now: datetime
+) -> set[str]:
     """Gives the name keys of the products that had a row skipped.
 
-    A platform's rows may also have `in_stock`, and `withdrawn` for what isn't on sale.
+    A platform's rows may also have ids, `in_stock`, and `withdrawn` for what isn't on sale.
     """
-    skipped = set()
+    skipped, withdrawn = set(), set()
     above: dict[str, str] = {}
+    dates = DateColumns(sheet)
     for row in rows:
-        if tidy.word_key(row["product"]) in TOTALS:
+        dates.notice("sale_until", row["sale_until"])
+    for row in rows:
+        if tidy.word_key(row["product"]) in TOTALS or _is_a_heading(row):
             continue
         if row["product"]:
-            above = {c: row[c] for c in ("product", "description", "url", "aliases") if row[c]}
+            above = {column: row[column] for column in _SHARED if row[column]}
         elif any(row[column] for column in _VARIANT):
             row.cells = above | row.cells  # People name a product once, beside its first variant.
         try:
             if row.fault:
                 raise row.fault
-            named = _named(row)
-            product = None if row["withdrawn"] else _described(named, row)
+            named, product = _named(row), None
+            if row["withdrawn"]:
+                withdrawn.add(named.product_id or named.name_key)
+                # It may have been stored without its ids.
+                listing.entries.setdefault(replace(named, product_id="").key, None)
+            else:
+                product = _described(_priced(named, row, dates, now), row)
             listing.add(named.key, product, row, "sku" if named.sku else "product", _silent_on(row))
             if named.key not in listing.entries:
                 skipped.add(named.name_key)
         except Unreadable as error:
-            row.sheet.report(error, words.ROW_SKIPPED)
+            sheet.report(error, words.ROW_SKIPPED)
             skipped.add(Product(above.get("product", ""), Decimal()).name_key)
+    if withdrawn:
+        sheet.remarks[words.UNPUBLISHED] = len(withdrawn)
     return skipped
+
+
+def _is_a_heading(row: Row) -> bool:
+    return row.cells.keys() == {"category"}
 
 
 def _silent_on(row: Row) -> frozenset[str]:
     given = {*row.sheet.headers, *row.cells}
-    absent = {"stock", "description", "url", "aliases"} - given
+    absent = {fact for fact, columns in _GIVEN_BY.items() if given.isdisjoint(columns)}
     if not row.sheet.layout.translate:  # A platform always tells these two.
         if "stock" in absent:
             absent.add("in_stock")
@@ -79,20 +88,44 @@ def _silent_on(row: Row) -> frozenset[str]:
 
 def _named(row: Row) -> Product:
     variant = " / ".join(filter(None, (row.read(column, cells.text) for column in _VARIANT)))
-    sku = row.read("sku", cells.code) or ""
-    return Product(row.need("product", cells.text), Decimal(), variant, sku)
+    sku, product_id, variant_id = (
+        row.read(column, cells.code) or "" for column in ("sku", "product_id", "variant_id")
+    )
+    name = row.need("product", cells.text)
+    return Product(name, Decimal(), variant, sku, product_id=product_id, variant_id=variant_id)
+
+
+def _priced(product: Product, row: Row, dates: DateColumns, now: datetime) -> Product:
+    """Beside a price before the sale, the plain price is today's."""
+    price = row.need("price", cells.money)
+    sale, before = (
+        row.read(column, cells.optional_price) for column in ("sale_price", "regular_price")
+    )
+    if before and before > price:
+        price, sale = before, sale or price
+    elif before and before < price:
+        row.sheet.warn(row.error(words.NO_REDUCTION, "regular_price", name=product.name))
+    if sale and sale >= price:
+        row.sheet.warn(row.error(words.NO_REDUCTION, "sale_price", name=product.name))
+        sale = None
+    ends = sale and row.read("sale_until", dates.reader("sale_until"))
+    is_over = ends and cairo.days_between(now, ends) < 0
+    return replace(product, price=price, sale_price=None if is_over else sale or None)
 
 
 def _described(product: Product, row: Row) -> Product:
     in_words = IN_STOCK.get(tidy.word_key(row["stock"]))
     return replace(
         product,
-        price=row.need("price", cells.money),
         stock=row.read("stock", _stock) if in_words is None else None,
         in_stock=IN_STOCK.get(tidy.word_key(row["in_stock"]), in_words),
         description=tidy.description(row["description"]),
+        details=tidy.lines(row["details"]),
+        category=tidy.description(row["category"]),
+        images=_images(row),
         url=row.read("url", _link) or "",
         aliases=tidy.description(row["aliases"]),
+        extras=row.extras,
     )
 
 
@@ -106,3 +139,16 @@ def _link(cell: str) -> str:
     if not (match := _LINK.fullmatch(cell)):
         raise Unreadable(words.BAD_LINK)
     return cell if match[1] else f"https://{cell}"
+
+
+def _images(row: Row) -> tuple[str, ...]:
+    """A product is worth selling without its photo."""
+    images = []
+    for part in filter(None, map(str.strip, _BETWEEN_IMAGES.split(row["image"]))):
+        if photo := _PHOTO.fullmatch(part):
+            images.append(photo[1])
+        elif (link := _LINK.fullmatch(part)) and link[4]:
+            images.append(_link(part))
+        else:
+            row.sheet.warn(row.error(words.BAD_IMAGE, "image", value=part))
+    return tuple(dict.fromkeys(images))[:_MOST_IMAGES]

@@ -9,35 +9,23 @@ from adapters.stores.sheets import cells
 from adapters.stores.sheets.dates import MONTHS
 from adapters.stores.sheets.listing import Listing
 from adapters.stores.sheets.problems import Unreadable
-from adapters.stores.sheets.sheet import Layout, Row
+from adapters.stores.sheets.sheet import Row
 from adapters.stores.vocabulary import IN_STOCK, TOTALS
 from core.egypt import places
 from core.egypt.arabic import normalise, western_digits
 from core.egypt.places import Place, lookup
-from core.store.shipping import Rate
+from core.store.shipping import ELSEWHERE, Rate
 from core.wording import importing as words
-
-LAYOUT = Layout(
-    "shipping",
-    {
-        "place": "place, المحافظة, المكان, governorate, المحافظات, zone, region, destination",
-        "city": "city, المدينة, town, المركز",
-        "area": "area, المنطقة, المناطق, district, الحي",
-        "fee": "fee, سعر الشحن, shipping fee, shipping cost, shipping price, shipping, "
-        "delivery fee, مصاريف الشحن, تكلفة الشحن, رسوم الشحن, قيمة الشحن, الشحن, سعر التوصيل, "
-        "مصاريف التوصيل, price, السعر, cost, التكلفة, الرسوم, rate",
-        "free_from": "free from, مجاني من, free shipping from, free over, free above, "
-        "شحن مجاني من, مجاني فوق, شحن مجاني فوق, حد الشحن المجاني, الشحن المجاني",
-        "days": "days, المدة, delivery days, delivery time, مدة التوصيل, مدة الشحن, أيام التوصيل, "
-        "عدد الأيام, الأيام",
-    },
-    required=("place", "fee"),
-    stand_ins={"city": "place", "area": "place"},
-)
 
 _WHERE = ("place", "city", "area")  # from the widest
 _WHOLE = frozenset(
     map(tidy.word_key, ("all", "الكل", "كل المناطق", "جميع المناطق", "باقي المناطق"))
+)
+_ELSEWHERE = re.compile(
+    r"(?:(?:با?قي|بقيه|كل|جميع|اي)(?:باقي)?(?:محافظات|محافظه|مناطق|اماكن|مكان|مدن|جمهوريه|مصر)"
+    r"|محافظات(?=.)|مناطق(?=.))(?:مصر|جمهوريه|تانيه?|اخري?)?|باقي|اخري|غيرذلك"
+    r"|(?:all)?others?(?:governorates|cities|areas|places)?|(?:every|any)whereelse|elsewhere"
+    r"|restof(?:egypt|thecountry|(?:the)?governorates)|allgovernorates|allegypt"
 )
 _AND = re.compile(r"[&+]| and | و(?!ادي|اح[ةه]|سط)", re.IGNORECASE)
 _SEPARATOR = re.compile(rf"[،,/]| - |{_AND.pattern}", re.IGNORECASE)
@@ -79,11 +67,9 @@ class Rates:
 
     def _add(self, row: Row) -> None:
         widest, *narrower = [column for column in _WHERE if row[column]] or ["place"]
-        groups = row.need(widest, _groups)
-        for column in narrower:
-            groups = row.need(column, partial(_within, groups))
+        groups = _keys(row, widest, narrower)
         silent_on = frozenset({"free_from", "days"} - row.sheet.headers.keys())
-        self._named.update(group[0].key for group in groups if len(group) == 1)
+        self._named.update(group[0] for group in groups if len(group) == 1)
         terms = None
         if IN_STOCK.get(tidy.word_key(row["fee"])) is not False:  # غير متاح is "not served"
             fee, free_from = row.need("fee", cells.fee), row.read("free_from", cells.money)
@@ -91,9 +77,20 @@ class Rates:
             terms = fee, free_from or None, row.read("days", _days) or ""
         for group in groups:
             listing = self._of_regions if len(group) > 1 else self._of_places
-            for place in group:
-                rate = Rate(place.key, *terms) if terms else None
-                listing.add(place.key, rate, row, (widest, *narrower)[-1], silent_on)
+            for key in group:
+                rate = Rate(key, *terms) if terms else None
+                listing.add(key, rate, row, (widest, *narrower)[-1], silent_on)
+
+
+def _keys(row: Row, widest: str, narrower: list[str]) -> list[list[str]]:
+    """Of each place or region that the row names."""
+    is_whole = all(tidy.word_key(row[column]) in _WHOLE for column in narrower)
+    if is_whole and _ELSEWHERE.fullmatch(tidy.word_key(row[widest])):
+        return [[ELSEWHERE]]
+    groups = row.need(widest, _groups)
+    for column in narrower:
+        groups = row.need(column, partial(_within, groups))
+    return [[place.key for place in group] for group in groups]
 
 
 def _groups(cell: str) -> list[list[Place]]:

@@ -5,24 +5,29 @@ from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path, PurePath
 
-from adapters.stores.sheets import documents, grids, orders, products, rates, shopify, woocommerce
+from adapters.stores.sheets import documents, grids, layouts, orders, passages, products, rates
+from adapters.stores.sheets.drafts import Draft
 from adapters.stores.sheets.grids import Grid
+from adapters.stores.sheets.headers import Headers, is_for_staff, name_of
 from adapters.stores.sheets.limits import MEGABYTE, MOST_BYTES, MOST_TEXT_BYTES
 from adapters.stores.sheets.listing import Listing
 from adapters.stores.sheets.problems import Problem, Unreadable
-from adapters.stores.sheets.sheet import Headers, Sheet
+from adapters.stores.sheets.sheet import Sheet
 from core.store.catalogue.products import Product
+from core.store.extras import FOR_CUSTOMERS, FOR_STAFF
 from core.store.profile import Profile
 from core.store.sync.merge import StoreData
+from core.store.sync.questions import Question
 from core.wording import importing as words
 
-_SUFFIXES = (".toml", ".md", ".csv", ".tsv", ".txt", ".xlsx")
-
-# On a tie the first wins: orders that lack a column must be refused, not taken for products.
-_TEMPLATES = (orders.LAYOUT, products.LAYOUT, rates.LAYOUT)
-_LAYOUTS = (*_TEMPLATES, shopify.ORDERS, shopify.PRODUCTS, woocommerce.PRODUCTS)
+_SUFFIXES = (".toml", ".md", ".docx", ".csv", ".tsv", ".txt", ".xlsx")
 _NOT_FOR_US = (words.NO_HEADER, words.PURCHASES)
-_COLUMNS = {column for layout in _TEMPLATES for column in layout.headers}
+_COLUMNS = {FOR_STAFF, FOR_CUSTOMERS} | {
+    name
+    for layout in layouts.ALL
+    for column in layout.headers
+    for name in (column, f"{layout.kind}.{column}")
+}
 
 
 @dataclass
@@ -31,15 +36,17 @@ class Reading:
     problems: list[Problem] = field(default_factory=list)
     origins: dict[str, tuple[Sheet, int]] = field(default_factory=dict)  # each order's first row
     sheets: list[Sheet] = field(default_factory=list)  # those that were read
+    unread: list[str] = field(default_factory=list)  # at her word
+    questions: list[Question] = field(default_factory=list)
 
 
 def files_in(folder: Path) -> list[Path]:
-    """Without a README, hidden files or Excel's locks. Other spreadsheets get their refusal."""
+    """Without a README, hidden files or Excel's locks. Other office files get their refusal."""
     return [
         path
         for path in sorted([*folder.iterdir(), *folder.glob("policies/*")])
         if path.is_file()
-        and _suffix(path.name) in (*_SUFFIXES, ".xls", ".ods", ".numbers")
+        and _suffix(path.name) in (*_SUFFIXES, ".xls", ".ods", ".numbers", ".doc")
         and not path.name.lower().startswith((".", "~$", "readme"))
     ]
 
@@ -59,7 +66,7 @@ class _Reader:
     def __init__(self, store: Profile, now: datetime) -> None:
         self.reading = Reading()
         self._store, self._now = store, now
-        self._drafts: dict[str, orders.Draft] = {}
+        self._drafts: dict[str, Draft] = {}
         self._products = Listing[Product | None]()
         self._rates = rates.Rates()
 
@@ -69,19 +76,27 @@ class _Reader:
             raise Unreadable(words.UNKNOWN_FORMAT)
         if len(data) > MOST_BYTES:
             raise Unreadable(words.TOO_BIG, most=MOST_BYTES // MEGABYTE)
-        if suffix in (".toml", ".md"):
-            self._read_document(_as_meant(name), data)
-            return
-        headers = Headers(_LAYOUTS, self._store.columns)
-        if suffix == ".xlsx" or data.startswith(b"PK\x03\x04"):
+        headers = Headers(self._store)
+        if suffix == ".docx":
+            self._read_document(_as_meant(name), documents.of_word(data))
+        elif suffix in (".toml", ".md"):
+            self._read_document(_as_meant(name), grids.decode(data))
+        elif suffix == ".xlsx" or data.startswith(b"PK\x03\x04"):
             self._read_tabs(name, grids.of_workbook(data), headers)
         else:
-            self._read_tabs(name, [("", grids.of_text(data, headers.score))], headers)
+            text = grids.decode(data)
+            if suffix == ".txt" and not grids.is_table(text, headers.is_header):
+                self._read_document(PurePath(name), text)
+            else:
+                self._read_tabs(name, [("", grids.of_text(text, headers.score))], headers)
 
     def finish(self) -> Reading:
         reading = self.reading
         for sheet in reading.sheets:
             reading.problems += sorted(sheet.problems, key=lambda problem: problem.row)
+            reading.questions += sheet.questions
+        once = {question.about: question for question in reading.questions}
+        reading.questions = sorted(once.values(), key=lambda each: bool(each.if_skipped))
         reading.origins = {key: (draft.sheet, draft.row) for key, draft in self._drafts.items()}
         reading.data.orders = orders.finish(self._drafts)
         reading.data.products = self._products.entries
@@ -89,15 +104,18 @@ class _Reader:
         reading.data.silent_on = self._products.silent_on | self._rates.silent_on
         return reading
 
-    def _read_document(self, path: PurePath, data: bytes) -> None:
+    def _read_document(self, path: PurePath, text: str) -> None:
         found = self.reading.data
-        if len(data) > MOST_TEXT_BYTES:
+        if len(text.encode(errors="replace")) > MOST_TEXT_BYTES:
             raise Unreadable(words.TEXT_TOO_BIG, most=MOST_TEXT_BYTES // MEGABYTE)
-        text = grids.decode(data)
-        is_policy = path.suffix.lower() == ".md"
+        is_policy = path.suffix.lower() != ".toml"
         if path.name in found.policies if is_policy else found.profile:
             raise Unreadable(words.REPEATED_FILE)
         if is_policy:
+            if path.suffix.lower() != ".md":
+                if is_for_staff(path.stem):
+                    raise Unreadable(words.NOT_A_POLICY)
+                text = documents.with_headings(text)
             # By name alone, so that the same file dropped in chat replaces the folder's.
             found.policies[path.name] = documents.passages(text, untitled=path.stem)
         else:
@@ -105,13 +123,17 @@ class _Reader:
             self._store = self._store.updated_by(found.profile)
 
     def _read_tabs(self, file: str, tabs: Iterable[tuple[str, Grid]], headers: Headers) -> None:
-        before, refused = len(self.reading.sheets), []
+        before, refused = len(self.reading.sheets) + len(self.reading.unread), []
         for tab, grid in tabs:
             try:
                 self._read_sheet(file, tab, grid, headers)
             except Unreadable as error:
-                refused.append((tab, error))
-        any_read = len(self.reading.sheets) > before
+                if error.text == words.LEFT_UNREAD:
+                    self.reading.unread.append(name_of(file, tab))
+                else:
+                    refused.append((tab, error))
+        any_read = len(self.reading.sheets) + len(self.reading.unread) > before
+        self.reading.questions += [why.question for _, why in refused if why.question]
         if not (any_read or refused):
             raise Unreadable(words.NO_HEADER)
         # Beside its tables, a workbook often has a sheet of notes, sums or purchases.
@@ -131,9 +153,16 @@ class _Reader:
             case "orders":
                 orders.combine(self._drafts, orders.read(sheet, rows, self._store.statuses))
             case "products":
-                self.reading.data.partly_read |= products.read(list(rows), self._products)
+                skipped = products.read(sheet, list(rows), self._products, self._now)
+                self.reading.data.partly_read |= skipped
             case "shipping":
                 self._rates.read(list(rows))
+            case kind:
+                # Not by file, so that "store (2).xlsx" replaces the offers of "store.xlsx".
+                source = f"{kind} in {name_of(file, tab)}"
+                found = passages.read(sheet, list(rows), self._store.columns)
+                policies = self.reading.data.policies
+                policies[source] = [*policies.get(source, ()), *found]
         self.reading.sheets.append(sheet)
 
 

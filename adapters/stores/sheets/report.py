@@ -1,19 +1,24 @@
 """What an import did or would do, and what is wrong in the files, for people to read."""
 
-from collections import Counter
+import json
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from pathlib import PurePath
 from typing import get_args
 
-from adapters.stores.sheets.problems import Problem
+from adapters.stores.sheets.problems import Problem, quoted
 from adapters.stores.sheets.sheet import Sheet
 from core.store.sync.merge_outcome import DataKind, Difference, MergeOutcome
+from core.store.sync.questions import Question
 from core.wording import importing as words
 from core.wording.importing import Language
 
-_LONGEST_VALUE = 100
+_LONGEST_PATH = 100
 _MOST_SHEETS = 20
+_MOST_RANGES = 40
+_MOST_LINES_TO_ADD = 200
 
 
 @dataclass(frozen=True)
@@ -22,6 +27,12 @@ class ImportReport:
     problems: Sequence[Problem]
     dry_run: bool
     sheets: Sequence[Sheet] = ()
+    unread: Sequence[str] = ()
+    questions: Sequence[Question] = ()
+
+    @property
+    def left_out(self) -> list[str]:
+        return [quoted(name) for name in self.outcome.left_out]
 
     @property
     def has_changes(self) -> bool:
@@ -38,37 +49,71 @@ class ImportReport:
         return all(problem.is_warning for problem in self.problems)
 
     def in_english(self) -> str:
-        """For a terminal."""
-        return "\n".join(self._lines("english", most_names=20, most_problems=200))
+        """For a terminal, where she answers in `store.toml`."""
+        lines = self._lines("english", most_names=20, most_repeats=200)
+        return "\n".join([*lines, *_lines_to_add(self.questions[:_MOST_LINES_TO_ADD])])
 
     def in_arabic(self) -> str:
         """For a chat message, to be shown literally."""
-        return "\n".join(self._lines("arabic", most_names=5, most_problems=6))
+        return "\n".join(self._lines("arabic", most_names=5, most_repeats=10))
 
-    def _lines(self, language: Language, most_names: int, most_problems: int) -> Iterator[str]:
+    def in_brief(self) -> str:
+        """For someone who has read the preview."""
+        counts = (line for line in self._changes("arabic", 0) if not line.startswith(" "))
+        mistakes = sum(not problem.is_warning for problem in self.problems)
+        left = [words.STILL_TO_FIX.format(count=mistakes)] if mistakes else []
+        return "\n".join([self._headline.arabic, *counts, *left])
+
+    @property
+    def _headline(self) -> words.Text:
         done = words.SAVED if self.has_changes else words.NO_CHANGES
-        yield (words.PREVIEW if self.dry_run else done).say(language)
+        return words.PREVIEW if self.dry_run else done
+
+    def _lines(self, language: Language, most_names: int, most_repeats: int) -> Iterator[str]:
+        yield self._headline.say(language)
         yield from (_read_as(sheet, language) for sheet in self.sheets[:_MOST_SHEETS])
         if len(self.sheets) > _MOST_SHEETS:
             yield words.MORE.say(language, count=len(self.sheets) - _MOST_SHEETS)
+        yield from (f"{quoted(name)}: {words.LEFT_UNREAD.say(language)}" for name in self.unread)
+        yield from self._changes(language, most_names)
+        for heading, is_warning in ((words.ERRORS, False), (words.WARNINGS, True)):
+            if problems := [each for each in self.problems if each.is_warning == is_warning]:
+                yield "\n" + heading.say(language, count=len(problems))
+                for first, *repeats in _grouped(problems):
+                    yield f"• {_described(first, language)}"
+                    if repeats:
+                        yield f"  {_likewise(repeats, language, most_repeats)}"
+
+    def _changes(self, language: Language, most_names: int) -> Iterator[str]:
         for kind in get_args(DataKind):
             differences = [each for each in self.outcome.differences if each.kind == kind]
             yield from _summary(
                 kind, differences, self.outcome.unchanged[kind], language, most_names
             )
-        for heading, is_warning in ((words.ERRORS, False), (words.WARNINGS, True)):
-            if problems := [each for each in self.problems if each.is_warning == is_warning]:
-                yield "\n" + heading.say(language, count=len(problems))
-                shown = _varied(problems, most_problems)
-                yield from (f"• {_described(problem, language)}" for problem in shown)
-                if left := len(problems) - len(shown):
-                    yield words.MORE.say(language, count=left)
 
 
 def _read_as(sheet: Sheet, language: Language) -> str:
-    tab = sheet.tab and words.TAB.say(language, name=_quoted(sheet.tab))
+    tab = sheet.tab and words.TAB.say(language, name=quoted(sheet.tab))
     kind = words.KINDS[sheet.layout.kind].say(language).lower()
-    return words.READ_AS.say(language, where=tab or _quoted(PurePath(sheet.file).name), kind=kind)
+    read = words.READ_AS.say(language, where=tab or quoted(PurePath(sheet.file).name), kind=kind)
+    remarks = (t.say(language, value=quoted(str(v), most=300)) for t, v in sheet.remarks.items())
+    return "\n  ".join([read, *remarks])
+
+
+def _lines_to_add(questions: Sequence[Question]) -> Iterator[str]:
+    if questions:
+        yield "\n" + words.LINES_TO_ADD
+    by_table = defaultdict(list)
+    for question in questions:
+        meanings = [meaning for _, meaning in question.options]
+        first, *others = (each for each in meanings if each.table == meanings[0].table)
+        choices = (quoted(m.stands_for if m.word == first.word else m.word) for m in others)
+        # JSON's strings are TOML's too.
+        word = json.dumps(first.word, ensure_ascii=not first.word.isprintable())
+        line = f'{word} = "{first.stands_for}"'
+        by_table[first.table].append(f"{line}  # or {', '.join(choices)}" if others else line)
+    for table, lines in by_table.items():
+        yield from (f"[{table}]", *lines)
 
 
 def _summary(
@@ -93,33 +138,54 @@ def _summary(
 def _named(difference: Difference, language: Language) -> str:
     names = words.ARABIC_FACTS if language == "arabic" else {}
     facts = words.COMMA.say(language).join(names.get(fact, fact) for fact in difference.facts)
-    return f"{_quoted(difference.name)} ({facts})" if facts else _quoted(difference.name)
+    if difference.kind == "settings" and language == "arabic":
+        return facts  # She may never have seen the file.
+    return f"{quoted(difference.name)} ({facts})" if facts else quoted(difference.name)
 
 
-def _varied(problems: list[Problem], most: int) -> list[Problem]:
+def _grouped(problems: list[Problem]) -> list[list[Problem]]:
     """One mistake repeated a thousand times must not hide the others."""
-    seen = Counter[object]()
-    ranked = []
-    for at, problem in enumerate(problems):
-        seen[sort := (problem.text, problem.file, problem.column)] += 1
-        ranked.append((seen[sort], at))
-    return [problems[at] for at in sorted(at for _, at in sorted(ranked)[:most])]
+    groups = defaultdict(list)
+    for each in problems:
+        groups[each.text, each.consequence, each.file, each.tab, each.column].append(each)
+    return list(groups.values())
+
+
+def _likewise(repeats: list[Problem], language: Language, most: int) -> str:
+    """Each value once with its rows, and past `most` values the rows alone."""
+    rows_of = defaultdict(list)
+    for each in repeats:
+        shown = (each.facts.get(f) for f in ("value", "name") if f"{{{f}}}" in each.text.english)
+        rows_of[" ".join(quoted(str(fact), most=40) for fact in shown if fact)].append(each.row)
+    values = list(rows_of)
+    parts = [
+        " ".join(filter(None, (value and f"«{value}»", _rows(rows_of[value], language))))
+        for value in values[:most]
+    ]
+    if rest := [row for value in values[most:] for row in rows_of[value]]:
+        parts.append(_rows(rest, language) or words.MORE.say(language, count=len(rest)))
+    listed = words.SEMICOLON.say(language).join(filter(None, parts))
+    return words.LIKEWISE.say(language, count=len(repeats), listed=listed)
+
+
+def _rows(numbers: list[int], language: Language) -> str:
+    """Such as 2-9, 14."""
+    numbered = enumerate(sorted(set(numbers) - {0}))
+    runs = [[n for _, n in run] for _, run in groupby(numbered, lambda each: each[1] - each[0])]
+    ranges = [f"{run[0]}-{run[-1]}" if run[1:] else str(run[0]) for run in runs[:_MOST_RANGES]]
+    if more := sum(map(len, runs[_MOST_RANGES:])):
+        ranges.append(words.MORE.say(language, count=more))
+    return words.ROW.say(language, row=words.COMMA.say(language).join(ranges)) if ranges else ""
 
 
 def _described(problem: Problem, language: Language) -> str:
-    facts = {k: _quoted(v) if isinstance(v, str) else v for k, v in problem.facts.items()}
+    facts = {k: quoted(v) if isinstance(v, str) else v for k, v in problem.facts.items()}
     where = (
-        problem.file and _quoted(problem.file[-_LONGEST_VALUE:]),
-        problem.tab and words.TAB.say(language, name=_quoted(problem.tab)),
+        problem.file and quoted(problem.file[-_LONGEST_PATH:]),
+        problem.tab and words.TAB.say(language, name=quoted(problem.tab)),
         problem.row and words.ROW.say(language, row=problem.row),
-        problem.column and words.COLUMN.say(language, name=_quoted(problem.column)),
+        problem.column and words.COLUMN.say(language, name=quoted(problem.column)),
     )
     place = words.COMMA.say(language).join(part for part in where if part)
     what = " ".join(t.say(language, **facts) for t in (problem.text, problem.consequence) if t)
     return f"{place}: {what}" if place else what
-
-
-def _quoted(text: str) -> str:
-    """A file's text can neither start a line of ours nor command the terminal."""
-    shown = "".join(char if char.isprintable() else " " for char in text[:_LONGEST_VALUE])
-    return shown + "…" * (len(text) > _LONGEST_VALUE)

@@ -27,22 +27,30 @@ def _products(rows: Iterator[Row], now: datetime) -> Iterator[Row]:
             yield Row(row.sheet, row.number, row.cells, row.error(words.NO_PARENT, "parent"))
             continue
         try:
-            price, fault = _price(row, now), row.fault
+            sale, fault = _sale(row, now), row.fault
         except Unreadable as error:
-            price, fault = "", error
+            sale, fault = "", error
+        price = row["price"] or sale
         stock = parent["stock"] if row["stock"] == "parent" else row["stock"]
         descriptions = dict.fromkeys((parent["summary"], parent["description"], row["description"]))
         hidden = any(_flag(each["published"]) not in ("", "1", "true") for each in (row, parent))
+        hidden |= parent["visibility"].lower() == "hidden"
         facts = {
             "product": parent["product"],
             "price": price,
+            "sale_price": sale if row["price"] else "",
+            "product_id": parent["id"],
+            "variant_id": "" if parent is row else row["id"],
+            "category": parent["category"],
+            "details": _details(row, parent),
+            "image": "\n".join(filter(None, (row["image"], parent["image"]))),
             "sku": row["sku"],
             "variant": "" if parent is row else _variant(row, parent),
             "stock": stock,
             "in_stock": _IN_STOCK.get(_flag(row["in_stock"]), ""),
             "description": tidy.plain_text(" ".join(descriptions).replace("\\n", " ")),
             "url": parent["url"],
-            "aliases": ", ".join(filter(None, (parent["categories"], parent["aliases"]))),
+            "aliases": ", ".join(filter(None, (parent["category"], parent["aliases"]))),
             # WooCommerce doesn't sell what has no price.
             "withdrawn": "yes" if hidden or not price else "",
         }
@@ -53,10 +61,18 @@ def _flag(cell: str) -> str:
     return cell.lower().removesuffix(".0")
 
 
-def _price(row: Row, now: datetime) -> str:
+def _sale(row: Row, now: datetime) -> str:
     starts, ends = (row.read(column, dates.moment) or now for column in ("sale_from", "sale_to"))
-    on_sale = row["sale"] and starts <= now and cairo.days_between(now, ends) >= 0
-    return row["sale"] if on_sale else row["price"]
+    on_sale = row["sale_price"] and starts <= now and cairo.days_between(now, ends) >= 0
+    return row["sale_price"] if on_sale else ""
+
+
+def _details(row: Row, parent: Row) -> str:
+    """The attributes that the shop shows, other than those that tell variations apart."""
+    varying = {row[f"name{n}"] for n in _ATTRIBUTES if row is not parent}
+    shown = (n for n in _ATTRIBUTES if _flag(parent[f"visible{n}"]) not in ("0", "false"))
+    pairs = ((parent[f"name{n}"], parent[f"value{n}"]) for n in shown)
+    return "\n".join(f"{name}: {value}" for name, value in pairs if value and name not in varying)
 
 
 def _variant(row: Row, parent: Row) -> str:
@@ -81,15 +97,19 @@ PRODUCTS = Layout(
         "sale_to": "Date sale price ends",
         "in_stock": "In stock?",
         "stock": "Stock",
-        "sale": "Sale price",
+        "sale_price": "Sale price",
         "price": "Regular price",
-        "categories": "Categories",
+        "category": "Categories",
+        "visibility": "Visibility in catalog",
+        "image": "Images",
         "aliases": "Tags",
         "parent": "Parent",
         "url": "External URL",
         **{f"name{n}": f"Attribute {n} name" for n in _ATTRIBUTES},
-        **{f"value{n}": f"Attribute {n} value(s)" for n in _ATTRIBUTES},
+        **{f"value{n}": f"Attribute {n} value(s), Attribute {n} value" for n in _ATTRIBUTES},
+        **{f"visible{n}": f"Attribute {n} visible" for n in _ATTRIBUTES},
     },
     required=("type", "product", "price"),
     translate=_products,
+    mark="type",
 )

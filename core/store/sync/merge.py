@@ -1,7 +1,7 @@
 """Merging all that a source gave, in transactions short enough for the bot to keep answering."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -21,6 +21,7 @@ from core.store.shipping import Rate
 from core.store.sync import merge_orders, product_matching
 from core.store.sync.merge_lists import merge_policies, merge_products, merge_profile, merge_rates
 from core.store.sync.merge_outcome import MergeOutcome
+from core.store.sync.questions import Answers, Question
 
 _BATCH = 500
 # SQLite keeps no queue of writers: another process gets in only if it finds the file free.
@@ -42,6 +43,8 @@ class StoreData:
     silent_on: dict[str, frozenset[str]] = field(default_factory=dict)
     # The name keys of products with a row that couldn't be read. They lose no variant.
     partly_read: set[str] = field(default_factory=set)
+    keeps_variants: bool = False  # even those that a listed product's rows leave out
+    old_keys: dict[str, str] = field(default_factory=dict)  # of products, found by matching
     # Grouped by the fields that the source is silent on.
     orders: Mapping[frozenset[str], Sequence[Order]] = field(default_factory=dict)
 
@@ -52,14 +55,31 @@ class Preview(Protocol):
     @property
     def is_usable(self) -> bool: ...
 
+    @property
+    def problems(self) -> Sized: ...
+
+    @property
+    def questions(self) -> Sequence[Question]: ...
+
+    @property
+    def left_out(self) -> Sequence[str]: ...
+
     def in_arabic(self) -> str: ...
+
+    def in_brief(self) -> str: ...
 
 
 class Importer(Protocol):
     """Reads named files into a `StoreData`, and merges that."""
 
     async def __call__(
-        self, db: Database, files: Sequence[tuple[str, bytes]], now: datetime, *, dry_run: bool
+        self,
+        db: Database,
+        files: Sequence[tuple[str, bytes]],
+        now: datetime,
+        *,
+        dry_run: bool,
+        answers: Answers,
     ) -> Preview: ...
 
 
@@ -76,10 +96,11 @@ async def merge(
     outcome = MergeOutcome()
     if data.products:
         stored = await db.read(products.everything)
-        matched, outcome.unmatched = await asyncio.to_thread(
-            product_matching.match, stored, data.products, data.silent_on, data.partly_read
+        matched = await asyncio.to_thread(
+            product_matching.match, stored, data.products, data.silent_on, data.partly_read, outcome
         )
-        data = replace(data, products=matched)
+        dropped = {} if data.keeps_variants else dict.fromkeys(matched.left_out)
+        data = replace(data, products=matched.products | dropped, old_keys=matched.old_keys)
     steps = list(_steps(data, now, dry_run, first_load))
     await db.read(settings.check_contents, "real")
     if steps and not dry_run:
@@ -116,7 +137,7 @@ def _steps(data: StoreData, now: datetime, dry_run: bool, first_load: bool) -> I
         yield partial(merge_policies, source=source, passages=passages, now=now, dry_run=dry_run)
     listed = iter(data.products.items())
     while some := dict(islice(listed, _BATCH)):
-        yield partial(merge_products, batch=some, dry_run=dry_run)
+        yield partial(merge_products, batch=some, old_keys=data.old_keys, dry_run=dry_run)
     for silent_on, orders in data.orders.items():
         step = partial(
             merge_orders.merge, now=now, silent_on=silent_on, quietly=first_load, dry_run=dry_run

@@ -4,8 +4,9 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, update
 
+from core.db.tables.catalogue import products as products_table
 from core.egypt import places
 from core.store import profile, shipping
 from core.store.catalogue import policies, products
@@ -14,20 +15,33 @@ from core.store.catalogue.products import Product
 from core.store.profile import Profile
 from core.store.shipping import Rate
 from core.store.sync.merge_outcome import Difference, MergeOutcome
+from core.store.sync.product_matching import full_name
+from core.wording import importing as words
 
 
 def merge_products(
-    tx: Connection, batch: Mapping[str, Product | None], *, dry_run: bool = False
+    tx: Connection,
+    batch: Mapping[str, Product | None],
+    *,
+    old_keys: Mapping[str, str] | None = None,
+    dry_run: bool = False,
 ) -> MergeOutcome:
-    """By key, with None for one that is no longer on sale. Those not named stay."""
-    outcome, stored = MergeOutcome(), products.by_keys(tx, batch)
+    """By key, with None for one that is no longer on sale. Those not named stay.
+
+    `old_keys` has the stored key of each that has been given a code or an id.
+    """
+    moved = {old_keys[key]: key for key in batch if key in old_keys} if old_keys else {}
+    found = products.by_keys(tx, [*batch, *moved])
+    outcome, stored = MergeOutcome(), {moved.get(key, key): row for key, row in found.items()}
     different = {
         key: product
         for key, product in batch.items()
         if (either := product or stored.get(key))
-        and outcome.compare("products", _name(either), stored.get(key), product)
+        and outcome.compare("products", full_name(either), stored.get(key), product)
     }
     if not dry_run:
+        for old, new in moved.items():  # in place, so that it keeps its lasting sku
+            tx.execute(update(products_table).filter_by(key=old).values(key=new))
         products.remove(tx, [key for key, product in different.items() if product is None])
         products.save(tx, [product for product in different.values() if product])
     return outcome
@@ -43,7 +57,8 @@ def merge_rates(
     """By place, with None for one that isn't served. Those not named keep their rates."""
     outcome, stored = MergeOutcome(), shipping.all_rates(tx)
     for key, rate in rates.items():
-        name, old = places.by_key(key).arabic, stored.get(key)
+        name = words.ELSEWHERE if key == shipping.ELSEWHERE else places.by_key(key).arabic
+        old = stored.get(key)
         if rate and old:
             rate = replace(rate, **{fact: vars(old)[fact] for fact in silent_on.get(key, ())})
         if rate:
@@ -82,7 +97,3 @@ def merge_profile(tx: Connection, store: Profile, *, dry_run: bool = False) -> M
     if not dry_run:
         profile.save(tx, store)
     return outcome
-
-
-def _name(product: Product) -> str:
-    return f"{product.name} - {product.variant}" if product.variant else product.name

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from core.db.tables.store import order_changes
 from core.egypt.arabic import normalise
-from core.store import changes, orders
+from core.store import changes, extras, orders
 from core.store.changes import Cancel, NewAddress
 from core.store.orders import Order, Status
 from core.store.sync import notices
@@ -18,6 +18,7 @@ from core.store.sync.merge_outcome import Conflict, MergeOutcome, Move
 
 _ORDER = TypeAdapter(Order)
 _NOT_SENT = (*orders.CHANGEABLE, Status.UNKNOWN)
+_ON_ITS_WAY = (Status.SHIPPED, Status.OUT_FOR_DELIVERY, Status.DELIVERY_FAILED)
 
 
 @dataclass
@@ -43,7 +44,6 @@ def merge(
 
     A live store is never stale, since changes are written to it. A first load is made `quietly`.
     """
-    kept = (*silent_on, "as_of")
     incoming = {order.key: order for order in batch}
     stored = orders.by_keys(tx, incoming, lock=not dry_run)
     histories = {} if is_live else _histories(tx, stored)
@@ -53,10 +53,14 @@ def merge(
             if old.live_id and not is_live:
                 outcome.conflicts.append(Conflict(old, "live_kept"))
                 continue
-            order = replace(order, **{fact: getattr(old, fact) for fact in kept})
+            order = _keeping_facts(order, old, silent_on, is_live)
             if history := histories.get(key):
                 order = _keeping_cancellation(order, old, history, outcome.conflicts)
                 order = _keeping_address(order, old, history, outcome.conflicts)
+        elif (filled := extras.updated((), order.extras)) is not order.extras:
+            order = replace(order, extras=filled)
+        if order.figures_disagree:
+            outcome.conflicts.append(Conflict(order, "figures_disagree"))
         if not outcome.compare("orders", order.number, old, order):
             same.append(key)
             continue
@@ -68,6 +72,16 @@ def merge(
         orders.mark_current(tx, same, now)
         notices.spread(tx, [] if quietly else outcome.moves, now)
     return outcome
+
+
+def _keeping_facts(order: Order, old: Order, silent_on: Collection[str], is_live: bool) -> Order:
+    kept = {fact: getattr(old, fact) for fact in (*silent_on, "as_of")}
+    if old.paid is None:
+        kept.pop("paid", None)  # What remains may show it, but doesn't outrank a word on payment.
+    if order.setback and not is_live and (kept.get("tracking") or old.status in _ON_ITS_WAY):
+        kept.setdefault("status", order.setback.status(has_left=True))
+    kept.setdefault("extras", extras.updated(old.extras, order.extras))
+    return replace(order, **kept)
 
 
 def _histories(tx: Connection, keys: Collection[str]) -> dict[str, _History]:
@@ -90,7 +104,7 @@ def _keeping_cancellation(
     if not history.cancelled or order.status == Status.CANCELLED:
         return order
     if order.status in _NOT_SENT:
-        order = replace(order, status=Status.CANCELLED)
+        order = replace(order, status=Status.CANCELLED, setback=None)
         conflicts.append(Conflict(order, "cancellation_kept"))
     elif old.status == Status.CANCELLED:
         conflicts.append(Conflict(order, "sent_anyway"))

@@ -27,11 +27,16 @@ class Move:
 
 @dataclass(frozen=True)
 class Conflict:
-    """The source disagrees with a change that was made through the bot, or with the live store."""
+    """The source disagrees with a change that was made through the bot, or with other facts."""
 
     order: Order  # as it stands after the merge
     outcome: Literal[
-        "cancellation_kept", "sent_anyway", "address_kept", "address_replaced", "live_kept"
+        "cancellation_kept",
+        "sent_anyway",
+        "address_kept",
+        "address_replaced",
+        "live_kept",
+        "figures_disagree",
     ]
 
 
@@ -42,6 +47,9 @@ class MergeOutcome:
     moves: list[Move] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
     unmatched: list[str] = field(default_factory=list)  # products that were left as they are
+    left_out: list[str] = field(default_factory=list)  # variants that a listed product lacks
+    # Products with a new price and a stored sale price, each with whether that sale has ended.
+    repriced: dict[str, bool] = field(default_factory=dict)
 
     def compare(self, kind: DataKind, name: str, old: Any, new: Any) -> bool:
         """Record how one thing changes, and say whether it does. None is its absence."""
@@ -66,4 +74,3 @@ class MergeOutcome:
         self.unchanged += other.unchanged
         self.moves += other.moves
         self.conflicts += other.conflicts
-        self.unmatched += other.unmatched

@@ -1,0 +1,94 @@
+"""An order whose rows are still coming, and what they add up to."""
+
+from dataclasses import dataclass, field
+from typing import Any
+
+from adapters.stores.sheets.problems import Unreadable
+from adapters.stores.sheets.sheet import Sheet
+from core.store.extras import Extras
+from core.store.orders import FINISHED, Item, Order, Setback, Status
+from core.wording import importing as words
+
+_LONGEST_NOTES = 5000
+
+
+@dataclass(slots=True)
+class Draft:
+    number: str
+    sheet: Sheet
+    row: int
+    silent_on: frozenset[str]
+    facts: dict[str, Any] = field(default_factory=dict)  # None for one that can't be believed
+    items: list[Item] = field(default_factory=list)
+    notes: str = ""
+    extras: Extras = ()
+    names_payment: bool = False  # if only a way of paying
+    held: bool = False
+
+    def hold(self, sheet: Sheet, error: Unreadable) -> None:
+        self.held = True
+        sheet.report(error, words.ORDER_HELD, name=self.number)
+
+    def learn(self, fact: str, value: Any) -> bool:
+        """False when rows disagree. Then neither is believed: two customers may share a number."""
+        if self.facts.setdefault(fact, value) == value:
+            return True
+        self.facts[fact] = None
+        return False
+
+    def note(self, notes: str, extras: Extras) -> None:
+        """Each item's row may have its own."""
+        self.notes = _joined(self.notes, notes)
+        if self.extras and extras != self.extras:
+            earlier = dict(self.extras)
+            later = {header: _joined(earlier.get(header, ""), cell) for header, cell in extras}
+            extras = tuple((earlier | later).items())
+        self.extras = extras
+
+    def join(self, other: "Draft") -> None:
+        """All but its facts, which may disagree."""
+        self.items = self.items or other.items
+        self.silent_on &= other.silent_on
+        self.held |= other.held
+        self.names_payment |= other.names_payment
+        self.note(other.notes, other.extras)
+
+    def finish(self) -> tuple[Order, frozenset[str]]:
+        """With the fields that its rows say nothing of."""
+        facts = {fact: value for fact, value in self.facts.items() if value is not None}
+        status = Status.UNKNOWN if self.held else facts["status"]
+        if isinstance(status, Setback):
+            facts["setback"], status = status, status.status(has_left="tracking" in facts)
+        facts |= {"status": status, "phone": facts.get("phone"), "items": tuple(self.items)}
+        if facts.get("phone2") == facts["phone"]:
+            facts.pop("phone2", None)
+        told = self._settle_amounts(facts, doubted=self.facts.keys() - facts.keys())
+        order = Order(self.number, notes=self.notes, extras=self.extras, **facts)
+        return order, self.silent_on - told if told else self.silent_on
+
+    def _settle_amounts(self, facts: dict[str, Any], doubted: set[str]) -> set[str]:
+        """Work out what was paid from what remains. Returns the fields that this has settled."""
+        if "discount" in doubted:
+            facts.pop("goods", None)  # or the total would seem not to add up
+        total, remaining = facts.get("total"), facts.get("remaining")
+        settled = set()
+        if doubted & {"deposit", "remaining"} and not facts.get("paid"):
+            settled = {"paid", "deposit", "remaining"}  # Something was paid, but how much?
+            facts |= dict.fromkeys(settled)
+        elif total is not None and remaining is not None and not facts.get("paid"):
+            is_open = facts["status"] not in FINISHED
+            has_no_deposit = "deposit" not in (*self.sheet.headers, *facts)
+            if remaining < total and is_open and has_no_deposit:
+                facts["deposit"], settled = total - remaining, {"deposit"}
+            # Beside InstaPay it may be a formula, which knows nothing of the transfer.
+            elif remaining == total and not self.names_payment:
+                facts["paid"] = False
+        for fact in ("deposit", "discount"):
+            facts[fact] = facts.get(fact) or None
+        return settled
+
+
+def _joined(earlier: str, later: str) -> str:
+    if not earlier or later in earlier:
+        return earlier or later
+    return f"{earlier} | {later}"[:_LONGEST_NOTES]

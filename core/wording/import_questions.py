@@ -1,0 +1,58 @@
+"""What an import asks the owner in chat, and the labels of her answers."""
+
+LAST = "قبل المعاينة، عندي سؤال:"
+MORE_TO_COME = "قبل المعاينة، عندي سؤال (وبعده {count} كمان):"
+SKIP = "عدّي السؤال ده"
+SKIP_ALL = "عدّي باقي الأسئلة"
+ASK_AGAIN = "اسألني تاني"  # written with a file
+
+WHICH_KIND = "«{sheet}» فيها إيه؟ عناوينها: {headers}"
+KINDS = {
+    "products": "منتجات للبيع",
+    "orders": "أوردرات",
+    "shipping": "أسعار شحن",
+    "questions": "أسئلة وإجاباتها",
+    "offers": "عروض",
+}
+NOT_READ = "متقراش الورقة دي"
+
+WHICH_HEADER = "في «{sheet}»، أنهي عمود هو «{column}»؟"
+WHAT_HEADER_IS = (
+    "عمود «{header}» في «{sheet}»{example} ده إيه؟\n"
+    "أي عمود من غير إجابة بيفضل للفريق بس، والعملاء مش بيشوفوه."
+)
+SUCH_AS = " (فيه مثلاً «{value}»)"
+FOR_STAFF = "للفريق بس"
+FOR_CUSTOMERS = "معلومة تتقال للعملاء"
+# The other columns go by their likeliest Arabic header.
+COLUMNS = {
+    "product": "اسم المنتج",
+    "total": "الإجمالي",
+    "variant": "النوع أو الدرجة",
+    "details": "تفاصيل المنتج",
+    "phone2": "موبايل تاني",
+    "deposit": "العربون أو المدفوع",
+    "until": "آخر يوم في العرض",
+}
+
+WHAT_STATUS_IS = "حالة «{word}» معناها إيه عندكم؟ (عدد أوردراتها: {count})"
+STATUSES = {
+    "new": "جديد",
+    "confirmed": "اتأكد وبيتجهّز",
+    "shipped": "اتشحن",
+    "out_for_delivery": "مع المندوب",
+    "delivered": "اتسلّم",
+    "postponed": "مؤجل",
+    "no_answer": "العميل مش بيرد",
+    "refused": "رفض الاستلام",
+    "delivery_failed": "فشل التوصيل",
+    "cancelled": "ملغي",
+    "returned": "مرتجع",
+}
+
+LEFT_OUT = (
+    "الأنواع دي متسجّلة عندي، ومش موجودة في الملف مع باقي أنواع منتجها:\n{names}\nأعمل فيها إيه؟"
+)
+AND_MORE = "و{count:,} كمان"
+KEEP_VARIANTS = "خلّيها زي ما هي"
+REMOVE_VARIANTS = "امسحها من المتجر"
