@@ -95,9 +95,9 @@ async def test_the_sample_is_loaded_once_and_never_mixed_with_a_real_store(datab
 async def test_customers_are_answered_from_what_was_imported(stopped_world):
     world = stopped_world
     await world.start(sample=False)
-    sheet = one_order(phone=AHMED) + f"1025,{AHMED},مؤجل\n1026,2.01E+11,new\n1027,{AHMED},delivered"
+    sheet = one_order(phone=AHMED) + f"1025,{AHMED},معلق\n1026,2.01E+11,new\n1027,{AHMED},delivered"
     report = await drop(world, sheet)
-    assert "orders.csv، صف 3، عمود status: «مؤجل»" in report.in_arabic()
+    assert "orders.csv، صف 3، عمود status: «معلق»" in report.in_arabic()
     ahmed = await world.customer(AHMED)
 
     assert (await ahmed.uses("cancel_order", order_id="1025")).error

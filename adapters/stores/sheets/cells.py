@@ -17,7 +17,7 @@ _POUNDS = re.compile(
 )
 _NUMBER = re.compile(r"(.*?)(?:([.,])(\d+))?")
 _FREE = frozenset(("مجاني", "مجانا", "شحنمجاني", "free", "freeshipping"))
-_NONE = frozenset(map(tidy.word_key, ("لا", "لا يوجد", "مفيش", "بدون", "no", "none")))
+_NONE = frozenset(map(tidy.word_key, ("لا", "لا يوجد", "مفيش", "بدون", "no", "none", "false")))
 _SETTLED = frozenset(map(tidy.word_key, ("خالص", "مدفوع", "تم الدفع", "paid")))
 
 

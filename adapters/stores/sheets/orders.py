@@ -54,6 +54,7 @@ _FACTS |= {"governorate": "place", "payment": "paid"}
 _ONLY_WARN = (words.BAD_PLACE, words.BAD_PAYMENT)
 _LOOSE = ("date", "expected", "deposit", "remaining")  # often بكرة, a day with no year, or words
 _MAY_DIFFER = ("goods", "discount", "phone2")  # from row to row, and then they are left unknown
+_MOST_QUESTIONS = 200
 
 
 def read(
@@ -191,6 +192,6 @@ def _ask_about_statuses(sheet: Sheet) -> None:
     unknown = Counter(tidy.line(str(word)) for word, _ in sorted(held, key=str))
     sheet.questions[:0] = [
         asking.what_status_is(word, orders)
-        for word, orders in unknown.most_common()
+        for word, orders in unknown.most_common(_MOST_QUESTIONS)
         if tidy.word_key(word) and len(word) <= tidy.LONGEST_LINE
     ]

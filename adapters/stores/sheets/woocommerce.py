@@ -32,7 +32,7 @@ def _products(rows: Iterator[Row], now: datetime) -> Iterator[Row]:
             sale, fault = "", error
         price = row["price"] or sale
         stock = parent["stock"] if row["stock"] == "parent" else row["stock"]
-        descriptions = dict.fromkeys((parent["summary"], parent["description"], row["description"]))
+        summary = parent["description"] or parent["details"]
         hidden = any(_flag(each["published"]) not in ("", "1", "true") for each in (row, parent))
         hidden |= parent["visibility"].lower() == "hidden"
         facts = {
@@ -41,14 +41,14 @@ def _products(rows: Iterator[Row], now: datetime) -> Iterator[Row]:
             "sale_price": sale if row["price"] else "",
             "product_id": parent["id"],
             "variant_id": "" if parent is row else row["id"],
-            "category": parent["category"],
+            "category": _categories(parent["category"]),
             "details": _details(row, parent),
             "image": "\n".join(filter(None, (row["image"], parent["image"]))),
             "sku": row["sku"],
             "variant": "" if parent is row else _variant(row, parent),
             "stock": stock,
             "in_stock": _IN_STOCK.get(_flag(row["in_stock"]), ""),
-            "description": tidy.plain_text(" ".join(descriptions).replace("\\n", " ")),
+            "description": _prose(summary, "" if parent is row else row["details"]),
             "url": parent["url"],
             "aliases": ", ".join(filter(None, (parent["category"], parent["aliases"]))),
             # WooCommerce doesn't sell what has no price.
@@ -68,11 +68,22 @@ def _sale(row: Row, now: datetime) -> str:
 
 
 def _details(row: Row, parent: Row) -> str:
-    """The attributes that the shop shows, other than those that tell variations apart."""
+    """The attributes that its page shows, and the long description where there is a short one."""
     varying = {row[f"name{n}"] for n in _ATTRIBUTES if row is not parent}
     shown = (n for n in _ATTRIBUTES if _flag(parent[f"visible{n}"]) not in ("0", "false"))
     pairs = ((parent[f"name{n}"], parent[f"value{n}"]) for n in shown)
-    return "\n".join(f"{name}: {value}" for name, value in pairs if value and name not in varying)
+    lines = [f"{name}: {value}" for name, value in pairs if value and name not in varying]
+    return "\n".join([*lines, parent["description"] and _prose(parent["details"])]).strip()
+
+
+def _prose(*html: str) -> str:
+    return tidy.plain_text(" ".join(dict.fromkeys(html)).replace("\\n", " "))
+
+
+def _categories(paths: str) -> str:
+    """Each is written with its parents, as in `Clothing > Hoodies`."""
+    names = (path.rpartition(">")[2].strip() for path in paths.split(", "))
+    return ", ".join(name for name in names if name not in ("Uncategorized", "غير مصنف"))
 
 
 def _variant(row: Row, parent: Row) -> str:
@@ -91,8 +102,8 @@ PRODUCTS = Layout(
         "sku": "SKU",
         "product": "Name",
         "published": "Published",
-        "summary": "Short description",
-        "description": "Description",
+        "description": "Short description",
+        "details": "Description",
         "sale_from": "Date sale price starts",
         "sale_to": "Date sale price ends",
         "in_stock": "In stock?",

@@ -100,7 +100,7 @@ def test_woocommerce_variations_take_their_parents_name_and_todays_price():
         "5,simple,,Draft,-1,1,,,,90,,,\n"
         "6,variation,,Lost - S,1,1,,,,90,lost,Size,S\n"
     )
-    assert [(p.name, p.variant, p.price, p.stock, p.in_stock) for p in read.products] == [
+    assert [(p.name, p.variant, p.price_today, p.stock, p.in_stock) for p in read.products] == [
         ("Tee", "Size: M", 200, None, True),
         ("Tee", "Size: L", 240, 5, True),
         ("Cap", "", 90, None, False),
@@ -113,10 +113,52 @@ def test_woocommerce_variations_take_their_parents_name_and_todays_price():
     [
         ("shopify_orders_79col_made_up.csv", [2, 1, 1, 3], 0),
         ("shopify_products_apparel.csv", [], 22),
-        ("woocommerce_sample_products.csv", [], 22),
+        ("woocommerce_sample_products.csv", [], 21),  # and one that is hidden
     ],
 )
 def test_whole_exports_are_read_as_they_come(outside_data, name, items, products):
     read = Read((outside_data / "samples" / name).read_bytes())
     assert read.problems == []
     assert ([len(o.items) for o in read.orders.values()], len(read.products)) == (items, products)
+
+
+@pytest.mark.parametrize(
+    ("financial", "method", "refunded", "owed", "due"),
+    [
+        ("pending", "COD", 0, 370, 370),
+        ("pending", "COD", 0, 300, None),
+        ("pending", "Bank Deposit", 0, 370, None),
+        ("partially_paid", "COD", 0, 170, 170),
+        ("partially_refunded", "Card", 70, 0, 0),
+    ],
+)
+def test_what_is_due_follows_shopifys_balance(financial, method, refunded, owed, due):
+    row = SHOPIFY_ORDER | {"Financial Status": financial, "Payment Method": method}
+    row |= {"Refunded Amount": refunded, "Outstanding Balance": owed, "Discount Amount": 30}
+    order = Read(table(row, row.values())).order
+    assert (order.total, order.discount, order.cash_due) == (370 - refunded, 30, due)
+
+
+def test_shopifys_sale_category_photos_and_details_are_read_and_its_cost_is_not():
+    product = Read(
+        "Handle,Title,Type,Option1 Value,Variant Price,Variant Compare At Price,Image Src,"
+        "Cost per item,Fabric (product.metafields.custom.fabric)\n"
+        "tee,Tee,Tops,M,200,250,https://a.example/1.jpg,90,Cotton\n"
+        "tee,,,,,,https://a.example/2.jpg,,\n"
+    ).product
+    assert (product.price, product.sale_price, product.category) == (250, 200, "Tops")
+    assert (len(product.images), product.details, product.extras) == (2, "Fabric: Cotton", ())
+
+
+def test_woocommerce_products_of_one_name_are_told_apart_by_their_ids():
+    read = Read(
+        "ID,Type,Name,Published,Visibility in catalog,Sale price,Regular price,Categories,Images,"
+        "Attribute 1 name,Attribute 1 value(s)\n"
+        '7,simple,Cap,1,visible,80,90,Men > Hats,"a.example/1.jpg, a.example/2.jpg",Fit,Wide\n'
+        "8,simple,Cap,1,visible,,120,,,,\n"
+        "9,simple,Sample,1,hidden,,1,,,,\n"
+    )
+    first, second = read.products
+    assert (first.product_id, first.price, first.sale_price, second.price) == ("7", 90, 80, 120)
+    assert (first.category, len(first.images), first.details) == ("Hats", 2, "Fit: Wide")
+    assert "1 unpublished, left out" in read.report.in_english()

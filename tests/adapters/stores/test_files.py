@@ -13,7 +13,6 @@ from adapters.stores.sheets import limits
 from core.egypt.cairo import CAIRO
 from core.store.catalogue.policies import Passage
 from core.store.orders import Status
-from core.store.sync.merge_outcome import MergeOutcome
 from core.wording import importing as words
 from tests.adapters.stores.files import NOW, PHONE, Read, one_order, table, workbook
 
@@ -182,6 +181,6 @@ def test_no_damage_to_a_file_raises_or_makes_a_long_chat_message(file, damage):
     name, data = file[0], bytearray(file[1])
     for at, junk in damage:
         data[at % len(data) : at % len(data) + len(junk)] = junk
-    report = sheets.ImportReport(MergeOutcome(), Read(bytes(data), name).problems, dry_run=True)
+    report = Read(bytes(data), name).report
     assert len(report.in_arabic()) < 6000
     assert "\x1b" not in report.in_english()

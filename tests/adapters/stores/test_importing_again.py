@@ -10,11 +10,11 @@ from adapters.stores import sheets
 from core.db import migrate
 from core.db.database import Database
 from core.egypt import places
-from core.store import profile, shipping
-from core.store.catalogue import products
+from core.store import orders, profile, shipping
+from core.store.catalogue import policies, products
 from core.store.shipping import Rate
 from core.wording import importing as words
-from tests.adapters.stores.files import NOW, workbook
+from tests.adapters.stores.files import NOW, one_order, workbook
 
 HOODIES = "product,sku,size,price,stock\nهودي,H1,M,500,1\nهودي,H1,L,500,2\nهودي,H1,XL,500,3\n"
 
@@ -132,3 +132,54 @@ async def test_the_guides_settings_load_from_notepad_and_outlast_a_later_file(db
     store = await db.read(profile.load)
     assert (store.name, store.phone, store.days_off) == ("دولاب", "01012345678", ("friday",))
     assert store.statuses == {"راح": "shipped", "خلص": "delivered"}
+
+
+async def test_an_export_with_ids_updates_what_was_stored_without_them(db):
+    await take(db, "product,sku,price\nCap,,90\nTee,T1,200\nOld,,50")
+    before = {p.name: p.lasting_sku for p in await db.read(products.everything)}
+    export = (
+        "ID,Type,SKU,Name,Published,Regular price\n"
+        "7,simple,,Cap,1,95\n8,simple,T1,Shirt,1,210\n9,simple,,Old,0,50\n10,simple,,Cap,1,300"
+    )
+    await take(db, export)
+    after = await db.read(products.everything)
+    assert sorted((p.product_id, p.price) for p in after) == [("10", 300), ("7", 95), ("8", 210)]
+    assert [p.lasting_sku for p in after if p.product_id == "7"] == [before["Cap"]]
+    assert not (await take(db, export)).has_changes
+
+    await take(db, "product,price\nShirt,220")
+    assert {p.product_id: p.price for p in await db.read(products.everything)}["8"] == 220
+
+
+async def test_a_new_price_beside_a_stored_sale_is_reported_and_other_columns_stay(db):
+    await take(db, "product,price,sale_price,التكلفة,المورد\nكاب,100,80,40,حسن")
+    kept = await take(db, "product,price,المورد\nكاب,120,")
+    (cap,) = await db.read(products.everything)
+    assert (cap.price_today, cap.extras) == (80, (("التكلفة", "40"),))
+    ended = await take(db, "product,price\nكاب,80")
+    assert [p.text for p in (*kept.problems, *ended.problems)] == [
+        words.SALE_KEPT,
+        words.SALE_ENDED,
+    ]
+    assert (await db.read(products.everything))[0].sale_price is None
+
+
+async def test_an_order_is_checked_and_placed_with_what_was_stored_of_it(db):
+    async def after(**cells):
+        report = await take(db, one_order(**cells))
+        return (await db.read(orders.by_keys, ["1024"]))["1024"], [p.text for p in report.problems]
+
+    await after(total=500, deposit=200, remaining=300, tracking="771", المصدر="")
+    order, problems = await after(total=600, status="مؤجل")
+    assert (order.status, order.cash_due, order.extras) == ("delivery_failed", None, ())
+    assert problems == [words.CONFLICTS["figures_disagree"]]
+    order, problems = await after(total=600, remaining=400, status="shipped")
+    assert (order.setback, order.cash_due, problems) == (None, 400, [])
+    await after(payment="paid", deposit="", remaining="")
+    assert (await after(total=600, remaining=600))[0].cash_due == 0
+
+
+async def test_a_renamed_workbook_replaces_its_offers(db):
+    for name, offer in (("store.xlsx", "الصيف"), ("store (1).xlsx", "الشتا")):
+        await take(db, workbook(العروض=[["العرض", "التفاصيل"], [offer, "10%"]]), name=name)
+    assert await db.read(policies.titles) == ["العروض - الشتا"]

@@ -45,6 +45,8 @@ def test_a_bad_or_contradicted_product_is_held_back_alone():
         ("فيصل، الجيزة", {"EG-GZ/faisal"}),
         ("الوادي الجديد", {"EG-WAD"}),
         ("مدن القناة", {"EG-PTS", "EG-IS", "EG-SUZ"}),
+        ("القناة", {"EG-PTS", "EG-IS", "EG-SUZ"}),
+        *((rest, {"elsewhere"}) for rest in ("باقي المحافظات", "أي مكان تاني", "Rest of Egypt")),
         ("الساحل الشمالي", {"EG-ALX/north-coast", "EG-MT/north-coast"}),
     ],
 )
@@ -53,7 +55,7 @@ def test_a_fee_may_be_for_a_place_a_list_or_a_region(place, keys):
     assert (read.problems, read.fees) == ([], dict.fromkeys(keys, 0))
 
 
-@pytest.mark.parametrize("place", ["فيصل", "الساحل", "خارج القاهرة", "باقي المحافظات", "Dubai"])
+@pytest.mark.parametrize("place", ["فيصل", "الساحل", "خارج القاهرة", "باقي الصعيد", "Dubai"])
 def test_a_fee_is_never_given_to_places_that_were_only_guessed(place):
     read = Read(table(["place", "fee"], [place, 60]))
     assert (read.fees, read.errors) == ({}, [(words.BAD_PLACE, 2, "place")])

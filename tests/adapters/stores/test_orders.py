@@ -72,14 +72,13 @@ def test_excel_arabic_and_offset_dates_are_read(typed):
 @pytest.mark.parametrize(
     ("column", "typed", "why"),
     [
-        ("status", "مؤجل", words.BAD_STATUS),
+        ("status", "معلّق", words.BAD_STATUS),
         ("status", "لم يتم الشحن", words.BAD_STATUS),
         ("status", "", words.EMPTY),
         ("total", "1.250", words.AMBIGUOUS_NUMBER),
         ("total", "$20", words.BAD_AMOUNT),
         ("total", "-5", words.BAD_AMOUNT),
         ("total", "#REF!", words.RUINED),
-        ("delivered", "12/25/2026", words.MONTH_FIRST),
         ("delivered", "31/02/2026", words.BAD_DATE),
         ("delivered", "25/12", words.BAD_DATE),
         ("quantity", "1.5", words.BAD_COUNT),
@@ -159,3 +158,74 @@ def test_a_stray_comma_never_shifts_an_amount_into_the_next_column():
     )
     assert read.errors == [(words.SHIFTED, 2, "")]
     assert [order.total for order in read.orders.values()] == [None, 90]
+
+
+@pytest.mark.parametrize(
+    ("cells", "due"),
+    [
+        ({"الدفع": "كاش", "العربون": 200, "المتبقي": 300}, 300),
+        ({"الدفع": "كاش", "العربون": "لا"}, 500),
+        ({"الدفع": "انستاباي", "العربون": "", "المتبقي": 500}, None),  # a formula
+        ({"المتبقي": 500}, 500),
+        ({"المتبقي": 300}, 300),
+        ({"المتبقي": "خالص"}, 0),
+        ({"العربون": ""}, None),
+        ({"الدفع": "كاش", "العربون": "دفعت جزء"}, None),
+        ({"الدفع": "كاش", "العربون": 200, "المتبقي": 500}, None),
+        ({"الدفع": "كاش", "سعر المنتجات": 500, "الخصم": "-50", "الشحن": 50}, 500),
+        ({"الدفع": "كاش", "سعر المنتجات": 500, "الخصم": "10%", "الشحن": 50}, 500),
+        ({"الدفع": "كاش", "سعر المنتجات": 600, "الخصم": 50, "الشحن": 50}, None),
+    ],
+)
+def test_what_is_due_is_given_only_when_the_sheet_shows_it(cells, due):
+    read = Read(one_order(total=500, **cells))
+    assert (read.order.status, read.order.cash_due) == (Status.NEW, due)
+
+
+@given(st.integers(1, 9999), st.integers(0, 9999), st.booleans())
+def test_what_remains_is_what_is_due_with_or_without_a_deposit_column(rest, paid, has_column):
+    deposit = {"deposit": paid or ""} if has_column else {}
+    assert Read(one_order(total=rest + paid, remaining=rest, **deposit)).order.cash_due == rest
+
+
+@pytest.mark.parametrize(
+    ("word", "tracking", "status", "setback"),
+    [
+        ("مؤجل", "", Status.NEW, "postponed"),
+        ("مؤجل", "771", Status.DELIVERY_FAILED, "postponed"),
+        ("لم يرد", "", Status.NEW, "no_answer"),
+        ("رفض الاستلام", "", Status.DELIVERY_FAILED, "refused"),
+        ("موبايلها مقفول", "771", Status.DELIVERY_FAILED, "no_answer"),
+        ("قيد التجهيز للشحن", "", Status.CONFIRMED, None),
+    ],
+)
+def test_a_tracking_number_shows_that_a_held_up_parcel_has_left(word, tracking, status, setback):
+    sheet = one_order(status=word, tracking=tracking)
+    order = Read(sheet, statuses={"موبايلها مقفول": "no_answer"}).order
+    assert (order.status, order.setback) == (status, setback)
+
+
+@pytest.mark.parametrize(
+    ("header", "later", "month", "errors"),
+    [
+        ("delivered", ["12/18/2026"], 12, []),
+        ("delivered", ["18/12/2026"], 4, []),
+        ("delivered", [], 4, []),
+        ("delivered (mm/dd/yyyy)", [], 12, []),
+        ("delivered", ["12/18/2026", "18/12/2026"], 4, [words.MONTH_FIRST]),
+    ],
+)
+def test_a_column_that_proves_to_be_month_first_is_read_so(header, later, month, errors):
+    rows = (f"{n},{PHONE},delivered,{day}" for n, day in enumerate(["12/4/2026", *later]))
+    read = Read("\n".join([f"order,phone,status,{header}", *rows]))
+    assert read.orders["0"].delivered_at.month == month
+    assert [why for why, _, _ in read.errors] == errors
+
+
+def test_notes_and_other_columns_are_gathered_from_an_orders_rows():
+    read = Read(
+        "order,phone,رقم تاني,status,product,ملاحظات,المصدر\n"
+        "1,01012345678,01112345678,new,كاب,هدية,فيسبوك\n,,,,شال,بعد العصر,"
+    )
+    assert (read.order.phone2, read.order.notes) == ("+201112345678", "هدية | بعد العصر")
+    assert (read.order.extras, read.questions) == ((("المصدر", "فيسبوك"),), [])

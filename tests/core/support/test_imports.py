@@ -1,6 +1,13 @@
 """Loading store files by sending them to the bot in Slack."""
 
-from core.wording import staff
+import openpyxl
+import pytest
+
+from core.egypt import places
+from core.store import orders, profile, shipping
+from core.store.catalogue import policies, products
+from core.wording import changes, staff
+from core.wording import import_questions as asks
 from tests.standins.slack_workspace import KARIM, MONA
 
 ORDERS = (
@@ -72,3 +79,85 @@ async def test_a_file_that_is_too_large_is_told_the_limit(stopped_world, monkeyp
     (refusal,) = await stopped_world.in_slack(stopped_world.slack.dm("", files=[large]))
 
     assert "أكبر من 1 ميجا" in refusal.visible
+
+
+def pressing(world, message, label, **who):
+    (action,) = [b["action_id"] for b in message.buttons if b["text"]["text"] == label]
+    return world.in_slack(world.slack.press(message, action, **who))
+
+
+def sending(world, *sheets, text=""):
+    files = [(name, "text/csv", content.encode()) for name, content in sheets]
+    return world.in_slack(world.slack.dm(text, files=files))
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+async def test_her_own_words_are_asked_once_with_buttons(stopped_world):
+    world = stopped_world
+    await world.start(sample=False, SLACK_APPROVERS=MONA)
+    goods = (
+        "goods.csv",
+        "الحاجة,بكام,النوع,الصلاحية,الرف,الدور\nفواحة,600,أبيض,سنة,3,1\nفواحة,700,خشبي,سنة,3,1",
+    )
+    sales = "orders.csv", "order,phone,status\n1,01012345678,مقفول\n2,01012345678,مقفول"
+
+    (question,) = await sending(world, goods, sales)
+    (refusal,) = await pressing(world, question, "أوردرات", user=KARIM)
+    assert changes.NOT_YOUR_CONFIRMATION in refusal.visible
+    forged = world.slack.press(question, "choose_0")
+    forged.payloads[0]["actions"][0]["action_id"] = "confirm"
+    assert not (await world.in_slack(forged))[-1].actions
+    again = world.slack.press(question, "choose_1")
+    for label in ("منتجات للبيع", "العميل مش بيرد", "الحاجة", "بكام", asks.FOR_CUSTOMERS):
+        (question,) = await pressing(world, question, label)
+    assert await world.in_slack(again) == []
+    preview, confirmation = await pressing(world, question, asks.SKIP_ALL)
+    assert "فواحة - خشبي" in preview.visible
+    assert await world.rows("select * from products") == []
+
+    (done,) = await world.in_slack(world.slack.press(confirmation, "confirm"))
+    assert "فواحة" not in done.visible
+    assert await world.rows("select setback from orders") == [("no_answer",)] * 2
+    store = await world.program.db.read(profile.load)
+    assert store.columns == {
+        "الحاجة": "product", "بكام": "price", "الصلاحية": "for_customers",
+        "الرف": "for_staff", "الدور": "for_staff",
+    }  # fmt: skip
+
+    one_row = "goods.csv", "الحاجة,النوع,بكام,الرف\nفواحة,أبيض,550,3"
+    for label, left in ((asks.KEEP_VARIANTS, [55000, 70000]), (asks.REMOVE_VARIANTS, [55000])):
+        (question,) = await sending(world, one_row, sales)
+        assert "فواحة - خشبي" in question.visible
+        _, confirmation = await pressing(world, question, label)
+        await world.in_slack(world.slack.press(confirmation, "confirm"))
+        assert await world.rows("select price from products order by id") == [(p,) for p in left]
+
+    (question,) = await sending(world, sales, text=asks.ASK_AGAIN)
+    preview, _ = await pressing(world, question, asks.SKIP)
+    assert "«مقفول» مش حالة معروفة" in preview.visible
+    assert not world.model.requests
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+async def test_a_shops_own_files_need_only_the_confirmation(stopped_world, outside_data):
+    world, folder = stopped_world, outside_data / "samples" / "nour"
+    await world.start(sample=False)
+    files = [(p.name, "application/octet-stream", p.read_bytes()) for p in folder.iterdir()]
+
+    preview, confirmation = await world.in_slack(world.slack.dm("", files=files))
+    await world.in_slack(world.slack.press(confirmation, "confirm"))
+
+    assert "تصليح" not in preview.visible and "تنبيهات" not in preview.visible
+    book, db = openpyxl.load_workbook(folder / "store.xlsx", data_only=True), world.program.db
+    prices = {row[0]: row[5] or row[4] for row in list(book["المنتجات"].values)[1:]}
+    assert {p.sku: p.price_today for p in await db.read(products.everything)} == prices
+    rows = {str(row[0]): row for row in list(book["الأوردرات"].values)[1:]}
+    stored = await db.read(orders.by_keys, list(rows))
+    for number, (*_, deposit, remaining, method, status) in ((n, r[:16]) for n, r in rows.items()):
+        is_unknown = status == "رفض الاستلام" or (method != "كاش" and not deposit)
+        is_over = status in ("تم التسليم", "ملغي", "مرتجع")
+        assert stored[number].cash_due == (0 if is_over else None if is_unknown else remaining)
+    fees = {"المعادي": 65, "زايد": 75, "طنطا": 80, "السويس": 80, "قنا": 100, "مطروح": 130}
+    for name, fee in fees.items():
+        assert (await db.read(shipping.rate_for, places.resolve(name).place)).fee == fee
+    assert await db.read(policies.count) == 12
