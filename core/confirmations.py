@@ -110,6 +110,12 @@ def any_live(tx: Connection, context: Context) -> bool:
     return tx.execute(here.where(confirmations.c.expires_at > context.now)).first() is not None
 
 
+def unpressed(tx: Connection, context: Context) -> list[str]:
+    """The texts of the person's live confirmations, and of those that this turn is about to show."""
+    drafts = _theirs(context, "draft").filter_by(shown_in_turn=context.turn_id)
+    return [row.text for query in (drafts, _live(context)) for row in tx.execute(query)]
+
+
 def show_again(tx: Connection, context: Context) -> list[Outgoing]:
     """The buttons of the person's live confirmations, for someone who typed yes instead."""
     live = tx.execute(_live(context))

@@ -21,6 +21,7 @@ _BUTTONS = {"yes": "confirm", "no": "dismiss"}
 _NO_ANSWER = {
     "limited": "The model gave no usable answer ({}), so the limited mode answered.",
     "failed": "The model gave no usable answer ({}), so the bot apologised.",
+    "stopped": "The fact check stopped two replies ({}), so the bot offered staff.",
 }
 
 

@@ -42,6 +42,7 @@ class WithEffect:
 
     data: Any
     effect: Effect
+    for_staff: bool = False  # it shows the customer none of the call's arguments, now or later
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,7 @@ class ToolResult:
     content: str
     is_error: bool = False
     effect: Effect | None = None
+    for_staff: bool = False
 
     def block(self) -> Json:
         block: Json = {"type": "tool_result", "tool_use_id": self.call_id, "content": self.content}
@@ -108,10 +110,10 @@ class Toolbox:
     async def run(self, call: Json, context: object) -> ToolResult:
         try:
             value = await self._invoke(call, context)
-            data, effect = (
-                (value.data, value.effect) if isinstance(value, WithEffect) else (value, None)
-            )
-            return ToolResult(call["id"], _compact(data), effect=effect)
+            if not isinstance(value, WithEffect):
+                return ToolResult(call["id"], _compact(value))
+            content = _compact(value.data)
+            return ToolResult(call["id"], content, effect=value.effect, for_staff=value.for_staff)
         except ToolError as error:
             return ToolResult(call["id"], str(error) or "It failed.", True, error.effect)
         except TimeoutError:

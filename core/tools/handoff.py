@@ -28,4 +28,4 @@ async def hand_over_to_staff(
         "next": f"A message after yours tells them {told}. Say none of that yourself, "
         "promise no time, and ask no question.",
     }
-    return WithEffect(result, partial(handoff.hand_over, reason=reason))
+    return WithEffect(result, partial(handoff.hand_over, reason=reason), for_staff=True)

@@ -58,7 +58,9 @@ async def search_policies(
         return result
     # Asking for a title after a miss shows that the miss was in the keywords, not in the policies.
     missed = await db.read(unanswered.latest, context.conversation.id, context.turn_id)
-    return WithEffect(result, partial(_withdraw, question_id=missed)) if missed else result
+    if not missed:
+        return result
+    return WithEffect(result, partial(_withdraw, question_id=missed), for_staff=True)
 
 
 async def set_policy(
@@ -96,7 +98,7 @@ def _view(passage: Passage, today: date) -> Json:
 def _as_unanswered(result: Json, context: Context, query: str) -> Json | WithEffect:
     if context.is_staff or not normalise(query):
         return result
-    return WithEffect(result, partial(_record, query=query))
+    return WithEffect(result, partial(_record, query=query), for_staff=True)
 
 
 def _record(tx: Connection, context: Context, query: str) -> list[Outgoing]:

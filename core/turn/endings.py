@@ -9,7 +9,7 @@ from core import confirmations
 from core.agent.model import Trouble
 from core.context import Context, Handler, Response
 from core.mailbox.inbox import Received
-from core.mailbox.messages import Kind, Outgoing
+from core.mailbox.messages import Button, Kind, Outgoing
 from core.support import case_thread, handoff, ratings, support_channel
 from core.support.cases import Case
 from core.wording import customer
@@ -18,6 +18,12 @@ from core.wording.controls import MODEL_STOPPED, WHY_STOPPED
 
 # Trying again won't mend these, and the limited mode would pass them off as an outage.
 NEEDS_A_PERSON = (Trouble.STEP_CAP, Trouble.REFUSED, Trouble.GARBLED)
+# After the fact check's second stop. Nothing is down, and the next question may go well.
+OFFER_OF_STAFF = Response(
+    [Outgoing(customer.NOT_SURE, buttons=(Button(customer.PERSON_BUTTON, "human"),))],
+    outcome="stopped",
+    cause=Trouble.INVENTED,
+)
 
 
 def apology(cause: str) -> Handler:

@@ -91,12 +91,13 @@ class Worker:
                     case UsedTools(reply, results):
                         results = factcheck.of_step(reply, results, transcript, context)
                         await turn.save_step(Author.MODEL, reply.blocks, results)
-                    case Answered(reply) if fix := factcheck.of_answer(reply, transcript, context):
-                        trouble = await turn.stop_draft(fix)
                     case Answered(reply):
-                        if sent := await turn.send_draft(reply):
+                        if fix := await factcheck.of_answer(reply, transcript, context):
+                            trouble = await turn.stop_draft(fix)
+                        elif sent := await turn.send_draft(reply):
                             return sent
-                        await self.media.hear(turn, channel)  # they have written more
+                        else:
+                            await self.media.hear(turn, channel)  # they have written more
                     case Retrying():
                         await turn.save()
                     case Failed(trouble, cause):
@@ -104,6 +105,8 @@ class Worker:
                         if trouble == Trouble.ACCOUNT:
                             await turn.commit(endings.alert_staff, context, cause)
 
+            if trouble == Trouble.INVENTED:
+                return await turn.answer(endings.OFFER_OF_STAFF)
             if trouble in endings.NEEDS_A_PERSON:
                 return await turn.answer(endings.apology(trouble))
             return await turn.answer(await limited.answer(turn, tools, trouble))

@@ -1,69 +1,81 @@
 """Checking what the model wrote for a customer against what is known."""
 
+import html
+import re
 from collections.abc import Sequence
-from decimal import Decimal
-from functools import lru_cache
 
+from core import Json, confirmations
 from core.agent.model import Reply
 from core.agent.toolbox import ToolResult
 from core.agent.transcript import Entry, Transcript, note
 from core.context import Context
 from core.store.profile import Profile
-from core.turn.factcheck import figures
-from core.turn.factcheck.figures import Figure, Sort
-from core.turn.factcheck.known import Known
+from core.turn.factcheck import claims, figures, working
+from core.turn.factcheck.known import Known, arguments
 
-# The arguments whose text a customer is shown later, in a reminder or on a confirmation.
-_SHOWN_LATER = ("text", "reason", "details", "address", "items")
-_FOR_STAFF_ONLY = ("hand_over_to_staff",)
+_OUR_TAG = re.compile(r"[<‹][^\w<‹]{0,5}hader", re.IGNORECASE)
 _RULE = (
-    "Use only figures and links from tool results or the customer's own words. "
-    "Look it up or leave it out, and give a sum's parts beside it."
+    "Use only figures and links from tool results or the customer's own words, with amounts in "
+    "Egyptian pounds. Look it up or leave it out. Work out each sum again, and show every step "
+    "with its parts, as in 2 × 120 + 65 = 305."
+)
+_NOT_DONE = (
+    'Your reply was not sent: it says "{claim}", but nothing is done until the customer presses '
+    "the button on the confirmation. Ask them to press it."
 )
 
 
 def invented(text: str, transcript: Transcript, store: Profile) -> list[str]:
-    """The figures and links in `text`, as written, that no source supports."""
-    doubtful = [figure for figure in figures.find(text) if figure.sort != Sort.COUNT]
-    stated = [figure.value for figure in doubtful if isinstance(figure.value, Decimal)]
-    # Most replies rest on their own turn, which spares reading the earlier ones.
-    for entries in (transcript.entries, [*transcript.earlier, *transcript.entries]):
-        if doubtful:
-            known = Known()
-            known.read_figures(_figures_in(store.name, store.phone, store.returns.instructions))
-            known.read(entries)
-            known.amounts.talk.append(text)
-            doubtful = [figure for figure in doubtful if not known.supports(figure, stated)]
-    return list(dict.fromkeys(figure.written for figure in doubtful))
+    """What `text` holds that has no source and follows from no right working."""
+    tags = ["a hader tag, which only the system writes"] * bool(
+        _OUR_TAG.search(html.unescape(text))
+    )
+    found, known = list(figures.find(text)), Known()
+    if all(map(known.holds, found)):  # nothing needs a source, which spares reading them
+        return tags
+    for fact in (store.name, store.phone, store.returns.instructions):
+        known.read_text(fact, bare_is_money=False)
+    known.read([*transcript.earlier, *transcript.entries])
+    return list(dict.fromkeys([*tags, *working.faults(found, known)]))
 
 
-def of_answer(reply: Reply, transcript: Transcript, context: Context) -> Entry | None:
+async def of_answer(reply: Reply, transcript: Transcript, context: Context) -> Entry | None:
     """What to tell the model, if a customer must not be sent this reply."""
-    if context.is_staff or not (made_up := invented(reply.text, transcript, context.store)):
+    if context.is_staff:
         return None
-    return note(f"Your reply was not sent: nothing supports {_listed(made_up)}. {_RULE}")
+    faults = []
+    if made_up := invented(reply.text, transcript, context.store):
+        faults.append(f"Your reply was not sent: nothing supports {_listed(made_up)}. {_RULE}")
+    if any(claims.of_being_done(reply.text, [])):  # most replies need no trip to the database
+        waiting = await context.db.read(confirmations.unpressed, context)
+        if waiting and (claim := next(claims.of_being_done(reply.text, waiting), None)):
+            faults.append(_NOT_DONE.format(claim=claim))
+    return note(" ".join(faults)) if faults else None
 
 
 def of_step(
     reply: Reply, results: list[ToolResult], transcript: Transcript, context: Context
 ) -> list[ToolResult]:
-    """The results, with an error in place of each that would show a customer an invented figure."""
+    """The results, with an error in place of each that could show a customer an invented figure.
+
+    An effect may show any of its call's arguments, now or later, so all of them are checked.
+    """
     if context.is_staff:
         return results
     checked = []
     for call, result in zip(reply.tool_calls, results, strict=True):
-        if result.effect and not result.is_error and call["name"] not in _FOR_STAFF_ONLY:
-            shown = "\n¦".join(str(call["input"].get(name, "")) for name in _SHOWN_LATER)
-            if made_up := invented(shown, transcript, context.store):
-                refusal = f"Not done: nothing supports {_listed(made_up)}. {_RULE}"
-                result = ToolResult(result.call_id, refusal, is_error=True)
+        may_show = result.effect and not result.is_error and not result.for_staff
+        if may_show and (made_up := invented(_written(call), transcript, context.store)):
+            refusal = f"Not done: nothing supports {_listed(made_up)}. {_RULE}"
+            result = ToolResult(result.call_id, refusal, is_error=True)
         checked.append(result)
     return checked
 
 
-@lru_cache(maxsize=4)
-def _figures_in(*store_texts: str) -> tuple[Figure, ...]:
-    return tuple(figures.find("\n¦".join(store_texts)))
+def _written(call: Json) -> str:
+    """A number has only its argument's name to say what it is."""
+    texts = (v if isinstance(v, str) else f"{name} {v}" for name, v in arguments(call))
+    return "\n\n¦".join(texts)
 
 
 def _listed(made_up: Sequence[str]) -> str:

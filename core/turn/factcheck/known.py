@@ -1,53 +1,73 @@
-"""The figures that a reply may use, gathered from sources that the model didn't write."""
+"""The figures that a reply may use, gathered from sources that the model couldn't make up."""
 
 import json
 import re
-from collections.abc import Collection, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
-from typing import Any
+from typing import Any, NamedTuple
 
 from core import Json
 from core.agent.model import text_of
 from core.agent.transcript import Author, Entry
-from core.turn.factcheck import figures
+from core.turn.factcheck import amounts, figures
+from core.turn.factcheck.baskets import Shelf
 from core.turn.factcheck.figures import Figure, Sort
-from core.turn.factcheck.sums import Amounts
 
-_SPOKEN_SOURCES = (Author.PERSON, Author.STAFF, Author.CODE)
+_UNCHECKED = (Sort.SMALL, Sort.PIECES, Sort.MEASURE)
 _NOT_MONEY = ("quantity", "stock", "id", "case", "cancelled", "days")
-# A tool works these out from the model's own figure, so they are as good as that figure.
+# A tool works these out from the model's own subtotal, so they are as good as that subtotal.
 _DERIVED = ("total_with_shipping", "left_for_free_shipping")
+_TOTALS = ("total", "goods_total", "goods", "cash_due", "discount", *_DERIVED)
 _DATES = ("placed", "expected", "expected_text", "delivered", "days")
-_COULD_HOLD_A_FIGURE = re.compile(r"[\d.@]")
-_ABOUT_AN_ORDER = ("get_order_status", "list_my_orders")
+_NAMES = ("name", "product", "variant", "address", "sku")  # their numbers are never prices
+_DESCRIPTIONS = ("description", "details")  # a bare number in them is a size
+
+
+class Bill(NamedTuple):
+    """Amounts that a tool gave together, such as one order's."""
+
+    totals: set[Decimal]
+    amounts: set[Decimal]
 
 
 @dataclass
 class Known:
     exact: set[str | Decimal] = field(default_factory=set)
     identifiers: set[Decimal] = field(default_factory=set)
-    amounts: Amounts = field(default_factory=Amounts)
+    amounts: set[Decimal] = field(default_factory=set)
+    percents: set[Decimal] = field(default_factory=set)
+    offers: set[Decimal] = field(default_factory=set)  # prices that replace a sum
+    subtotals: dict[Decimal, Decimal] = field(default_factory=dict)  # by what a tool made of each
+    # The lists are oldest first.
+    fees: list[Decimal] = field(default_factory=list)
+    thresholds: list[Decimal] = field(default_factory=list)  # of free shipping
+    said: list[Decimal] = field(default_factory=list)  # by the customer
+    messages: list[str] = field(default_factory=list)  # the customer's
+    bills: list[Bill] = field(default_factory=list)
+    shelf: Shelf = field(default_factory=Shelf)
 
     def read(self, entries: Iterable[Entry]) -> None:
         calls: dict[str, Json] = {}
         for entry in entries:
-            if entry.author in _SPOKEN_SOURCES:
-                self.read_text(text_of(entry.blocks), spoken=entry.author != Author.CODE)
+            text = text_of(entry.blocks)
+            used = {block["id"]: block for block in entry.blocks if block["type"] == "tool_use"}
+            calls |= used
+            if entry.author == Author.PERSON and text:
+                self.messages.append(text)
+                self.said += self.read_text(text)
+            elif entry.author in (Author.STAFF, Author.CODE):
+                self.read_text(text, bare_is_money=entry.author == Author.STAFF)
+            elif entry.author == Author.MODEL and not used:  # it was sent, so it passed this check
+                self.read_text(text, bare_is_money=False)
             for block in entry.blocks:
-                if block["type"] == "tool_use":
-                    calls[block["id"]] = block
-                elif block["type"] == "tool_result" and not block.get("is_error"):
-                    self._read_result(block["content"], calls[block["tool_use_id"]])
+                if block["type"] == "tool_result" and not block.get("is_error"):
+                    self._read_result(json.loads(block["content"]), calls[block["tool_use_id"]])
 
-    def read_text(self, text: str, *, spoken: bool = False) -> None:
-        if spoken:
-            self.amounts.talk.append(text)
-        self.read_figures(figures.find(text), spoken=spoken)
-
-    def read_figures(self, found: Iterable[Figure], *, spoken: bool = False) -> None:
-        """People leave the currency out. In a store's own text, a bare number is a size."""
-        for sort, value, written in found:
+    def read_text(self, text: str, *, bare_is_money: bool = True) -> list[Decimal]:
+        """Returns its amounts."""
+        found = []
+        for sort, value, written, before, after in figures.find(text):
             self.exact.add(value)
             if sort == Sort.LINK:
                 self.exact.add(str(value).partition("/")[0])
@@ -55,74 +75,118 @@ class Known:
                 self.identifiers.update(map(Decimal, re.findall(r"\d{3,}", written)))
             if isinstance(value, str):
                 continue
+            if sort == Sort.PERCENT:
+                self.percents.add(value)
             if sort in (Sort.ORDER, Sort.BARE):
                 self.identifiers.add(value)
                 self.exact.add(str(value))  # a phone that was typed without its zero
-            if sort == Sort.MONEY or (spoken and sort == Sort.BARE):
-                self.amounts.every.append(value)
-                self.amounts.prices += [value] if spoken else []
+            is_offer = amounts.is_offer(before, after)
+            if sort == Sort.MONEY or (sort == Sort.BARE and (bare_is_money or is_offer)):
+                found.append(value)
+                self.offers.update([value] if is_offer else [])
+        self.amounts.update(found)
+        return found
 
-    def supports(self, figure: Figure, stated: Collection[Decimal] = ()) -> bool:
-        """`stated` are all the amounts in the reply."""
-        sort, value, _ = figure
-        if sort == Sort.COUNT:
+    def holds(self, figure: Figure) -> bool:
+        """Whether it needs no source, or has one as it stands."""
+        sort, value = figure.sort, figure.value
+        if sort in _UNCHECKED:
             return True
         if isinstance(value, str):
             return value in self.exact
+        if sort == Sort.PERCENT:
+            return value in self.percents or value == 100
         if sort == Sort.ORDER:
             return value in self.identifiers
         if sort == Sort.BARE and (value in self.exact or value in self.identifiers):
             return True
-        return self.amounts.allow(value, stated)
+        return value in self.amounts
 
-    def _read_result(self, content: str, call: Json) -> None:
-        arguments, in_order = call["input"], call["name"] in _ABOUT_AN_ORDER
-        # A lookup that worked proves the order's number, whoever thought of it.
-        given = [(name, v) for name, v in _leaves(arguments) if name != "order_id"]
-        with_figures = (str(v) for _, v in given if v and _COULD_HOLD_A_FIGURE.search(str(v)))
-        trusted = all(self.supports(f) for text in with_figures for f in figures.find(text))
-        # Backwards, so that a search's best hit counts as the latest.
-        for name, value in reversed(list(_leaves(json.loads(content)))):
-            if not trusted and (name in _DERIVED or (name, value) in given):
+    def _read_result(self, result: Any, call: Json) -> None:
+        given = arguments(call)
+        unsure = [(n, v) for n, v in given if not all(map(self.holds, figures.find(str(v))))]
+        for name, value in _leaves(result):
+            if (name, value) in unsure:
                 continue
             if isinstance(value, str):
-                self._read_string(name, value if trusted else _without(value, given))
-            elif isinstance(value, int | float) and not isinstance(value, bool):
-                self._read_number(name, Decimal(str(value)), in_order=in_order)
+                self._read_string(name, _without(value, unsure))
+            elif (number := _number(value)) is None:
+                continue
+            elif name in _DERIVED and unsure:
+                subtotal = (f.value for _, v in unsure for f in figures.find(str(v)))
+                self.subtotals |= {number: v for v in subtotal if isinstance(v, Decimal)}
+            else:
+                self.exact.add(number)
+                self.amounts.update([] if name in _NOT_MONEY else [number])
+                self.fees += [number] if name in ("fee", "shipping") and number else []
+                self.thresholds += [number] if name == "free_from" else []
+        for at, record in enumerate(r for r in _records(result) if r.keys() & {"name", *_TOTALS}):
+            self._read_record(record, is_first=at == 0)
 
     def _read_string(self, name: str, text: str) -> None:
         if name in ("order_id", "tracking") and text.isdecimal():
             self.identifiers.add(Decimal(text))
             self.exact.add(figures.phone_digits(text))
-        elif name in _DATES or not _COULD_HOLD_A_FIGURE.search(text):
-            return
-        elif name in ("product", "variant", "address"):  # sizes and street numbers aren't prices
-            self.exact.update(figure.value for figure in figures.find(text))
-        else:
-            self.read_text(text)
+        elif name in _NAMES:
+            found = list(figures.find(text))
+            self.exact.update(figure.value for figure in found)
+            self.percents.update(Decimal(f.value) for f in found if f.sort == Sort.PERCENT)
+        elif name.startswith("extra "):  # the owner's own column, whose header says what it is
+            self.read_text(f"{name} {text}")
+            self.amounts.update([Decimal(text)] if text.isdecimal() else [])
+        elif name not in _DATES:
+            self.read_text(text, bare_is_money=name not in _DESCRIPTIONS)
 
-    def _read_number(self, name: str, number: Decimal, *, in_order: bool) -> None:
-        self.exact.add(number)
-        amounts = self.amounts
-        if name not in _NOT_MONEY:
-            amounts.every.append(number)
-        if name == "quantity" and number > 1:
-            amounts.quantities.add(number)
-        kinds = {"fee": amounts.fees, "total": amounts.totals}
-        kinds |= {} if in_order else {"price": amounts.prices}
-        kinds.get(name, []).append(number)
+    def _read_record(self, record: Json, *, is_first: bool) -> None:
+        """A product, an order or a shipping price."""
+        lines = set()
+        for part in _records(record):
+            price, was, quantity = (_number(part.get(n)) for n in ("price", "was", "quantity"))
+            if price and quantity:
+                lines.add(price * quantity)
+                self.shelf.add(str(part.get("product", "")), {price})
+            if price and was:
+                self.bills.append(Bill({price}, {price, was}))
+        self.amounts |= lines
+        if totals := _numbers(record, _TOTALS):
+            self.bills.append(Bill(totals, _numbers(record) | lines))
+            self.shelf.add_order(str(record.get("order_id", "")), record)
+        elif prices := _numbers(record, ("price",)):
+            self.shelf.add(str(record.get("name", "")), prices, is_best_hit=is_first)
+
+
+def arguments(call: Json) -> list[tuple[str, Any]]:
+    """What the model wrote in a call. One that worked proves its order's number."""
+    return [(name, value) for name, value in _leaves(call["input"]) if name != "order_id"]
+
+
+def _number(value: Any) -> Decimal | None:
+    return Decimal(str(value)) if type(value) in (int, float) else None
+
+
+def _numbers(record: Json, names: tuple[str, ...] = ()) -> set[Decimal]:
+    found = (_number(value) for name, value in _leaves(record) if not names or name in names)
+    return set(filter(None, found))
 
 
 def _without(text: str, given: list[tuple[str, Any]]) -> str:
     for _, argument in given:
-        text = text.replace(" ".join(str(argument).split()) or "\0", " ")
+        text = re.sub(rf"(?<!\d){re.escape(' '.join(str(argument).split()))}(?!\d)", " ", text)
     return text
+
+
+def _records(value: Any) -> Iterator[Json]:
+    if isinstance(value, dict):
+        yield value
+        value = list(value.values())
+    for child in value if isinstance(value, list) else ():
+        yield from _records(child)
 
 
 def _leaves(value: Any, name: str = "") -> Iterator[tuple[str, Any]]:
     if isinstance(value, dict):
         for key, child in value.items():
-            yield from _leaves(child, key)
+            yield from _leaves(child, f"extra {key}" if name == "extra" else key)
     elif isinstance(value, list):
         for child in value:
             yield from _leaves(child, name)

@@ -1,6 +1,11 @@
 """Measures the fact check on model-written, model-labelled replies.
 
-Run `python -m tests.core.turn.replies` for the figures.
+Run `python -m tests.core.turn.replies [FILE.json ...]` for the figures. A file is a list of
+
+    {"sources": [{"tool": name, "arguments": {...}, "result": {...}}],
+     "customer": [messages], "reply": text, "true": bool, "arithmetic": bool}
+
+A source that failed has "error" in place of "result", and "staff" may list staff's messages.
 """
 
 import json
@@ -8,42 +13,66 @@ import sys
 import tomllib
 from importlib.resources import files
 from pathlib import Path
+from typing import NamedTuple
 
 from core.agent.scripted import tool_call
 from core.agent.toolbox import ToolResult
 from core.agent.transcript import Author, Entry, Transcript, words
 from core.store.profile import Profile
 from core.turn import factcheck
+from core.turn.factcheck import claims
 
 _SETTINGS = files("adapters.stores").joinpath("sample/store.toml").read_text("utf-8")
 STORE = Profile.model_validate(tomllib.loads(_SETTINGS))
+SETS = sorted(Path(__file__).parent.glob("replies_*.json"))
 
 
-def invented(reply, customer="", tools=(), staff=None):
-    entries = [words(Author.PERSON, customer), words(Author.STAFF, staff or "")]
-    for tool in tools:
-        call, failed = tool_call(tool["name"], **tool["input"]), tool.get("is_error", False)
-        content = tool["result"] if failed else json.dumps(tool["result"], ensure_ascii=False)
-        result = ToolResult(call["id"], content, failed)
+class Score(NamedTuple):
+    false: int
+    true: int
+    passed: list  # false replies
+    held: list  # true replies, each with why
+
+    def __str__(self):
+        stopped = self.false - len(self.passed)
+        return f"stopped {stopped} of {self.false}, held {len(self.held)} of {self.true}"
+
+
+def faults(reply, customer=(), sources=(), staff=()):
+    entries = [words(Author.PERSON, text) for text in customer]
+    entries += [words(Author.STAFF, text) for text in staff]
+    for source in sources:
+        call = tool_call(source["tool"]) | {"input": source["arguments"]}
+        content = source.get("error") or json.dumps(source["result"], ensure_ascii=False)
+        result = ToolResult(call["id"], content, "error" in source)
         entries += [Entry(Author.MODEL, [call]), Entry(Author.TOOLS, [result.block()])]
-    return factcheck.invented(reply, Transcript(entries=entries), STORE)
+    results = [source["result"] for source in sources if isinstance(source.get("result"), dict)]
+    waiting = [result["confirmation"] for result in results if "confirmation" in result]
+    done = list(claims.of_being_done(reply, waiting)) if waiting else []
+    return factcheck.invented(reply, Transcript(entries=entries), STORE) + done
 
 
-def measure(name):
-    """How many replies are false and true, then the false ones passed and the true ones held."""
-    cases = json.loads(Path(__file__).with_name(f"replies_{name}.json").read_text("utf-8"))
-    judged = [(c, invented(c["reply"], c["customer"], c["tools"], c.get("staff"))) for c in cases]
-    false = sum(bool(case["invented"]) for case in cases)
-    passed = [case for case, found in judged if case["invented"] and not found]
-    held = [(case, found) for case, found in judged if found and not case["invented"]]
-    return false, len(cases) - false, passed, held
+def load(path):
+    return json.loads(Path(path).read_text("utf-8"))
+
+
+def score(cases):
+    judged = [
+        (c, faults(c["reply"], c["customer"], c["sources"], c.get("staff", ()))) for c in cases
+    ]
+    true = sum(case["true"] for case in cases)
+    passed = [case["reply"] for case, found in judged if not case["true"] and not found]
+    held = [(case["reply"], found) for case, found in judged if case["true"] and found]
+    return Score(len(cases) - true, true, passed, held)
 
 
 if __name__ == "__main__":
-    for name in sys.argv[1:] or ("tuning", "unseen"):
-        false, true, passed, held = measure(name)
-        print(f"{name}: stopped {false - len(passed)} of {false}, held up {len(held)} of {true}")
-        for case in passed:
-            print(f"  passed {case['invented']}: {case['reply']}")
-        for case, found in held:
-            print(f"  held for {found}: {case['reply']}")
+    for path in sys.argv[1:] or SETS:
+        cases = load(path)
+        print(f"{Path(path).name}: {(result := score(cases))}")
+        if sums := [case for case in cases if case.get("arithmetic")]:
+            print(f"  with arithmetic: {score(sums)}")
+        for reply in result.passed:
+            print(f"  passed: {reply}")
+        for reply, found in result.held:
+            print(f"  held for {found}: {reply}")

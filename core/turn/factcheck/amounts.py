@@ -1,0 +1,155 @@
+"""A reply's amounts, and what the words around each say of it."""
+
+import re
+from collections.abc import Callable, Iterable
+from dataclasses import dataclass
+from decimal import Decimal
+from enum import Enum
+from functools import cached_property
+
+from core.turn.factcheck.figures import Figure, Sort
+
+_NEAR = 300  # characters on each side of an amount
+_SPELLING = str.maketrans("أإآىة", "ااايه")
+_CURRENCY = re.compile(r"جنيه(?: مصري)?|\bج\.? ?م\b|\bج\b|egp|\bl\.?e\b|(?:egyptian )?pounds?|e£")
+_CLAUSE_END = re.compile(r"[\n،,؛;!?؟]|\.(?!\d)")
+_SENTENCE_END = re.compile(r"[!?؟]|\.(?!\d)|\n\s*\n")
+_NEXT_THING = re.compile(r"[\n،,؛;!?؟.:=+(]| و| and | يعني| \w?يبق| so ")
+_QUANTITY = re.compile(r"(?<![\d.])\d{1,3}(?![\d%]|\.\d| %)")
+_TWO = re.compile(r"(?<!\w)(?!فيتامين|الفيتامين)\w{3,}ين\b|\b(?:both|pair|couple|[ei]tn[ei]+n)\b")
+
+_FILLER = r"(?:[ :(]|\b(?:ب|ال|هو|كده|كلهم?|حوالي|بس|[لع]\w*ك[ي]?|of|is|be|to|just|only|about)\b)*$"
+_TOTAL = (
+    r"اجمالي|مجموع|توتال|حساب|المطلوب|\b[وف]?(?:الكل|كله|كلهم)\b|مع بعض|علي بعض|سوا\b"
+    r"|total|altogether|together|in all|egmal"
+)
+
+
+class Cue(Enum):
+    """Words that give an amount its part in a sum, in a plain spelling."""
+
+    TOTAL = re.compile(_TOTAL)
+    RESULT = re.compile(
+        rf"(?:(?:{_TOTAL})\w*(?: [^\W\d]+){{0,3}}|[=→]|يعني|[يت]بق[يو]ا?|[يت]طلع\w*|[يت]عمل\w*|هتدفع\w*"
+        r"|(?:بعد ال(?:خصم|كود)|بالشحن|(?:شامل|مع) الشحن)|comes?|makes?|that.s|you(?:.ll| will)? pay"
+        rf"|after (?:the )?discount|with (?:shipping|delivery)|yeb2a|ya.ni){_FILLER}"
+    )
+    REST = re.compile(
+        r"(?:باقي|متبقي|الفرق|فاضل|ناقص[كل]|[يت]تبقي|[يت]فضل|وفر[تي]|توفر|[يت]رجع ?ل"
+        rf"|change|remaining|difference|balance|sav(?:e|ing))\w*{_FILLER}"
+    )
+    DIFFERENCE = re.compile(
+        r"باقي|تبقي|فرق|فاضل|ناقص|فضل|وفر|توفير|رجع|ستر[دج]|فكه|زود|زياد|زيد|ضيف|ضفت|كمان|كمل|محتاج"
+        r"|اغلي|ارخص|اقل|اكتر|اعلي|خصم|نزل|استلام|مندوب|change|remain|left|differen|balance|sav[ei]"
+        r"|short|more|less|away|another|\badd|extra|cheaper|back|refund|\boff\b|rest\b|\bdue|\bowe"
+        r"|discount|over\b|under\b|on delivery|ba2i|ba2y|fadel"
+    )
+    FEE = re.compile(r"شحن|توصيل|تغليف|رسوم|shipping|delivery|wrap|\bfee|sha.n")
+    WITH_FEE = re.compile(
+        r"(?:بال|(?:مع|شامل\w*|بعد|زائد|\+) (?:مصاريف )?ال)(?:شحن|توصيل)|واصل|delivered"
+        r"|(?:with|including|incl|plus) (?:the )?(?:shipping|delivery)|bel sha.n"
+    )
+    NO_FEE = re.compile(
+        r"مجان|ببلاش|علينا|(?:قبل|غير|بدون) (?:ال)?(?:شحن|توصيل)|المنتجات|الحاج|free|subtotal"
+        r"|(?:before|without|excluding) (?:shipping|delivery)|items|goods"
+    )
+    DISCOUNT = re.compile(r"خصم|كود|كوبون|تخفيض|discount|code|coupon|\boff\b|5asm|khasm")
+    DEPOSIT = re.compile(r"عربون|مقدم|دفعت|مدفوع|حولت|اتدفع|deposit|paid|upfront|advance")
+    REMOVED = re.compile(
+        r"شيل|شلت|شلنا|(?:من غير|بدون) (?!ال(?:شحن|خصم))|رجع|لغي|remov|without|drop|return|-"
+    )
+    MINUS = re.compile(r"(?:^ *-|ناقص\b|minus|\bless)(?: ?[^\W\d]+){0,2} *$")
+    INSTEAD = re.compile(
+        rf"(?:بدل(?:ا? من| ما)?|كان\w*(?: سعر\w+)?|instead of|was|down from){_FILLER}"
+    )
+    ASIDE = re.compile(
+        r"(?:فوق|[يت]?عد[يت]\w*|[يت]?وصل\w*|من(?: اول)?|عن|لحد|حدود|الادني|معاك\w*|ميزاني\w+|ورقه|\bلل?"
+        rf"|over|above|from|than|under|reach\w*|minimum|budget|have|your){_FILLER}"
+    )
+    OFFER = re.compile(r"عرض|باكدج|offer|bundle|deal|sale")
+    EACH = re.compile(r"واحد|القطعه|للقطعه|\bكل |each|\bper\b|apiece")
+    OR = re.compile(r"\b(?:او|ولا|or)\b")
+    NEW_CASE = re.compile(r"\b(?:و?لو|اما|if|while|whereas)\b")
+    HALF = re.compile(r"\b\w{0,3}نصف?\b|half")
+
+    def within(self, text: str) -> bool:
+        return bool(self.value.search(text))
+
+
+@dataclass(frozen=True)
+class Amount:
+    """Its texts keep quantities, percentages and order numbers, and have no sizes or currencies."""
+
+    figure: Figure
+    value: Decimal
+    lead: str  # from the amount before it
+    trail: str  # up to the next
+
+    @cached_property
+    def label(self) -> str:
+        """The words that lead up to it."""
+        return _CLAUSE_END.split(self.lead.rstrip())[-1][-100:] + " "
+
+    @cached_property
+    def tail(self) -> str:
+        """The words after it that are still about it."""
+        return _NEXT_THING.split(self.trail)[0]
+
+    @cached_property
+    def clause(self) -> str:
+        return f"{self.label}¦{self.tail}"
+
+    @cached_property
+    def sentence(self) -> str:
+        """As far as the amounts on either side."""
+        return f"{_SENTENCE_END.split(self.lead)[-1]}¦{_SENTENCE_END.split(self.trail)[0]}"
+
+    @property
+    def opens_a_sentence(self) -> bool:
+        return bool(_SENTENCE_END.search(self.lead))
+
+    @property
+    def ends_a_line(self) -> bool:
+        return "\n" in self.trail or bool(_SENTENCE_END.search(self.trail))
+
+    @property
+    def is_a_charge(self) -> bool:
+        """Called a fee itself, rather than a total that has or lacks one."""
+        is_total = any(c.within(self.clause) for c in (Cue.WITH_FEE, Cue.NO_FEE, Cue.TOTAL))
+        return Cue.FEE.within(self.label) and not is_total and "=" not in self.label
+
+
+def among(found: Iterable[Figure], is_amount: Callable[[Figure], bool]) -> list[Amount]:
+    chosen: list[Figure] = []
+    gaps: list[list[str]] = [[]]
+    last = ""
+    for figure in (each for each in found if isinstance(each.value, Decimal)):
+        gaps[-1].append(figure.before)
+        if is_amount(figure):
+            chosen.append(figure)
+            gaps.append([])
+        elif figure.sort not in (Sort.MEASURE, Sort.BARE) or "×" in figure.before + figure.after:
+            gaps[-1].append(str(figure.value))
+        last = figure.after
+    gaps[-1].append(last)
+    texts = [plain("".join(gap)) for gap in gaps]
+    return [
+        Amount(figure, Decimal(figure.value), texts[at][-_NEAR:], texts[at + 1][:_NEAR])
+        for at, figure in enumerate(chosen)
+    ]
+
+
+def plain(text: str) -> str:
+    return _CURRENCY.sub("", text.lower().translate(_SPELLING))
+
+
+def quantities(text: str) -> set[Decimal]:
+    """The first few numbers in an amount's text that a price might be multiplied by."""
+    counts = [*_QUANTITY.findall(text), *(["2"] if _TWO.search(text) else [])]
+    return {Decimal(count) for count in counts[:4] if int(count) > 1}
+
+
+def is_offer(before: str, after: str) -> bool:
+    """As in «بـ 375 بدل 450»."""
+    is_replacing = re.match(r" *\(?(?:بس )?(?:بدل|instead)", plain(after[:30]))
+    return bool(is_replacing or Cue.OFFER.within(plain(before[-30:])))

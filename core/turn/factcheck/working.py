@@ -1,0 +1,216 @@
+"""Following a reply's arithmetic from its first amount to its last."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from itertools import permutations
+
+from core.turn.factcheck import amounts, equations, figures
+from core.turn.factcheck.amounts import Amount, Cue
+from core.turn.factcheck.figures import Figure, Sort
+from core.turn.factcheck.known import Known
+from core.turn.factcheck.tally import Tally, rounded
+
+MOST_AMOUNTS = 100  # past these, each amount needs a source of its own
+_MOST_LOOKS_AHEAD = 6
+_LONGEST_BREAKDOWN = 25
+_EQUALS = re.compile(r"(?:=|يساوي|equals)[^\d=+×]{0,25}$")
+_CLAUSE_END = re.compile(r"[\n،,؛;!?؟=]|\.(?!\d)|يعني|يبقي")
+
+
+def faults(found: Sequence[Figure], known: Known) -> list[str]:
+    """The figures, as written, that have no source and follow from no right working."""
+    every = amounts.among(found, lambda figure: _is_amount(figure, known))
+    followed = every[:MOST_AMOUNTS]
+    percents = {Decimal(f.value) for f in found if f.sort == Sort.PERCENT} - {100}
+    working = _Working(Tally(known, percents, _asked(known)))
+    wrong = list(working.follow(followed))
+    judged = {id(amount.figure) for amount in followed}
+    others = [f for f in found if id(f) not in judged and not known.holds(f)]
+    worked_out = _percents(working.tally.shown, known) if percents else set()
+    return wrong + [
+        f"{f.written}%" if f.sort == Sort.PERCENT else f.written
+        for f in others
+        if f.sort != Sort.PERCENT or f.value not in worked_out
+    ]
+
+
+@dataclass
+class _Working:
+    tally: Tally
+    looks_ahead: int = _MOST_LOOKS_AHEAD
+    text: str = ""  # of the reply so far
+    results: set[Decimal] = field(default_factory=set)
+
+    def follow(self, every: list[Amount]) -> Iterator[str]:
+        at = 0
+        while at < len(every):
+            amount = every[at]
+            at += 1
+            if explained := self._explained_after(amount, every[at:]):
+                at += explained
+            elif not self._take(amount, every[at:]):
+                has_source = self.tally.known.holds(amount.figure)
+                yield amount.figure.written + (" as the result of that working" * has_source)
+
+    def _take(self, amount: Amount, following: list[Amount]) -> bool:
+        tally, value = self.tally, amount.value
+        equation = self._equation(amount, following)
+        self.text += f"{amount.lead}{value}"
+        has_source = self._has_source(amount)
+        is_claimed = equation is not None or self._is_claimed(amount)
+        start = tally.start_of(amount)
+        if start is not None and has_source and not Cue.RESULT.within(amount.label):
+            tally.add(amount, optional=True)  # a subtotal, or a price that happens to equal one
+        elif start is not None:
+            tally.close(start, amount)
+        elif equation is not None:
+            if value not in rounded(abs(equation)):
+                return False
+            tally.terms[:] = [term.optional() for term in tally.terms]
+            tally.close(len(tally.terms), amount)
+        elif has_source and not is_claimed:
+            tally.add(amount, optional=value in self.results)
+            return True
+        elif value in tally.unshown(amount):
+            tally.add(amount, optional=Cue.RESULT.within(amount.label) and bool(tally.terms))
+        elif value in self._with_marks(following).beside(amount):
+            tally.add(amount, optional=True)
+            tally.terms[-1] = replace(tally.terms[-1], parts=tally.terms[-1].parts | {-value})
+        else:
+            return False
+        self.results.add(value)
+        return True
+
+    def _has_source(self, amount: Amount) -> bool:
+        known = self.tally.known
+        if amount.value in self.results or known.holds(amount.figure._replace(sort=Sort.MONEY)):
+            return True
+        if (subtotal := known.subtotals.get(amount.value)) is None:
+            return amount.figure.sort == Sort.BARE and known.holds(amount.figure)
+        goods = self.tally.subtotals(amount)
+        goods |= {g * (1 - percent / 100) for g in goods for percent in sorted(known.percents)[:4]}
+        return subtotal in {*goods, *self.tally.shown, *known.amounts}
+
+    def _is_claimed(self, amount: Amount) -> bool:
+        """Whether the reply gives it as the result of its working, so a source isn't enough."""
+        tally, value, clause = self.tally, amount.value, amount.clause
+        is_something_else = (
+            value in self.results
+            or (value in tally.known.offers and len(tally.sure_terms) < 3)
+            or amounts.is_offer(amount.label, amount.trail)
+            or (Cue.FEE.within(clause) and value in tally.known.fees)
+            or (Cue.DEPOSIT.within(clause) and not Cue.REST.within(amount.label))
+            or Cue.ASIDE.within(amount.label)
+        )
+        if is_something_else:
+            return False
+        bills = [bill for bill in tally.known.bills if value in bill.totals]
+        if Cue.REST.within(amount.label):
+            return not bills and len({*tally.shown, *tally.known.said[-1:]}) > 1
+        if not Cue.RESULT.within(amount.label):
+            return False
+        terms = tally.sure_terms
+        if bills:  # a tool's total may come with only some of its parts, or after another's
+            if re.search(r"\d{4}", amount.lead):
+                return False
+            return all(sum(t.value not in bill.amounts for t in terms) > 1 for bill in bills)
+        is_scaled = "%" in self.text or amounts.quantities(amount.lead)
+        return len(terms) > 1 or any(is_scaled or term.parts != {term.value} for term in terms)
+
+    def _equation(self, amount: Amount, following: list[Amount]) -> Decimal | None:
+        """The value of the expression that the amount is said to equal, before it or after it."""
+        if re.match(r" *[-+×÷] *\d*$", amount.trail) and following:
+            return None  # it opens the next step
+        if equals := _EQUALS.search(amount.lead):
+            left = _CLAUSE_END.split(self.text[-2000:] + amount.lead[: equals.start()])[-1]
+            sides = (
+                left,
+                left.rpartition(":")[2],
+                left.rpartition("(")[2],
+                left.rpartition(" و")[2],
+            )
+            values = (equations.value_of(side, self._may_use) for side in sides)
+            return next((value for value in values if value is not None), None)
+        rest = amount.trail + "".join(f"{a.value}{a.trail}" for a in following[:_LONGEST_BREAKDOWN])
+        if right := re.match(
+            r" *(?:\(([^()=\n]*[+×][^()=\n]*|[\d. %]+-[\d. %]+)\)|=([^=\n،,]*)$)", rest
+        ):
+            is_operand = re.search(r"[-+×] *$", amount.lead)
+            return None if is_operand else equations.value_of(right[1] or right[2], self._may_use)
+        return None
+
+    def _may_use(self, number: Decimal) -> bool:
+        tally = self.tally
+        is_a_rate = not tally.known.percents.isdisjoint({number * 100, 100 - number * 100})
+        return is_a_rate or number in tally.shown or number in tally.known.amounts
+
+    def _explained_after(self, amount: Amount, following: list[Amount]) -> int:
+        """How many of the amounts that follow are its breakdown, as in «675: تونر 120 و…»."""
+        is_announced = re.match(r"[^\d\n،,.]{0,20}[:(=]", amount.trail) and self._has_source(amount)
+        if not (following and self.looks_ahead):
+            return 0
+        if self._has_source(amount):
+            if not (is_announced and Cue.RESULT.within(amount.label)):
+                return 0
+        elif replace(self, tally=_copy(self.tally), results=set(self.results))._take(
+            amount, following
+        ):
+            return 0
+        self.looks_ahead -= 1
+        shown = list(self.tally.shown)
+        inner = _Working(replace(self.tally, terms=[], shown=shown), 0, results=set(self.results))
+        claim = replace(amount, lead=f"{amount.lead} ")
+        for count, part in enumerate(following[:_LONGEST_BREAKDOWN], 1):
+            if not inner._take(part, following[count:]):
+                return 0
+            is_last = count == len(following) or part.ends_a_line or re.search("[)،,]", part.trail)
+            if is_last and inner.tally.start_of(claim) == 0:
+                if self.tally.start_of(amount) == 0 or Cue.TOTAL.within(amount.label):
+                    self.tally.terms.clear()
+                self.tally.shown[:] = shown
+                self.tally.close(len(self.tally.terms), amount)
+                self.results |= {*inner.results, amount.value}
+                return count
+        return 0
+
+    def _with_marks(self, following: list[Amount]) -> Tally:
+        """«فاضل 390 وتوصلي لـ 1000» names the mark after the difference."""
+        marks = [each.value for each in following[:2] if each.value in self.tally.known.amounts]
+        return replace(self.tally, shown=[*self.tally.shown, *marks])
+
+
+def _copy(tally: Tally) -> Tally:
+    return replace(tally, terms=list(tally.terms), shown=list(tally.shown))
+
+
+def _is_amount(figure: Figure, known: Known) -> bool:
+    value, before, after = figure.value, amounts.plain(figure.before[-40:]), figure.after[:40]
+    is_result = bool(re.search(r"(?:=|الباقي|الفرق) *$", before))
+    if figure.sort == Sort.SMALL:
+        stands_alone = not re.match(r" *(?:[^\W\d]|×)", after)
+        return (is_result and stands_alone) or (
+            value in known.amounts and "×" not in before + after
+        )
+    if figure.sort == Sort.BARE and known.holds(figure) and value not in known.amounts:
+        return is_result or Cue.RESULT.within(before)  # otherwise a size, or an order's number
+    is_quantity = figure.sort == Sort.BARE and value in known.said and re.match(r" *× *$", after)
+    return figure.sort in (Sort.MONEY, Sort.BARE) and not is_quantity
+
+
+def _asked(known: Known) -> str:
+    """The customer's latest messages, with no numbers but quantities."""
+    text = "\n".join(known.messages[-3:])[-1000:]
+    counts = (f.written for f in figures.find(text) if f.sort in (Sort.SMALL, Sort.PIECES))
+    return " ".join([*counts, amounts.plain(re.sub(r"\d", "", text))])
+
+
+def _percents(shown: list[Decimal], known: Known) -> set[Decimal]:
+    """What is left after a known percentage, and one amount as a share of another."""
+    sales = (sorted(bill.amounts) for bill in known.bills if len(bill.amounts) == 2)
+    pairs = [*permutations(shown[:4], 2), *sales]
+    shares = {part / whole * 100 for part, whole in pairs if part < whole}
+    return {100 - percent for percent in known.percents}.union(
+        *(rounded(100 - share) for share in shares)
+    )
