@@ -57,7 +57,9 @@ _REPEATED = {"اصفار": 0, "زيروهات": 0, "وحايد": 1, "اتنين�
 _PREFIXES = ("", "و", "ب", "ف", "ل", "ال", "لل", "وب", "وال", "فال", "بال", "ولل")
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*")
 _JOINED = re.compile(r"[ -]?(?:(و|and) ?)?")
-_PERCENT = re.compile(r"(?<=\d) ?(?:(?:في ?|ف ?|ب)الم(?:يه|ايه)|per ?cent)\b")
+_TENS_NEXT = re.compile(r" و ?\w{2,5}ين\b")
+_PHONE_OPENING = re.compile(r"(?:زيرو|صفر) ميه $")
+_PERCENT = re.compile(r"(?<=\d) ?(?:(?:ف[يى]? ?|ب)الم(?:ي|ائ)[هة]|per ?cent)\b")
 _DICTATED = re.compile(r"(?<![\d.,])0[ ،,]{0,2}1(?:[ ،,و]{0,3}\d){9}(?!\d)")
 # Alone, these are as often water, a wish or "the one" as a number.
 _CURRENCY_NEXT = re.compile(r" ?(?:جني|ج\b|pound|egp|في الم)")
@@ -71,6 +73,7 @@ class _Part(NamedTuple):
     value: Decimal
     joint: str | None  # to the part before: "", "و" or "and". None when it stands apart
     word: str
+    leads_tens: bool
 
 
 def in_digits(text: str) -> str:
@@ -83,9 +86,7 @@ def in_digits(text: str) -> str:
             pieces += [text[done : parts[0].start], digits]
             done = parts[-1].end
     text = "".join([*pieces, text[done:]])
-    for percent in reversed(list(_PERCENT.finditer(text.translate(_SPELLING)))[:100]):
-        text = f"{text[: percent.start()]}%{text[percent.end() :]}"
-    return _DICTATED.sub(lambda phone: re.sub(r"\D", "", phone[0]), text)
+    return _DICTATED.sub(lambda phone: re.sub(r"\D", "", phone[0]), _PERCENT.sub("%", text))
 
 
 def _parts(text: str) -> Iterator[_Part]:
@@ -95,7 +96,11 @@ def _parts(text: str) -> Iterator[_Part]:
             word, start = token[0].removeprefix(prefix), token.start() + len(prefix)
             if (value := _value(word)) is not None:
                 joined = end is not None and start - end < 6 and _JOINED.fullmatch(text, end, start)
-                yield _Part(start, token.end(), value, (joined[1] or "") if joined else None, word)
+                joint = (joined[1] or "") if joined else None
+                leads_tens = value < 10 and bool(_TENS_NEXT.match(text, token.end()))
+                # «زيرو مية» opens a phone, and is whole.
+                leads_tens &= not _PHONE_OPENING.search(text, max(0, start - 12), start)
+                yield _Part(start, token.end(), value, joint, word, leads_tens)
                 end = token.end()
                 break
 
@@ -130,7 +135,8 @@ def _grown(total: Decimal, last: _Part, part: _Part) -> Decimal | None:
     value, in_english = part.value, part.word.isascii() and part.word.isalpha()
     if part.joint is None or (not last.word.isalpha() and (value, part.joint) != (1000, "")):
         return None
-    if part.joint == "":
+    # «ميتين خمسة وسبعين» drops its first و.
+    if part.joint == "" and not (part.leads_tens and last.value >= 100):
         if value == 1000 and total < 1000:
             return total * 1000
         if value == 100 and (2 < last.value < 10 or (in_english and last.value < 20)):

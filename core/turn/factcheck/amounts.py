@@ -14,7 +14,8 @@ _SPELLING = str.maketrans("أإآىة", "ااايه")
 _CURRENCY = re.compile(r"جنيه(?: مصري)?|\bج\.? ?م\b|\bج\b|egp|\bl\.?e\b|(?:egyptian )?pounds?|e£")
 _CLAUSE_END = re.compile(r"[\n،,؛;!?؟]|\.(?!\d)")
 _SENTENCE_END = re.compile(r"[!?؟]|\.(?!\d)|\n\s*\n")
-_NEXT_THING = re.compile(r"[\n،,؛;!?؟.:=+(]| و| and | يعني| \w?يبق| so ")
+_NEXT_THING = re.compile(r"[\n،,؛;!?؟.:=+(]| و(?!احد)| and | يعني| \w?يبق| so ")
+_NUMBERING = re.compile(r"\n ?\d\d?[.)-] ")
 _QUANTITY = re.compile(r"(?<![\d.])\d{1,3}(?![\d%]|\.\d| %)")
 _TWO = re.compile(r"(?<!\w)(?!فيتامين|الفيتامين)\w{3,}ين\b|\b(?:both|pair|couple|[ei]tn[ei]+n)\b")
 
@@ -35,9 +36,11 @@ class Cue(Enum):
         rf"|after (?:the )?discount|with (?:shipping|delivery)|yeb2a|ya.ni){_FILLER}"
     )
     REST = re.compile(
-        r"(?:باقي|متبقي|الفرق|فاضل|ناقص[كل]|[يت]تبقي|[يت]فضل|وفر[تي]|توفر|[يت]رجع ?ل"
-        rf"|change|remaining|difference|balance|sav(?:e|ing))\w*{_FILLER}"
+        r"(?:باقي|متبقي|فرق|فاضل|ناقص[كل]|[يت]تبقي|[يت]فضل|وفر[تي]|توفر|[يت]رجع ?ل"
+        rf"|change|remaining|difference|balance|sav(?:e|ing))\w*"
+        rf"(?: (?:من|from)[^¦]{{0,9}}¦)?{_FILLER}"
     )
+    CHANGE = re.compile(r"باقي|فكه|[يت]رجع ?ل|[يت]فضل|change")
     DIFFERENCE = re.compile(
         r"باقي|تبقي|فرق|فاضل|ناقص|فضل|وفر|توفير|رجع|ستر[دج]|فكه|زود|زياد|زيد|ضيف|ضفت|كمان|كمل|محتاج"
         r"|اغلي|ارخص|اقل|اكتر|اعلي|خصم|نزل|استلام|مندوب|change|remain|left|differen|balance|sav[ei]"
@@ -53,7 +56,8 @@ class Cue(Enum):
         r"مجان|ببلاش|علينا|(?:قبل|غير|بدون) (?:ال)?(?:شحن|توصيل)|المنتجات|الحاج|free|subtotal"
         r"|(?:before|without|excluding) (?:shipping|delivery)|items|goods"
     )
-    DISCOUNT = re.compile(r"خصم|كود|كوبون|تخفيض|discount|code|coupon|\boff\b|5asm|khasm")
+    FREE = re.compile(r"مجان|ببلاش|علينا|free|فري\b|magg?an|balash")
+    DISCOUNT = re.compile(r"خصم|كود|كوبون|تخفيض|استخدم|discount|code|coupon|\boff\b|5asm|khasm")
     DEPOSIT = re.compile(r"عربون|مقدم|دفعت|مدفوع|حولت|اتدفع|deposit|paid|upfront|advance")
     REMOVED = re.compile(
         r"شيل|شلت|شلنا|(?:من غير|بدون) (?!ال(?:شحن|خصم))|رجع|لغي|remov|without|drop|return|-"
@@ -70,7 +74,7 @@ class Cue(Enum):
     EACH = re.compile(r"واحد|القطعه|للقطعه|\bكل |each|\bper\b|apiece")
     OR = re.compile(r"\b(?:او|ولا|or)\b")
     NEW_CASE = re.compile(r"\b(?:و?لو|اما|if|while|whereas)\b")
-    HALF = re.compile(r"\b\w{0,3}نصف?\b|half")
+    HALF = re.compile(r"\b\w{0,3}نص(?:ف|ه|هم)?\b|half")
 
     def within(self, text: str) -> bool:
         return bool(self.value.search(text))
@@ -84,6 +88,7 @@ class Amount:
     value: Decimal
     lead: str  # from the amount before it
     trail: str  # up to the next
+    opening: str  # its sentence so far, with ¦ for each amount
 
     @cached_property
     def label(self) -> str:
@@ -101,8 +106,8 @@ class Amount:
 
     @cached_property
     def sentence(self) -> str:
-        """As far as the amounts on either side."""
-        return f"{_SENTENCE_END.split(self.lead)[-1]}¦{_SENTENCE_END.split(self.trail)[0]}"
+        """From its start, and as far as the next amount."""
+        return f"{self.opening}¦{_SENTENCE_END.split(self.trail)[0]}"
 
     @property
     def opens_a_sentence(self) -> bool:
@@ -111,6 +116,15 @@ class Amount:
     @property
     def ends_a_line(self) -> bool:
         return "\n" in self.trail or bool(_SENTENCE_END.search(self.trail))
+
+    @property
+    def is_a_result(self) -> bool:
+        is_called_one = re.match(r" *(?:in total|in all|altogether|total *$)", self.tail)
+        return Cue.RESULT.within(self.label) or bool(is_called_one)
+
+    @property
+    def is_an_operand(self) -> bool:
+        return bool(re.match(r"[^\n،,.=]{0,15}[+×÷]| *(?:-|ناقص|minus) *$", self.trail))
 
     @property
     def is_a_charge(self) -> bool:
@@ -132,11 +146,13 @@ def among(found: Iterable[Figure], is_amount: Callable[[Figure], bool]) -> list[
             gaps[-1].append(str(figure.value))
         last = figure.after
     gaps[-1].append(last)
-    texts = [plain("".join(gap)) for gap in gaps]
-    return [
-        Amount(figure, Decimal(figure.value), texts[at][-_NEAR:], texts[at + 1][:_NEAR])
-        for at, figure in enumerate(chosen)
-    ]
+    texts = [_NUMBERING.sub("\n", plain("".join(gap))) for gap in gaps]
+    texts[0] = _NUMBERING.sub("\n", f"\n{texts[0]}")
+    every, opening = [], ""
+    for figure, lead, trail in zip(chosen, texts, texts[1:], strict=False):
+        opening = _SENTENCE_END.split(f"{opening}¦{lead}"[-_NEAR:])[-1]
+        every.append(Amount(figure, Decimal(figure.value), lead[-_NEAR:], trail[:_NEAR], opening))
+    return every
 
 
 def plain(text: str) -> str:

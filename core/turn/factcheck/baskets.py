@@ -8,7 +8,6 @@ from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field
 from decimal import Decimal
 
-from core import Json
 from core.egypt.arabic import normalise
 
 MOST_SUMS = 100  # with more readings than this, a match would prove nothing
@@ -24,16 +23,12 @@ class Shelf:
 
     things: dict[tuple[str, ...], set[Decimal]] = field(default_factory=dict)  # by name
     best_hits: list[set[Decimal]] = field(default_factory=list)  # one for each search
-    orders: dict[str, Json] = field(default_factory=dict)
+    orders: dict[str, tuple[Decimal, Decimal]] = field(default_factory=dict)  # total, and cash due
 
     def add(self, name: str, prices: set[Decimal], *, is_best_hit: bool = False) -> None:
         if words := tuple(_stems(name)):
             self.things.setdefault(words, set()).update(prices)
         self.best_hits += [prices] if is_best_hit else []
-
-    def add_order(self, number: str, order: Json) -> None:
-        if number and "total" in order:
-            self.orders[number] = order
 
     def named(self, text: str, quantities: Collection[Decimal]) -> set[Decimal]:
         """What the products that `text` names may cost, each once or in one of the quantities."""
@@ -56,9 +51,7 @@ class Shelf:
         if not numbers and not _ABOUT_ORDERS.search(text):
             return set()
         orders = [self.orders[number] for number in numbers or self.orders]
-        return {
-            sum((Decimal(str(o.get(n, 0))) for o in orders), _ZERO) for n in ("total", "cash_due")
-        }
+        return {sum(column, _ZERO) for column in zip(*orders, strict=True)}
 
 
 def sums(

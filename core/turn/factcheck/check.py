@@ -30,13 +30,14 @@ def invented(text: str, transcript: Transcript, store: Profile) -> list[str]:
     tags = ["a hader tag, which only the system writes"] * bool(
         _OUR_TAG.search(html.unescape(text))
     )
-    found, known = list(figures.find(text)), Known()
-    if all(map(known.holds, found)):  # nothing needs a source, which spares reading them
+    found = list(figures.find(text))
+    if all(map(Known().holds, found)):  # nothing needs a source, which spares reading them
         return tags
-    for fact in (store.name, store.phone, store.returns.instructions):
-        known.read_text(fact, bare_is_money=False)
-    known.read([*transcript.earlier, *transcript.entries])
-    return list(dict.fromkeys([*tags, *working.faults(found, known)]))
+    faults = working.faults(found, _known(transcript.entries, store))
+    # Most replies rest on their own turn, which spares reading the earlier ones.
+    if faults and transcript.earlier:
+        faults = working.faults(found, _known([*transcript.earlier, *transcript.entries], store))
+    return list(dict.fromkeys([*tags, *faults]))
 
 
 async def of_answer(reply: Reply, transcript: Transcript, context: Context) -> Entry | None:
@@ -70,6 +71,15 @@ def of_step(
             result = ToolResult(result.call_id, refusal, is_error=True)
         checked.append(result)
     return checked
+
+
+def _known(entries: Sequence[Entry], store: Profile) -> Known:
+    known = Known()
+    known.read_text(
+        f"{store.name}\n¦{store.phone}\n¦{store.returns.instructions}", bare_is_money=False
+    )
+    known.read(entries)
+    return known
 
 
 def _written(call: Json) -> str:

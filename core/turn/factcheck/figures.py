@@ -109,6 +109,7 @@ _FRANCO_DIGIT = _pattern(
     rf"(?<=[a-z])[2-9](?![\d.,]?\d)|(?<![\d.,])[2-9](?=[a-z]{{2}})(?!{_CURRENCY})"
 )
 _SIZE_OF_A_VARIANT = _pattern(r"[^\W\d] - $")
+_AS_AN_AMOUNT_AFTER = _pattern(r" ?(?:[+×]|- ?\d+ ?=|(?:[أا]و |[وف])[أا]ك[تث]ر|or more|والشحن \d)")
 _ABOUT_A_YEAR = _pattern(r"سن[ةه]|عام\b|موسم|كولكشن|شتا|صيف\b|year|season|collection")
 _MOST_DIGITS = 40
 _SMALLEST_PRICE = 10  # that needs no currency beside it
@@ -183,7 +184,7 @@ def _sort(value: Decimal, before: str, after: str) -> Sort:
     if (order := _NAMES_AN_ORDER.search(before)) and value >= 100:
         # "The order's total 615" is the one other thing that it can mean.
         is_total = _PRICE_BEFORE.search(before[: order.start()].removesuffix("ال").rstrip("ل"))
-        return Sort.BARE if is_total else Sort.ORDER
+        return Sort.BARE if is_total or _AS_AN_AMOUNT_AFTER.match(after) else Sort.ORDER
     if is_priced and value >= _SMALLEST_PRICE:
         return Sort.BARE
     if 2020 <= value < 2040 and _ABOUT_A_YEAR.search(before[-15:] + after[:15]):

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from decimal import Decimal
+from math import isfinite
 from typing import Any, NamedTuple
 
 from core import Json
@@ -21,6 +22,7 @@ _DERIVED = ("total_with_shipping", "left_for_free_shipping")
 _TOTALS = ("total", "goods_total", "goods", "cash_due", "discount", *_DERIVED)
 _DATES = ("placed", "expected", "expected_text", "delivered", "days")
 _NAMES = ("name", "product", "variant", "address", "sku")  # their numbers are never prices
+_COULD_HOLD_A_FIGURE = re.compile(r"[\d.@]|جني")
 _DESCRIPTIONS = ("description", "details")  # a bare number in them is a size
 
 
@@ -38,6 +40,7 @@ class Known:
     amounts: set[Decimal] = field(default_factory=set)
     percents: set[Decimal] = field(default_factory=set)
     offers: set[Decimal] = field(default_factory=set)  # prices that replace a sum
+    sales: dict[Decimal, Decimal] = field(default_factory=dict)  # what each price was
     subtotals: dict[Decimal, Decimal] = field(default_factory=dict)  # by what a tool made of each
     # The lists are oldest first.
     fees: list[Decimal] = field(default_factory=list)
@@ -120,13 +123,19 @@ class Known:
                 self.amounts.update([] if name in _NOT_MONEY else [number])
                 self.fees += [number] if name in ("fee", "shipping") and number else []
                 self.thresholds += [number] if name == "free_from" else []
-        for at, record in enumerate(r for r in _records(result) if r.keys() & {"name", *_TOTALS}):
+        for at, record in enumerate(
+            r for r in _records(result) if r.keys() & {*_NAMES[:2], *_TOTALS}
+        ):
             self._read_record(record, is_first=at == 0)
 
     def _read_string(self, name: str, text: str) -> None:
         if name in ("order_id", "tracking") and text.isdecimal():
             self.identifiers.add(Decimal(text))
             self.exact.add(figures.phone_digits(text))
+        elif name != "text" and not _COULD_HOLD_A_FIGURE.search(
+            text
+        ):  # only prose has number words
+            return
         elif name in _NAMES:
             found = list(figures.find(text))
             self.exact.update(figure.value for figure in found)
@@ -146,13 +155,16 @@ class Known:
                 lines.add(price * quantity)
                 self.shelf.add(str(part.get("product", "")), {price})
             if price and was:
-                self.bills.append(Bill({price}, {price, was}))
+                self.sales[price] = was
         self.amounts |= lines
         if totals := _numbers(record, _TOTALS):
             self.bills.append(Bill(totals, _numbers(record) | lines))
-            self.shelf.add_order(str(record.get("order_id", "")), record)
+            if "order_id" in record and (total := _number(record.get("total"))):
+                due = _number(record.get("cash_due")) or Decimal()
+                self.shelf.orders[str(record["order_id"])] = total, due
         elif prices := _numbers(record, ("price",)):
-            self.shelf.add(str(record.get("name", "")), prices, is_best_hit=is_first)
+            name = record.get("name") or record.get("product", "")
+            self.shelf.add(str(name), prices, is_best_hit=is_first)
 
 
 def arguments(call: Json) -> list[tuple[str, Any]]:
@@ -161,7 +173,11 @@ def arguments(call: Json) -> list[tuple[str, Any]]:
 
 
 def _number(value: Any) -> Decimal | None:
-    return Decimal(str(value)) if type(value) in (int, float) else None
+    return (
+        Decimal(str(value))
+        if type(value) is int or (type(value) is float and isfinite(value))
+        else None
+    )
 
 
 def _numbers(record: Json, names: tuple[str, ...] = ()) -> set[Decimal]:

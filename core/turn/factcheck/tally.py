@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
+from itertools import product
 
 from core.turn.factcheck import amounts, baskets
 from core.turn.factcheck.amounts import Amount, Cue
@@ -49,8 +50,20 @@ class Tally:
         parts = _parts(amount)
         is_fee = value in self.known.fees and value in parts and Cue.FEE.within(amount.sentence)
         may_start = amount.opens_a_sentence or Cue.NEW_CASE.within(amount.lead)
+        may_start = may_start or Cue.REST.within(amount.label)
         term = Term(value, frozenset(parts), value if is_fee else _ZERO, may_start)
-        terms.append(term.optional() if optional or is_choice else term)
+        # Her bare number may be a house's, and a small one a count.
+        sort = amount.figure.sort
+        is_doubtful = sort == Sort.SMALL or (sort == Sort.BARE and value in self.known.said)
+        terms.append(term.optional() if optional or is_choice or is_doubtful else term)
+        self.shown.append(value)
+
+    def add_aside(self, amount: Amount) -> None:
+        """An amount from `beside`, which a later total may take off, add or ignore."""
+        value = amount.value
+        is_taken_off = Cue.DISCOUNT.within(amount.clause) and 2 * value < max(self.shown, default=0)
+        parts = {_ZERO, -value, *([] if is_taken_off else [value])}
+        self.terms.append(Term(value, frozenset(parts), may_start=not is_taken_off))
         self.shown.append(value)
 
     def close(self, start: int, amount: Amount) -> None:
@@ -82,7 +95,7 @@ class Tally:
         fees = {term.fee for term in self.terms if term.fee}
         if Cue.NO_FEE.within(amount.sentence) or not (fees or Cue.WITH_FEE.within(clause)):
             fees = {_ZERO, *(self.known.fees[-1:] if Cue.TOTAL.within(clause) else ())}
-        elif not Cue.RESULT.within(amount.label):
+        elif not amount.is_a_result:
             fees |= {_ZERO}
         fees |= self._unshown_fees(amount)
         orders = self.known.shelf.of_orders(amount.lead) if len(self.sure_terms) < 2 else set()
@@ -90,25 +103,45 @@ class Tally:
 
     def beside(self, amount: Amount) -> set[Decimal]:
         """Amounts that stand beside a sum: a discount, a share, the change, what is still short."""
-        known, sentence = self.known, amount.sentence
+        known, words = self.known, amount.sentence
         bases = {*self.shown[-_NEARBY:], *self.subtotals(amount)}
         found = self._scaled(bases, self._rates(amount))
-        counts = amounts.quantities(amount.clause)
+        if Cue.DISCOUNT.within(amount.clause):
+            found |= self._scaled(set(self.shown[-_NEARBY:]), self._discounts(amount))
+        if Cue.CHANGE.within(words):  # «ورقتين بميتين»
+            found |= self._scaled(set(known.said[-1:]), amounts.quantities(self.asked))
+        is_about_the_last = Cue.EACH.within(amount.clause) or Cue.INSTEAD.within(amount.label)
+        counts = amounts.quantities(amount.opening if is_about_the_last else amount.clause)
         found |= {each * count for each in self.shown[-_NEARBY:] for count in counts}
+        found.update(*(term.parts for term in self.terms if amount.is_an_operand))
         if Cue.EACH.within(amount.clause):
-            counts |= {part / term.value for term in self.terms[-2:] for part in term.parts if part}
             shares = {1 / n for n in counts | amounts.quantities(self.asked) if n > 1}
             found |= self._scaled({*self.shown[-2:], *known.offers}, shares)
-        if Cue.DIFFERENCE.within(sentence):
-            marks = {*self.shown[-_NEARBY:], *known.said[-2:]}
-            if Cue.NO_FEE.within(sentence + self.asked):
-                marks.update(known.thresholds[-1:])
-            if len(self.shown) < 2:
-                bills = known.bills[-3:]
-                bases.update(*(bill.totals for bill in bills), *known.shelf.best_hits[-2:])
-                found |= {max(b.amounts) - min(b.amounts) for b in bills if len(b.amounts) == 2}
-            found |= {abs(mark - base) for mark in marks for base in bases}
-        return found
+        return found | (self._differences(amount) if Cue.DIFFERENCE.within(words) else set())
+
+    def _differences(self, amount: Amount) -> set[Decimal]:
+        known, words = self.known, amount.sentence
+        shown, fees = set(self.shown[-_NEARBY:]), set(known.fees[-2:])
+        is_about_free_shipping = Cue.FREE.within(words + self.asked)
+        if Cue.CHANGE.within(amount.opening[-40:]) and not is_about_free_shipping:
+            shown &= {term.value for term in self.terms}  # from the total, and not a part of it
+            bases = shown.union(*(totals for at, totals, _ in self._runs() if at == 0))
+            bases |= set() if shown else self.unshown(amount)
+        else:
+            bases = shown | self.subtotals(amount)
+        marks = {
+            *shown,
+            *known.said[-2:],
+            *(known.thresholds[-1:] if is_about_free_shipping else ()),
+        }
+        if len(shown - {*known.said, *known.thresholds}) < 2:
+            bases.update(*(bill.totals for bill in known.bills[-3:]))
+        pairs = [
+            *product(marks - fees, bases - fees),
+            *product(fees & shown, fees),
+            *known.sales.items(),
+        ]
+        return {abs(one - other) for one, other in pairs}
 
     def subtotals(self, amount: Amount) -> set[Decimal]:
         """What the basket may come to, where the reply doesn't say."""
@@ -127,7 +160,7 @@ class Tally:
 
     def _totals(self, amount: Amount) -> Iterator[tuple[int, set[Decimal]]]:
         terms, last = self.terms, len(self.terms) - 1
-        counts = amounts.quantities(amount.sentence.partition("¦")[0] + amount.tail)
+        counts = amounts.quantities(amount.opening.rpartition("¦")[2] + amount.tail)
         if not counts and all(len(term.parts) == 1 for term in self.sure_terms):
             counts = amounts.quantities(self.asked)
         discounts, is_final = self._discounts(amount), Cue.TOTAL.within(amount.label)
@@ -168,6 +201,7 @@ class Tally:
 
     def _rates(self, amount: Amount) -> set[Decimal]:
         is_meant = Cue.DISCOUNT.within(amount.sentence) or Cue.DEPOSIT.within(amount.clause)
+        is_meant = is_meant or Cue.MINUS.within(amount.label)
         percents = self.percents or (self.known.percents if is_meant else set())
         half = [Decimal("0.5")] if Cue.HALF.within(amount.sentence) else []
         return {*(percent / 100 for percent in sorted(percents)[:4]), *half}
@@ -207,4 +241,4 @@ def _parts(amount: Amount) -> set[Decimal]:
         parts = {-value} if is_plain else parts | {-value}
     elif Cue.REMOVED.within(label.lstrip(" -")):
         parts.add(-value)
-    return parts | ({_ZERO} if amount.figure.sort == Sort.SMALL else set())
+    return parts

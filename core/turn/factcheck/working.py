@@ -23,12 +23,12 @@ def faults(found: Sequence[Figure], known: Known) -> list[str]:
     """The figures, as written, that have no source and follow from no right working."""
     every = amounts.among(found, lambda figure: _is_amount(figure, known))
     followed = every[:MOST_AMOUNTS]
-    percents = {Decimal(f.value) for f in found if f.sort == Sort.PERCENT} - {100}
-    working = _Working(Tally(known, percents, _asked(known)))
+    percents = {Decimal(f.value) for f in found if f.sort == Sort.PERCENT} & known.percents
+    working = _Working(Tally(known, percents - {100}, _asked(known)))
     wrong = list(working.follow(followed))
     judged = {id(amount.figure) for amount in followed}
     others = [f for f in found if id(f) not in judged and not known.holds(f)]
-    worked_out = _percents(working.tally.shown, known) if percents else set()
+    worked_out = _percents(working.tally.shown, known)
     return wrong + [
         f"{f.written}%" if f.sort == Sort.PERCENT else f.written
         for f in others
@@ -44,40 +44,48 @@ class _Working:
     results: set[Decimal] = field(default_factory=set)
 
     def follow(self, every: list[Amount]) -> Iterator[str]:
+        """The amounts that fail."""
         at = 0
         while at < len(every):
-            amount = every[at]
-            at += 1
-            if explained := self._explained_after(amount, every[at:]):
-                at += explained
-            elif not self._take(amount, every[at:]):
-                has_source = self.tally.known.holds(amount.figure)
+            amount, following = every[at], every[at + 1 :]
+            has_source = self._has_source(amount)
+            is_announced = _announces_its_parts(amount)
+            is_right = not is_announced and self._take(amount, following)
+            parts = 0 if is_right else self._breakdown(amount, following)
+            if is_announced and parts == 0:
+                is_right = self._take(amount, following)
+            if not (is_right or parts):
                 yield amount.figure.written + (" as the result of that working" * has_source)
+            at += 1 + (parts or 0)
 
     def _take(self, amount: Amount, following: list[Amount]) -> bool:
         tally, value = self.tally, amount.value
         equation = self._equation(amount, following)
-        self.text += f"{amount.lead}{value}"
         has_source = self._has_source(amount)
         is_claimed = equation is not None or self._is_claimed(amount)
         start = tally.start_of(amount)
-        if start is not None and has_source and not Cue.RESULT.within(amount.label):
-            tally.add(amount, optional=True)  # a subtotal, or a price that happens to equal one
+        self.text += f"{amount.lead}{value}"
+        if start is not None and has_source and not amount.is_a_result:
+            # A subtotal, or a price that happens to equal one.
+            tally.add(amount, optional=value not in tally.known.shelf.named(amount.label, ()))
+            return True
         elif start is not None:
             tally.close(start, amount)
         elif equation is not None:
             if value not in rounded(abs(equation)):
                 return False
-            tally.terms[:] = [term.optional() for term in tally.terms]
-            tally.close(len(tally.terms), amount)
+            if "%" in amount.lead and value in tally.beside(amount):
+                tally.add_aside(amount)
+            else:
+                tally.terms[:] = [term.optional() for term in tally.terms]
+                tally.close(len(tally.terms), amount)
         elif has_source and not is_claimed:
             tally.add(amount, optional=value in self.results)
             return True
         elif value in tally.unshown(amount):
-            tally.add(amount, optional=Cue.RESULT.within(amount.label) and bool(tally.terms))
+            tally.add(amount, optional=Cue.TOTAL.within(amount.label) and bool(tally.terms))
         elif value in self._with_marks(following).beside(amount):
-            tally.add(amount, optional=True)
-            tally.terms[-1] = replace(tally.terms[-1], parts=tally.terms[-1].parts | {-value})
+            tally.add_aside(amount)
         else:
             return False
         self.results.add(value)
@@ -96,8 +104,11 @@ class _Working:
     def _is_claimed(self, amount: Amount) -> bool:
         """Whether the reply gives it as the result of its working, so a source isn't enough."""
         tally, value, clause = self.tally, amount.value, amount.clause
+        is_outgrown = any(term.value == value for term in tally.sure_terms[:-1])
         is_something_else = (
-            value in self.results
+            (value in self.results and not (is_outgrown and Cue.TOTAL.within(amount.label)))
+            or amount.is_an_operand
+            or tally.known.sales.get(value) in tally.shown[-1:]
             or (value in tally.known.offers and len(tally.sure_terms) < 3)
             or amounts.is_offer(amount.label, amount.trail)
             or (Cue.FEE.within(clause) and value in tally.known.fees)
@@ -107,16 +118,18 @@ class _Working:
         if is_something_else:
             return False
         bills = [bill for bill in tally.known.bills if value in bill.totals]
-        if Cue.REST.within(amount.label):
+        if Cue.REST.within(amount.opening):
             return not bills and len({*tally.shown, *tally.known.said[-1:]}) > 1
-        if not Cue.RESULT.within(amount.label):
+        if not amount.is_a_result:
             return False
         terms = tally.sure_terms
         if bills:  # a tool's total may come with only some of its parts, or after another's
             if re.search(r"\d{4}", amount.lead):
                 return False
             return all(sum(t.value not in bill.amounts for t in terms) > 1 for bill in bills)
-        is_scaled = "%" in self.text or amounts.quantities(amount.lead)
+        is_scaled = Cue.DISCOUNT.within(self.text[-200:] + amount.lead) or amounts.quantities(
+            amount.lead
+        )
         return len(terms) > 1 or any(is_scaled or term.parts != {term.value} for term in terms)
 
     def _equation(self, amount: Amount, following: list[Amount]) -> Decimal | None:
@@ -146,34 +159,29 @@ class _Working:
         is_a_rate = not tally.known.percents.isdisjoint({number * 100, 100 - number * 100})
         return is_a_rate or number in tally.shown or number in tally.known.amounts
 
-    def _explained_after(self, amount: Amount, following: list[Amount]) -> int:
-        """How many of the amounts that follow are its breakdown, as in «675: تونر 120 و…»."""
-        is_announced = re.match(r"[^\d\n،,.]{0,20}[:(=]", amount.trail) and self._has_source(amount)
+    def _breakdown(self, amount: Amount, following: list[Amount]) -> int | None:
+        """How many of the next amounts add up to this one, as in «675: تونر 120 و…».
+
+        None if several are listed, come to something else, and no tool gave this as a total.
+        """
+        tally, known = self.tally, self.tally.known
         if not (following and self.looks_ahead):
             return 0
-        if self._has_source(amount):
-            if not (is_announced and Cue.RESULT.within(amount.label)):
-                return 0
-        elif replace(self, tally=_copy(self.tally), results=set(self.results))._take(
-            amount, following
-        ):
-            return 0
         self.looks_ahead -= 1
-        shown = list(self.tally.shown)
-        inner = _Working(replace(self.tally, terms=[], shown=shown), 0, results=set(self.results))
-        claim = replace(amount, lead=f"{amount.lead} ")
+        inner = _Working(replace(tally, terms=[], shown=[*tally.shown]), 0, "", {*self.results})
         for count, part in enumerate(following[:_LONGEST_BREAKDOWN], 1):
-            if not inner._take(part, following[count:]):
-                return 0
-            is_last = count == len(following) or part.ends_a_line or re.search("[)،,]", part.trail)
-            if is_last and inner.tally.start_of(claim) == 0:
-                if self.tally.start_of(amount) == 0 or Cue.TOTAL.within(amount.label):
-                    self.tally.terms.clear()
-                self.tally.shown[:] = shown
-                self.tally.close(len(self.tally.terms), amount)
+            if (count > 1 and part.opens_a_sentence) or not inner._take(part, following[count:]):
+                break
+            may_end = count == len(following) or re.search(r"[\n.!?؟)،,]", part.trail)
+            if may_end and inner.tally.start_of(amount) == 0:
+                tally.terms[:] = [] if Cue.TOTAL.within(amount.label) else tally.terms
+                tally.shown[:] = inner.tally.shown
+                tally.close(len(tally.terms), amount)
                 self.results |= {*inner.results, amount.value}
                 return count
-        return 0
+        is_a_tool_s = any(amount.value in bill.totals for bill in known.bills)
+        is_only_working = len(inner.tally.sure_terms) > 1 and not tally.terms
+        return None if is_only_working and not is_a_tool_s else 0
 
     def _with_marks(self, following: list[Amount]) -> Tally:
         """«فاضل 390 وتوصلي لـ 1000» names the mark after the difference."""
@@ -181,8 +189,8 @@ class _Working:
         return replace(self.tally, shown=[*self.tally.shown, *marks])
 
 
-def _copy(tally: Tally) -> Tally:
-    return replace(tally, terms=list(tally.terms), shown=list(tally.shown))
+def _announces_its_parts(amount: Amount) -> bool:
+    return amount.is_a_result and bool(re.match(r"[^\d\n،,.]{0,20}[:(]", amount.trail))
 
 
 def _is_amount(figure: Figure, known: Known) -> bool:
@@ -208,8 +216,7 @@ def _asked(known: Known) -> str:
 
 def _percents(shown: list[Decimal], known: Known) -> set[Decimal]:
     """What is left after a known percentage, and one amount as a share of another."""
-    sales = (sorted(bill.amounts) for bill in known.bills if len(bill.amounts) == 2)
-    pairs = [*permutations(shown[:4], 2), *sales]
+    pairs = [*permutations(shown[:4], 2), *known.sales.items()]
     shares = {part / whole * 100 for part, whole in pairs if part < whole}
     return {100 - percent for percent in known.percents}.union(
         *(rounded(100 - share) for share in shares)
