@@ -17,7 +17,7 @@ from core.db.tagged import Tagged
 from core.mailbox import allowance, conversations, first_format
 from core.mailbox.allowance import Excess, Limits
 from core.mailbox.leases import AT_ONCE
-from core.mailbox.messages import MAP, Attachment, Audience, Incoming, Kind, Sender
+from core.mailbox.messages import MAP, Attachment, Audience, Citation, Incoming, Kind, Sender
 
 _BATCH = 20
 
@@ -52,6 +52,7 @@ class Received:
     addressed: bool
     excess: Excess | None
     arrived_at: datetime
+    citations: tuple[Citation, ...]
     stored_event: Json | None
 
     @property
@@ -75,7 +76,7 @@ _SEEN = select(inbox.c.id).filter_by(channel=bindparam("channel"), key=bindparam
 _KNOWN = select(conversations.ID_AT_ADDRESS.scalar_subquery(), _SEEN.exists())
 _RECEIVED = select(
     *inbox.c["id", "kind", "sender_id", "sender_name", "text", "message_id", "action", "value"],
-    *inbox.c["attachments", "addressed", "excess", "created_at", "event"],
+    *inbox.c["attachments", "addressed", "excess", "created_at", "citations", "event"],
 )
 _DUE = (
     _RECEIVED.where(
@@ -112,6 +113,7 @@ def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | No
         "action": message.action,
         "value": kept.value,
         "attachments": [asdict(each) for each in message.attachments] or None,
+        "citations": [asdict(each) for each in message.citations] or None,
         "addressed": message.addressed,
         "created_at": now,
         "due_at": AT_ONCE,
@@ -122,7 +124,7 @@ def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | No
     announce(tx, inbox.name)
     limited = message.audience == Audience.CUSTOMER
     if limits and limited and (excess := allowance.count(tx, message, limits, now)):
-        dropped = {"text": "", "attachments": None, "settled_at": now}
+        dropped = {"text": "", "attachments": None, "citations": None, "settled_at": now}
         marks = {"excess": excess, **(dropped if excess == Excess.FLOOD else {})}
         tx.execute(update(inbox).filter_by(id=row_id).values(marks))
 
@@ -223,5 +225,6 @@ def _received(row: Row[Any]) -> Received:
         addressed=row.addressed,
         excess=row.excess and Excess(row.excess),
         arrived_at=row.created_at,
+        citations=tuple(Citation(**each) for each in row.citations or ()),
         stored_event=row.event,
     )

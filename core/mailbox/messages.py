@@ -51,6 +51,15 @@ class File:
 
 
 @dataclass(frozen=True)
+class Citation:
+    """Another message that the sender sees within theirs. Its words are not the sender's own."""
+
+    kind: Literal["reply", "forward"]
+    author: str  # as the platform shows it, if it does
+    text: str
+
+
+@dataclass(frozen=True)
 class Incoming:
     """One event. Addresses and message ids mean something only to the adapter that made them."""
 
@@ -66,6 +75,7 @@ class Incoming:
     value: str = ""
     attachments: tuple[Attachment, ...] = ()
     addressed: bool = True  # False if only overheard: that never starts a conversation
+    citations: tuple[Citation, ...] = ()
 
 
 @dataclass(frozen=True)

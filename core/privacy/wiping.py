@@ -13,7 +13,7 @@ from core.db.tables.history import entries, turns
 from core.db.tables.mailbox import conversations, files, inbox, leases, outbox
 from core.mailbox.outbox import retract
 
-_NO_WORDS = {"text": "", "value": "", "attachments": None, "event": None}
+_NO_WORDS = {"text": "", "value": "", "attachments": None, "citations": None, "event": None}
 # What is left is the key, which still stops a redelivery.
 _ONLY_THE_KEY = _NO_WORDS | {
     "conversation_id": None,

@@ -62,6 +62,7 @@ inbox = numbered_table(
     required("action", Str),
     required("value", Str),
     Column("attachments", JsonText),
+    Column("citations", JsonText),
     Column("event", JsonText),
     required("addressed", Boolean),
     Column("excess", Str),

@@ -12,6 +12,7 @@ down_revision = "0001"
 
 def upgrade() -> None:
     op.add_column("inbox", sa.Column("event", sa.Text()))
+    op.add_column("inbox", sa.Column("citations", sa.Text()))
     op.add_column("policy_passages", sa.Column("until", sa.Date()))
 
     op.add_column("products", sa.Column("sale_price", sa.BigInteger()))
