@@ -6,7 +6,7 @@ SKIP = "عدّي السؤال ده"
 SKIP_ALL = "عدّي باقي الأسئلة"
 ASK_AGAIN = "اسألني تاني"  # written with a file
 
-WHICH_KIND = "«{sheet}» فيها إيه؟ عناوينها: {headers}"
+WHICH_KIND = "شيت «{sheet}» فيه إيه؟ عناوينه: {headers}"
 KINDS = {
     "products": "منتجات للبيع",
     "orders": "أوردرات",
@@ -14,7 +14,7 @@ KINDS = {
     "questions": "أسئلة وإجاباتها",
     "offers": "عروض",
 }
-NOT_READ = "متقراش الورقة دي"
+NOT_READ = "سيب الشيت ده"
 
 WHICH_HEADER = "في «{sheet}»، أنهي عمود هو «{column}»؟"
 WHAT_HEADER_IS = (

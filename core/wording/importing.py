@@ -23,7 +23,7 @@ KINDS = {
     "products": Text("Products", "المنتجات"),
     "shipping": Text("Shipping prices", "أسعار الشحن"),
     "policies": Text("Policies", "السياسات"),
-    "questions": Text("Questions and answers", "أسئلة وإجاباتها"),
+    "questions": Text("Questions and answers", "الأسئلة وإجاباتها"),
     "offers": Text("Offers", "العروض"),
     "settings": Text("Settings", "الإعدادات"),
 }
@@ -32,6 +32,12 @@ ACTIONS = {
     "changed": Text("changed", "متعدّل"),
     "removed": Text("removed", "محذوف"),
     "unserved": Text("not served", "غير متاح"),
+}
+NAMES_OF = {
+    "added": Text("added", "الجديد"),
+    "changed": Text("changed", "اللي اتغيّر"),
+    "removed": Text("removed", "المحذوف"),
+    "unserved": Text("not served", "أماكن مفيش ليها شحن"),
 }
 UNCHANGED = Text("unchanged", "زي ما هو")
 COMMA = Text(", ", "، ")
@@ -45,18 +51,24 @@ LINES_TO_ADD = (
 MORE = Text("and {count:,} more", "و{count:,} كمان")
 ERRORS = Text("To fix ({count:,}):", "محتاج تصليح ({count:,}):")
 WARNINGS = Text("Warnings ({count:,}):", "تنبيهات ({count:,}):")
-READ_AS = Text("{where}: read as {kind}", "{where}: اتقرا على إنه {kind}")
-LEFT_UNREAD = Text("not read, as you asked", "متقراش، زي ما اتفقنا")
+READ_AS = Text("{where}: read as {kind}", "قريت {kind} من {where}.")
+LEFT_UNREAD = Text("not read, as you asked", "مقريتوش، زي ما اتفقنا")
 NOT_FOR_CUSTOMERS = Text("Not shown to customers: {value}", "أعمدة مش هتظهر للعملاء: {value}")
-UNPUBLISHED = Text("{value} unpublished, left out", "منتجات مش منشورة، فمش هتتعرض: {value}")
+UNPUBLISHED = Text(
+    "{value} unpublished, left out", "عدد المنتجات اللي مش منشورة ومش هتظهر للعملاء: {value}"
+)
 READ_MONTH_FIRST = Text(
     "Dates were read with the month first, as they are written there.",
-    "التواريخ فيه مكتوبة بالشهر الأول، واتقرت كده.",
+    "التواريخ فيه مكتوبة الشهر قبل اليوم، وقريتها كده.",
+)
+FREE_SHIPPING = Text(
+    "Shipping is free from {value} pounds, as its offer says.",
+    "هحسب الشحن مجاني لأي أوردر من أول {value} جنيه، زي ما العرض بيقول.",
 )
 ELSEWHERE = "باقي المحافظات"
 OFFER_TITLE = "العروض - {name}"
 OFFER_ENDS = "لحد: {end}"
-TAB = Text("sheet {name}", "ورقة {name}")
+TAB = Text("sheet {name}", "شيت «{name}»")
 ROW = Text("row {row}", "صف {row}")
 COLUMN = Text("column {name}", "عمود {name}")
 ARABIC_FACTS = {
@@ -69,7 +81,7 @@ ARABIC_FACTS = {
     "fee": "السعر", "free_from": "حد الشحن المجاني", "days": "المدة", "text": "النص",
     "hours": "المواعيد", "days_off": "الإجازات", "returns": "المرتجعات",
     "staff_approve_every_change": "موافقة الفريق", "columns": "الأعمدة", "statuses": "الحالات",
-    "sheets": "الأوراق", "sale_price": "سعر العرض", "category": "القسم", "details": "التفاصيل",
+    "sheets": "الشيتات", "sale_price": "سعر العرض", "category": "القسم", "details": "التفاصيل",
     "images": "الصور", "extras": "أعمدة تانية", "product_id": "رقم المنتج", "until": "آخر يوم",
     "variant_id": "رقم النوع", "goods": "سعر المنتجات", "discount": "الخصم", "deposit": "العربون",
     "remaining": "المتبقي", "phone2": "الرقم التاني", "notes": "الملاحظات", "setback": "التعطيل",
@@ -81,85 +93,85 @@ SAMPLE_DATABASE = Text(
     "This database holds the sample store, and can't hold a real one too. "
     "Point DATABASE_URL at another database.",
     "البوت شغّال على المتجر التجريبي، ومينفعش يتخلط ببيانات حقيقية. "
-    "شغّله من غير ‎--sample على قاعدة بيانات جديدة.",
+    "شغّلوه من غير ‎--sample على قاعدة بيانات جديدة.",
 )
 UNKNOWN_FORMAT = Text(
     "This kind of file can't be read. Save a sheet as .xlsx or .csv, and policies as .docx, "
     ".txt or .md.",
-    "نوع الملف ده مش بيتقري. احفظ الشيت بصيغة xlsx أو csv، والسياسات بصيغة docx أو txt.",
+    "نوع الملف ده مش بيتقري. احفظوا الشيت بصيغة xlsx أو csv، والسياسات بصيغة docx أو txt.",
 )
 TOO_BIG = Text(
     "The file is over {most} MB. Split it, or leave out old orders.",
-    "الملف أكبر من {most} ميجا. قسّمه، أو شيل منه الأوردرات القديمة.",
+    "الملف أكبر من {most} ميجا. قسّموه، أو شيلوا منه الأوردرات القديمة.",
 )
 TOO_BIG_UNPACKED = Text(
     "The file unpacks to over {most} MB. Split it, or save it as CSV.",
-    "الملف بعد فك الضغط أكبر من {most} ميجا. قسّمه، أو احفظه بصيغة CSV.",
+    "الملف بعد فك الضغط أكبر من {most} ميجا. قسّموه، أو احفظوه بصيغة CSV.",
 )
 TOO_MANY_ROWS = Text(
     "The file has over {most:,} rows. Split it, or leave out old orders.",
-    "الملف فيه أكتر من {most:,} صف. قسّمه، أو شيل منه الأوردرات القديمة.",
+    "الملف فيه أكتر من {most:,} صف. قسّموه، أو شيلوا منه الأوردرات القديمة.",
 )
 TOO_MANY_CELLS = Text(
     "The workbook spans over {most:,} cells. Delete stray cells far from the table, or split it.",
-    "الملف ممتد على أكتر من {most:,} خانة. امسح أي خانات بعيدة عن الجدول، أو قسّمه.",
+    "الملف ممتد على أكتر من {most:,} خانة. امسحوا أي خانات بعيدة عن الجدول، أو قسّموه.",
 )
 TEXT_TOO_BIG = Text(
     "Policies and settings can be up to {most} MB a file. Shorten it, or split it.",
-    "ملف السياسات أو الإعدادات آخره {most} ميجا. اختصره أو قسّمه.",
+    "ملف السياسات أو الإعدادات آخره {most} ميجا. اختصروه أو قسّموه.",
 )
 DAMAGED = Text(
     "The file is damaged or has a password. Open it, and save it again without one.",
-    "الملف بايظ أو عليه باسورد. افتحه واحفظه تاني من غير باسورد.",
+    "الملف بايظ أو عليه باسورد. افتحوه واحفظوه تاني من غير باسورد.",
 )
 BROKEN_QUOTES = Text(
     'A quotation mark (") here is misplaced or never closed, so the file was not read. Mend it.',
-    'فيه علامة تنصيص (") هنا في غير مكانها أو متقفلتش، فالملف متقراش. صلّحها.',
+    'فيه علامة تنصيص (") هنا في غير مكانها أو متقفلتش، فمقريتش الملف. صلّحوها.',
 )
 NO_HEADER = Text(
     "Not read: no row of headers was found. Orders need order, phone and status; products need "
     "product and price; shipping needs place and fee.",
-    "متقراش لأن مفيهوش صف عناوين. الأوردرات محتاجة «رقم الأوردر» و«الموبايل» و«الحالة»، "
+    "مقريتوش لأن مفيهوش صف عناوين. الأوردرات محتاجة «رقم الأوردر» و«الموبايل» و«الحالة»، "
     "والمنتجات «المنتج» و«السعر»، والشحن «المحافظة» و«سعر الشحن».",
 )
 MISSING_COLUMN = Text(
     "Not read, for lack of these columns: {english}. Add them, or name your own headers for them "
     "under [columns] in store.toml.",
-    "متقراش لأن الأعمدة دي ناقصة: «{arabic}». ضيفها، أو لو موجودة بأسامي تانية غيّر أساميها.",
+    "مقريتوش لأن الأعمدة دي ناقصة: «{arabic}». ضيفوها، أو لو موجودة بأسامي تانية غيّروا أساميها.",
 )
 NOT_PRODUCTS = Text(
     "Not read: this column belongs to orders, but orders also need: {english}. Add or rename "
     "those. If the sheet is of products for sale, remove or rename this column.",
-    "متقراش لأن العمود ده بتاع أوردرات، والأوردرات ناقصها: «{arabic}». ضيف الناقص أو غيّر اسمه. "
-    "ولو ده شيت منتجات للبيع، شيل العمود ده أو غيّر اسمه.",
+    "مقريتوش لأن العمود ده بتاع أوردرات، والأوردرات ناقصها: «{arabic}». ضيفوا الناقص أو غيّروا "
+    "اسمه. ولو ده شيت منتجات للبيع، شيلوا العمود ده أو غيّروا اسمه.",
 )
 PURCHASES = Text(
     "Not read: by its name, this holds what the store buys. If it is what you sell, rename it.",
-    "متقراش لأن اسمه بيقول إنه مشتريات أو مصاريف. لو دي منتجات للبيع، غيّر اسمه.",
+    "مقريتوش لأن اسمه بيقول إنه مشتريات أو مصاريف. لو دي منتجات للبيع، غيّروا اسمه.",
 )
 NOT_A_POLICY = Text(
     "Not read: by its name, this is for staff, and customers would be told what it says. If it is "
     "for them, rename it.",
-    "متقراش لأن اسمه بيقول إنه للفريق، واللي فيه كان هيتقال للعملاء. لو هو ليهم، غيّر اسمه.",
+    "مقريتوش لأن اسمه بيقول إنه للفريق، واللي فيه كان هيتقال للعملاء. لو هو ليهم، غيّروا اسمه.",
 )
 OTHER_MONEY = Text(
     "Not read: this header says that its amounts are not in Egyptian pounds. Write them in pounds, "
     "and rename it.",
-    "متقراش لأن عنوان العمود بيقول إن مبالغه مش بالجنيه المصري. اكتبها بالجنيه، وغيّر العنوان.",
+    "مقريتوش لأن عنوان العمود بيقول إن مبالغه مش بالجنيه المصري. اكتبوها بالجنيه، وغيّروا العنوان.",
 )
 OTHER_UNIT = Text(
     "Not read: this header names a unit, and Hader counts in pieces and pounds. If the figures are "
     "for one piece as you sell it, take the unit out of the header.",
-    "متقراش لأن عنوان العمود فيه وحدة قياس، وأنا بحسب بالقطعة وبالجنيه. لو الأرقام للقطعة زي ما "
-    "بتتباع، شيل الوحدة من العنوان.",
+    "مقريتوش لأن عنوان العمود فيه وحدة قياس، وأنا بحسب بالقطعة وبالجنيه. لو الأرقام للقطعة زي ما "
+    "بتتباع، شيلوا الوحدة من العنوان.",
 )
 REPEATED_COLUMN = Text(
     "Not read: two columns have this header. Rename the one that shouldn't be used.",
-    "متقراش لأن فيه عمودين بالاسم ده. غيّر اسم العمود اللي مش مطلوب.",
+    "مقريتوش لأن فيه عمودين بالاسم ده. غيّروا اسم العمود اللي مش مطلوب.",
 )
 REPEATED_FILE = Text(
     "Not read: an earlier file already gave this one's name or settings. Keep one, or rename it.",
-    "متقراش لأن فيه ملف قبله بنفس الاسم أو نفس الإعدادات. سيب واحد بس، أو غيّر اسمه.",
+    "مقريتوش لأن فيه ملف قبله بنفس الاسم أو نفس الإعدادات. سيبوا واحد بس، أو غيّروا اسمه.",
 )
 BAD_TOML = Text(
     'Not read: {value}. A line looks like name = "text", with straight quotation marks.',
@@ -167,7 +179,7 @@ BAD_TOML = Text(
 )
 BAD_SETTING = Text(
     "Not read, because of the setting {name}: {why}.",
-    "متقراش بسبب الإعداد {name}. راجع اسمه وقيمته: {why}.",
+    "مقريتوش بسبب الإعداد {name}. راجعوا اسمه وقيمته: {why}.",
 )
 
 # One order, product or price is held back
@@ -177,85 +189,85 @@ ORDER_HELD = Text(
     "لحد ما يتصلّح، أوردر {name} متعلّق ومينفعش يتعدّل.",
 )
 ROW_SKIPPED = Text("The row was not imported.", "الصف ده متحفظش.")
-EMPTY = Text("The cell is empty. Fill it in.", "الخانة فاضية. املاها.")
+EMPTY = Text("The cell is empty. Fill it in.", "الخانة فاضية. املوها.")
 SHIFTED = Text(
     "The row has more cells than there are headers. Put quotation marks around any value with a "
     "comma in it, or give the last column a header.",
-    "الصف فيه خانات أكتر من العناوين. حط أي قيمة فيها فاصلة بين علامتين تنصيص، أو سمّي آخر عمود.",
+    "الصف فيه خانات أكتر من العناوين. حطوا أي قيمة فيها فاصلة بين علامتين تنصيص، أو سمّوا آخر عمود.",
 )
 TOO_LONG = Text(
     "«{value}» is over {most:,} characters. Shorten it.",
-    "«{value}» أطول من {most:,} حرف. اختصره.",
+    "«{value}» أطول من {most:,} حرف. اختصروه.",
 )
 LOST_LETTERS = Text(
     "«{value}» lost its letters when the file was saved. Save the original as XLSX or CSV UTF-8.",
-    "«{value}» حروفه ضاعت وقت الحفظ. احفظ الملف الأصلي بصيغة XLSX أو CSV UTF-8.",
+    "«{value}» حروفه ضاعت وقت الحفظ. احفظوا الملف الأصلي بصيغة XLSX أو CSV UTF-8.",
 )
 RUINED = Text(
     "The spreadsheet turned this into «{value}». Format the column as text, and type it again.",
-    "الإكسل حوّل القيمة دي لـ «{value}». خلّي تنسيق العمود «نص» واكتبها تاني.",
+    "الإكسل حوّل القيمة دي لـ «{value}». خلّوا تنسيق العمود «نص» واكتبوها تاني.",
 )
 BAD_STATUS = Text(
     "«{value}» is not a known status. Use new, confirmed, shipped, out_for_delivery, "
     "delivery_failed, postponed, refused, no_answer, delivered, cancelled or returned, or add it "
     "under [statuses] in store.toml.",
-    "«{value}» مش حالة معروفة. اكتب: جديد، مؤكد، تم الشحن، مع المندوب، فشل التوصيل، تم التسليم، "
-    "مؤجل، ملغي أو مرتجع، أو ابعتلي الملف وهسألك على معناها.",
+    "«{value}» مش حالة معروفة. اكتبوا: جديد، مؤكد، تم الشحن، مع المندوب، فشل التوصيل، تم التسليم، "
+    "مؤجل، ملغي أو مرتجع، أو ابعتولي الملف وهسألكم على معناها.",
 )
 BAD_AMOUNT = Text(
     "«{value}» is not an amount in pounds. Write it like 1250 or 1250.50.",
-    "«{value}» مش مبلغ بالجنيه. اكتبه كده: 1250 أو 1250.50.",
+    "«{value}» مش مبلغ بالجنيه. اكتبوه كده: 1250 أو 1250.50.",
 )
 AMBIGUOUS_NUMBER = Text(
     "The dot in «{value}» could mark thousands or a fraction. Write it like 1250 or 1.25.",
-    "النقطة في «{value}» ممكن تكون للآلاف أو للكسور. اكتبه كده: 1250 أو 1.25.",
+    "النقطة في «{value}» ممكن تكون للآلاف أو للكسور. اكتبوه كده: 1250 أو 1.25.",
 )
 BAD_COUNT = Text(
     "«{value}» is not a number of pieces. Write a whole number, like 2.",
-    "«{value}» مش عدد قطع. اكتب رقم صحيح، زي 2.",
+    "«{value}» مش عدد قطع. اكتبوا رقم صحيح، زي 2.",
 )
 BAD_DATE = Text(
     "«{value}» is not a date. Write the day, month and year, like 25/12/2026.",
-    "«{value}» مش تاريخ. اكتب اليوم والشهر والسنة، زي 25/12/2026.",
+    "«{value}» مش تاريخ. اكتبوا اليوم والشهر والسنة، زي 25/12/2026.",
 )
 MONTH_FIRST = Text(
     "«{value}» has the month first, but other dates in this column have the day first, so some "
     "may be wrong. Write them all like 25/12/2026 or 2026-12-25.",
-    "«{value}» مكتوب بالشهر الأول، وفيه تواريخ تانية في العمود باليوم الأول، فراجع العمود كله. "
-    "اكتبها كده: 25/12/2026.",
+    "«{value}» مكتوب فيه الشهر قبل اليوم، وفيه تواريخ تانية في العمود بالعكس، فراجعوا العمود كله. "
+    "اكتبوها كده: 25/12/2026.",
 )
 BAD_LINK = Text(
     "«{value}» is not a link. Copy it from the browser, with its https://.",
-    "«{value}» مش لينك. انسخه كامل من المتصفح.",
+    "«{value}» مش لينك. انسخوه كامل من المتصفح.",
 )
 BAD_PLACE = Text(
     "«{value}» is not one known place. Write a governorate, or a town and its governorate.",
-    "«{value}» مش مكان واضح. اكتب المحافظة، أو المدينة وجنبها محافظتها.",
+    "«{value}» مش مكان واضح. اكتبوا المحافظة، أو المدينة وجنبها محافظتها.",
 )
 BAD_AREA = Text(
     "«{value}» is not a known area of the place beside it. Write the nearest town, or leave the "
     "cell empty to price the whole place.",
-    "«{value}» مش منطقة معروفة في المكان اللي جنبها. اكتب أقرب مدينة، أو سيب الخانة فاضية لو "
+    "«{value}» مش منطقة معروفة في المكان اللي جنبها. اكتبوا أقرب مدينة، أو سيبوا الخانة فاضية لو "
     "السعر للمكان كله.",
 )
 UNMATCHED = Text(
     "A row for «{name}» fits several products, or another row gives it another price, so it was "
     "not imported. Give it its code, and list it once.",
-    "فيه صف لـ «{name}» ينفع لأكتر من منتج، أو سعره مختلف في صف تاني، فمتحفظش. اكتب كوده، "
-    "وسيبه في صف واحد.",
+    "فيه صف لـ «{name}» ينفع لأكتر من منتج، أو سعره مختلف في صف تاني، فمتحفظش. اكتبوا كوده، "
+    "وسيبوه في صف واحد.",
 )
 DISAGREES = Text(
     "Another row gives a different value for the same order. Make them agree, or give each order "
     "its own number.",
-    "فيه صف تاني لنفس الأوردر بقيمة مختلفة. وحّدهم، أو ادّي كل أوردر رقم لوحده.",
+    "فيه صف تاني لنفس الأوردر بقيمة مختلفة. وحّدوهم، أو ادّوا كل أوردر رقم لوحده.",
 )
 LISTED_TWICE = Text(
     "«{value}» is also in row {other}, with other details, so neither was imported. Keep one.",
-    "«{value}» موجود كمان في صف {other} ببيانات مختلفة، فالاتنين متحفظوش. سيب واحد بس.",
+    "«{value}» موجود كمان في صف {other} ببيانات مختلفة، فالاتنين متحفظوش. سيبوا واحد بس.",
 )
 NO_PARENT = Text(
     "This variation's product, «{value}», is not in the file. Export all product types.",
-    "المنتج الأساسي «{value}» مش في الملف. صدّر كل أنواع المنتجات.",
+    "المنتج الأساسي «{value}» مش في الملف. صدّروا كل أنواع المنتجات.",
 )
 
 # Warnings
@@ -263,55 +275,61 @@ NO_PARENT = Text(
 NO_PHONE = Text(
     "«{value}» is not a mobile number, so only staff can see order {name}. Format the column as "
     "text, and write it like 01012345678.",
-    "«{value}» مش رقم موبايل، فأوردر {name} هيظهر للفريق بس. خلّي تنسيق العمود «نص» واكتبه كده: "
+    "«{value}» مش رقم موبايل، فأوردر {name} هيظهر للفريق بس. خلّوا تنسيق العمود «نص» واكتبوه كده: "
     "01012345678.",
 )
 BAD_PAYMENT = Text(
     "«{value}» doesn't say whether the order is paid, so no sum due is quoted. Write cash or paid.",
-    "«{value}» مش موضّح الأوردر مدفوع ولا لأ، فمش هقول المطلوب عند الاستلام. اكتب «كاش» أو «مدفوع».",
+    "«{value}» مش موضّح الأوردر مدفوع ولا لأ، فمش هقول المطلوب فيه. اكتبوا «كاش» أو «مدفوع».",
 )
 UNREAD_COLUMNS = Text(
     "These columns are not known, so customers won't see them: {names}.",
-    "الأعمدة دي مش معروفة عندي، فمش هتظهر للعملاء: {names}. لو محتاج واحد منها، ابعتلي الملف "
-    "وهسألك عليه.",
+    "الأعمدة دي مش معروفة عندي، فمش هتظهر للعملاء: {names}. لو محتاجين واحد منها، ابعتولي الملف "
+    "وهسألكم عليه.",
 )
 NO_FEE = Text(
     "Rows with no fee were skipped ({count:,}, starting here). Fill in those that you deliver to.",
-    "فيه صفوف من غير سعر متحفظتش (عددها {count:,}، وده أولها). اكتب سعر الأماكن اللي بتشحن لها.",
+    "فيه صفوف من غير سعر متحفظتش (عددها {count:,}، وده أولها). اكتبوا سعر أي مكان بتشحنوا له.",
+)
+FREE_ON_CONDITION = Text(
+    "Fees don't count the offer «{value}». They count only free shipping from an amount, with no "
+    "last day, code or other condition.",
+    "عرض «{value}» مش هيدخل في حساب الشحن. الشحن المجاني بحسبه لو شرطه مبلغ "
+    "بس، من غير آخر يوم ولا كود.",
 )
 UNSURE_HEADER = Text(
     "This column was read as pounds or pieces. Check that what its brackets say agrees.",
-    "العمود ده اتقرا بالجنيه أو بالقطعة. اتأكد إن اللي بين القوسين مش معناه غير كده.",
+    "العمود ده اتقرا بالجنيه أو بالقطعة. اتأكدوا إن اللي بين القوسين مش معناه غير كده.",
 )
 PRIVATE_COLUMN = Text(
     "Costs, wholesale prices and notes never reach customers, so this column is kept for staff, "
     "whatever the settings say. If it holds something else, rename it.",
     "التكلفة وسعر الجملة والملاحظات مبتوصلش للعملاء أبداً، فالعمود ده هيفضل للفريق بس. لو فيه "
-    "حاجة تانية، غيّر اسمه.",
+    "حاجة تانية، غيّروا اسمه.",
 )
 TOO_MANY_EXTRAS = Text(
     "Only {most} other columns are kept, and these were not: {names}. Remove those you don't need.",
-    "بحفظ {most} عمود زيادة بس، ودول متحفظوش: {names}. شيل الأعمدة اللي مش لازمة.",
+    "بحفظ {most} عمود زيادة بس، ودول متحفظوش: {names}. شيلوا الأعمدة اللي مش لازمة.",
 )
 NO_REDUCTION = Text(
     "«{value}» makes the sale of «{name}» no cheaper than its usual price, so it isn't on sale. "
     "Mend the figure, or empty the cell.",
-    "«{value}» معناه إن «{name}» في العرض مش أرخص من سعره العادي، فمش هعتبره في عرض. صلّح الرقم "
-    "أو فضّي الخانة.",
+    "«{value}» معناه إن «{name}» في العرض مش أرخص من سعره العادي، فمش هعتبره في عرض. صلّحوا الرقم "
+    "أو فضّوا الخانة.",
 )
 SALE_ENDED = Text(
     "The new price of «{name}» is at or below its stored sale price, so the sale has ended.",
-    "السعر الجديد لـ «{name}» مش أعلى من سعر العرض المتسجّل، فالعرض اتشال.",
+    "السعر الجديد لـ «{name}» قد سعر العرض المتسجّل أو أقل، فهعتبر العرض خلص.",
 )
 SALE_KEPT = Text(
     "«{name}» has a new price, but is still sold at its stored sale price. To change or end the "
     "sale, add a sale_price column.",
-    "«{name}» سعره اتغيّر، بس لسه بيتباع بسعر العرض المتسجّل. عشان العرض يتغيّر أو يتشال، ضيف عمود "
+    "«{name}» سعره اتغيّر، بس لسه بيتباع بسعر العرض المتسجّل. عشان العرض يتغيّر أو يتشال، ضيفوا عمود "
     "«السعر بعد الخصم».",
 )
 BAD_IMAGE = Text(
     "«{value}» is not a photo's address or file name, so it was left out. Copy the photo's link.",
-    "«{value}» مش لينك صورة ولا اسم ملف صورة، فمتحفظش. انسخ لينك الصورة.",
+    "«{value}» مش لينك صورة ولا اسم ملف صورة، فمتحفظش. انسخوا لينك الصورة.",
 )
 CONFLICTS = {
     "figures_disagree": Text(
@@ -322,26 +340,26 @@ CONFLICTS = {
     ),
     "live_kept": Text(
         "Order {name} comes from the live store, so this row was skipped. Change it in the store.",
-        "أوردر {name} جاي من المتجر نفسه، فالصف ده متحفظش. عدّله من المتجر.",
+        "أوردر {name} جاي من المتجر نفسه، فالصف ده متحفظش. عدّلوه من المتجر.",
     ),
     "cancellation_kept": Text(
         "Order {name} was cancelled through the bot, and stays cancelled. Cancel it in the sheet.",
-        "أوردر {name} اتلغى من البوت وهيفضل ملغي. الغيه في الشيت كمان.",
+        "أوردر {name} اتلغى من البوت وهيفضل ملغي. الغوه في الشيت كمان.",
     ),
     "sent_anyway": Text(
         "Order {name} was cancelled through the bot, but the sheet says that it was sent, so the "
         "sheet's status is used. Call the customer.",
-        "أوردر {name} اتلغى من البوت، بس الشيت بيقول إنه اتشحن، فمشيت على الشيت. كلّم العميل.",
+        "أوردر {name} اتلغى من البوت، بس الشيت بيقول إنه اتشحن، فمشيت على الشيت. كلّموا العميل.",
     ),
     "address_kept": Text(
         "Order {name} keeps the address and fee that were set through the bot: «{value}». "
         "Update the sheet.",
-        "أوردر {name} هيفضل على العنوان وسعر الشحن اللي اتسجّلوا من البوت: «{value}». عدّل الشيت.",
+        "أوردر {name} هيفضل على العنوان وسعر الشحن اللي اتسجّلوا من البوت: «{value}». عدّلوا الشيت.",
     ),
     "address_replaced": Text(
         "Order {name} got a new address through the bot, but the sheet has yet another, which is "
         "used: «{value}». Check that it is right.",
         "أوردر {name} عنوانه اتغيّر من البوت، بس الشيت فيه عنوان تالت ومشيت عليه: «{value}». "
-        "اتأكد إنه صح.",
+        "اتأكدوا إنه صح.",
     ),
 }

@@ -12,6 +12,7 @@ from adapters.stores.sheets.sheet import Row, Sheet
 from core.egypt.arabic import normalise
 from core.store import extras
 from core.store.catalogue.policies import Passage
+from core.store.sync import free_shipping
 from core.wording import importing as words
 
 _OPEN_ENDED = re.compile(
@@ -31,7 +32,11 @@ def read(sheet: Sheet, rows: Sequence[Row], chosen: Mapping[str, str]) -> list[P
             if row.fault:
                 raise row.fault
             if sheet.layout.kind == "offers":
-                passages.append(_offer(row, more, dates))
+                passages.append(offer := _offer(row, more, dates))
+                if amount := free_shipping.starts_at(offer):
+                    sheet.remarks[words.FREE_SHIPPING] = str(amount)
+                elif free_shipping.is_promised(offer):
+                    sheet.warn(row.error(words.FREE_ON_CONDITION, "offer"))
             elif row["answer"]:  # An unanswered question is no mistake, here as in the template.
                 text = "\n".join([row["answer"], *more])
                 passages.append(Passage(row.need("question", cells.text), tidy.lines(text)))

@@ -44,7 +44,7 @@ def read(
     for row in rows:
         dates.notice("sale_until", row["sale_until"])
     for row in rows:
-        if tidy.word_key(row["product"]) in TOTALS or _is_a_heading(row):
+        if tidy.word_key(row["product"] or row["sku"]) in TOTALS or _is_a_heading(row):
             continue
         if row["product"]:
             above = {column: row[column] for column in _SHARED if row[column]}

@@ -127,7 +127,7 @@ def _summary(
             if len(some) > most:
                 names.append(words.MORE.say(language, count=len(some) - most))
             counts.append(f"{len(some):,} {text.say(language)}")
-            details.append(f"  {text.say(language)}: {comma.join(names)}")
+            details.append(f"  {words.NAMES_OF[action].say(language)}: {comma.join(names)}")
     if unchanged:
         counts.append(f"{unchanged:,} {words.UNCHANGED.say(language)}")
     if counts:

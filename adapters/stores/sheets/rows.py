@@ -14,6 +14,7 @@ from core.wording import importing as words
 
 _EXAMPLE = "مثال:"  # starts each example row of the template
 _BLANKS = frozenset(("-", "--", "—", "–", "n/a", "N/A", "NA", "null", "NULL", "NaN", "nan", "None"))
+_RULE = re.compile(r"[-=_*`~ـ ]+")  # drawn between rows
 _LABELLED = ("details", "terms")
 _NEEDS_NO_LABEL = frozenset(map(tidy.word_key, ("details", "التفاصيل", "تفاصيل المنتج", "terms")))
 _MEASURES = ("variant", "size", "days")  # where 30 under الحجم (مل) is 30 مل
@@ -45,7 +46,7 @@ def read(
                 if column in filled:
                     text = filled[column] + (" / " if column == "variant" else "\n") + text
                 filled[column] = text
-        if not filled or values == header:
+        if all(map(_RULE.fullmatch, filled.values())) or values == header:
             continue
         row = Row(sheet, number, filled)
         if extras:

@@ -56,6 +56,13 @@ def of_source(tx: Connection, source: str) -> list[Passage]:
     return [Passage(*row) for row in tx.execute(query)]
 
 
+def by_source(tx: Connection) -> dict[str, list[Passage]]:
+    sources: dict[str, list[Passage]] = {}
+    for *passage, source in tx.execute(_IMPORTED.add_columns(policy_passages.c.source)):
+        sources.setdefault(source, []).append(Passage(*passage))
+    return sources
+
+
 def replace_source(tx: Connection, source: str, passages: Sequence[Passage], now: datetime) -> None:
     """An answer from staff gives way only to a passage that is new or was edited in the file."""
     revisions.renew(tx, "policies")

@@ -131,8 +131,14 @@ def fill_with_sample(tx: Connection, data: StoreData, now: datetime) -> None:
 def _steps(data: StoreData, now: datetime, dry_run: bool, first_load: bool) -> Iterator[_MergeStep]:
     if data.profile:
         yield partial(merge_profile, store=data.profile, dry_run=dry_run)
-    if data.rates:
-        yield partial(merge_rates, rates=data.rates, silent_on=data.silent_on, dry_run=dry_run)
+    if data.rates or data.policies:  # before the policies, to see which offers they replace
+        yield partial(
+            merge_rates,
+            rates=data.rates,
+            silent_on=data.silent_on,
+            passages=data.policies,
+            dry_run=dry_run,
+        )
     for source, passages in data.policies.items():
         yield partial(merge_policies, source=source, passages=passages, now=now, dry_run=dry_run)
     listed = iter(data.products.items())

@@ -14,6 +14,7 @@ from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
 from core.store.profile import Profile
 from core.store.shipping import Rate
+from core.store.sync import free_shipping
 from core.store.sync.merge_outcome import Difference, MergeOutcome
 from core.store.sync.product_matching import full_name
 from core.wording import importing as words
@@ -51,17 +52,27 @@ def merge_rates(
     tx: Connection,
     rates: Mapping[str, Rate | None],
     silent_on: Mapping[str, frozenset[str]],
+    passages: Mapping[str, Sequence[Passage]],
     *,
     dry_run: bool = False,
 ) -> MergeOutcome:
-    """By place, with None for one that isn't served. Those not named keep their rates."""
+    """By place, with None for one that isn't served. Those not named keep their rates.
+
+    `passages` come in the same import, and may start, change or end an offer of free shipping.
+    """
     outcome, stored = MergeOutcome(), shipping.all_rates(tx)
-    for key, rate in rates.items():
+    offer = free_shipping.offer(tx, passages)
+    reoffered = {
+        key: replace(old, free_from=offer.after)
+        for key, old in stored.items()
+        if old and old.free_from == offer.before != offer.after
+    }
+    for key, rate in {**reoffered, **rates}.items():
         name = words.ELSEWHERE if key == shipping.ELSEWHERE else places.by_key(key).arabic
         old = stored.get(key)
-        if rate and old:
-            rate = replace(rate, **{fact: vars(old)[fact] for fact in silent_on.get(key, ())})
         if rate:
+            known = reoffered.get(key) or old or replace(rate, free_from=offer.after)
+            rate = replace(rate, **{fact: vars(known)[fact] for fact in silent_on.get(key, ())})
             outcome.compare("shipping", name, old, rate)
         elif old or key not in stored:
             outcome.differences.append(Difference("shipping", "unserved", name))

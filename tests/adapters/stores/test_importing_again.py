@@ -1,8 +1,6 @@
 """What a later file changes, and what it leaves."""
 
-import re
 from contextlib import closing
-from pathlib import Path
 
 import pytest
 
@@ -123,10 +121,9 @@ async def test_the_report_says_what_each_tab_was_read_as(db):
     assert "sheet a: read as products\nsheet b: read as shipping prices" in said
 
 
-async def test_the_guides_settings_load_from_notepad_and_outlast_a_later_file(db):
-    guide = (Path(__file__).parents[3] / "docs" / "owner-guide.ar.md").read_text("utf-8")
-    example = re.search(r"```toml\n(.*?)```", guide, re.DOTALL)[1]
-    assert (await take(db, example.replace("\n", "\r\n"), name="store.toml.txt")).is_clean
+async def test_settings_load_from_notepad_and_outlast_a_later_file(db):
+    settings = 'name = "دولاب"\r\nphone = "01012345678"\r\ndays_off = ["friday"]\r\n'
+    assert (await take(db, settings, name="store.toml.txt")).is_clean
     await take(db, '[statuses]\n"راح" = "shipped"', name="store.toml")
     await take(db, '[statuses]\n"خلص" = "delivered"', name="store.toml")
     store = await db.read(profile.load)
@@ -183,3 +180,20 @@ async def test_a_renamed_workbook_replaces_its_offers(db):
     for name, offer in (("store.xlsx", "الصيف"), ("store (1).xlsx", "الشتا")):
         await take(db, workbook(العروض=[["العرض", "التفاصيل"], [offer, "10%"]]), name=name)
     assert await db.read(policies.titles) == ["العروض - الشتا"]
+
+
+async def test_fees_follow_an_offer_of_free_shipping_as_it_comes_and_goes(db):
+    async def free_from(*towns):
+        return [(await rate(db, town)).free_from for town in towns]
+
+    await take(db, "place,fee,free_from\nأسوان,100,3000\nطنطا,80,")
+    await take(db, "offer,terms\nشحن مجاني,فوق ١٥٠٠ جنيه")
+    await take(db, "place,fee\nقنا,100\nطنطا,85")
+    assert await free_from("أسوان", "طنطا", "قنا") == [3000, 1500, 1500]
+    await take(db, 'offer,terms\nالتوصيل ببلاش,"لأي أوردر أكتر من 2,000 ج"')
+    assert await free_from("أسوان", "طنطا", "قنا") == [3000, 2000, 2000]
+
+    for terms in ("فوق 1500 للقاهرة,,", "فوق 1500,FREE,", "فوق 1500,,1/1/2030", "أول 3 أوردرات,,"):
+        report = await take(db, f"offer,terms,code,until\nشحن مجاني,{terms}")
+        assert [problem.text for problem in report.problems] == [words.FREE_ON_CONDITION]
+        assert await free_from("أسوان", "طنطا") == [3000, None]

@@ -94,3 +94,9 @@ def test_a_governorate_and_an_area_are_read_together(header):
 
 def test_an_area_column_alone_names_the_place():
     assert Read("المنطقة,سعر الشحن\nالمعادي,40").fees == {"EG-C/maadi": 40}
+
+
+def test_a_drawn_line_and_a_total_under_the_codes_are_no_rows():
+    goods = Read("sku,product,price\nA1,كاب,90\n----,----,----\nTotal,,90")
+    assert (goods.product.price, goods.problems) == (90, [])
+    assert len(Read("offer,terms\nالصيف,10%\n```").passages) == 1

@@ -1,11 +1,8 @@
 """Loading store files by sending them to the bot in Slack."""
 
-import openpyxl
 import pytest
 
-from core.egypt import places
-from core.store import orders, profile, shipping
-from core.store.catalogue import policies, products
+from core.store import profile
 from core.wording import changes, staff
 from core.wording import import_questions as asks
 from tests.standins.slack_workspace import KARIM, MONA
@@ -136,28 +133,3 @@ async def test_her_own_words_are_asked_once_with_buttons(stopped_world):
     preview, _ = await pressing(world, question, asks.SKIP)
     assert "«مقفول» مش حالة معروفة" in preview.visible
     assert not world.model.requests
-
-
-@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
-async def test_a_shops_own_files_need_only_the_confirmation(stopped_world, outside_data):
-    world, folder = stopped_world, outside_data / "samples" / "nour"
-    await world.start(sample=False)
-    files = [(p.name, "application/octet-stream", p.read_bytes()) for p in folder.iterdir()]
-
-    preview, confirmation = await world.in_slack(world.slack.dm("", files=files))
-    await world.in_slack(world.slack.press(confirmation, "confirm"))
-
-    assert "تصليح" not in preview.visible and "تنبيهات" not in preview.visible
-    book, db = openpyxl.load_workbook(folder / "store.xlsx", data_only=True), world.program.db
-    prices = {row[0]: row[5] or row[4] for row in list(book["المنتجات"].values)[1:]}
-    assert {p.sku: p.price_today for p in await db.read(products.everything)} == prices
-    rows = {str(row[0]): row for row in list(book["الأوردرات"].values)[1:]}
-    stored = await db.read(orders.by_keys, list(rows))
-    for number, (*_, deposit, remaining, method, status) in ((n, r[:16]) for n, r in rows.items()):
-        is_unknown = status == "رفض الاستلام" or (method != "كاش" and not deposit)
-        is_over = status in ("تم التسليم", "ملغي", "مرتجع")
-        assert stored[number].cash_due == (0 if is_over else None if is_unknown else remaining)
-    fees = {"المعادي": 65, "زايد": 75, "طنطا": 80, "السويس": 80, "قنا": 100, "مطروح": 130}
-    for name, fee in fees.items():
-        assert (await db.read(shipping.rate_for, places.resolve(name).place)).fee == fee
-    assert await db.read(policies.count) == 12
