@@ -10,14 +10,14 @@ from bot.wiring import Program
 from core.context import Desk
 from core.store.sync import not_understood, stale
 from core.store.sync.live_sync import Sync
-from core.support import support_channel
+from core.support import store_statuses, support_channel
 from core.wording import sources as words
 
 log = logging.getLogger(__name__)
 
 _MOST_NAMED = 20
 _NOT_UNDERSTOOD: dict[not_understood.Puzzle, str] = {
-    "unknown status": words.UNKNOWN_STATUSES,
+    "courier state": words.UNKNOWN_COURIER_STATES,
     "unreadable record": words.UNREADABLE_RECORDS,
 }
 
@@ -43,6 +43,7 @@ async def follow_webhooks(sync: Sync) -> None:
 
 
 def _tell_what_was_not_understood(tx: Connection, desk: Desk, source: str, now: datetime) -> None:
+    store_statuses.ask(tx, desk, source, now)
     for kind, text in _NOT_UNDERSTOOD.items():
         if names := not_understood.take_untold(tx, kind):
             shown = "، ".join(names[:_MOST_NAMED]) + "…" * (len(names) > _MOST_NAMED)

@@ -13,7 +13,7 @@ from core.egypt import cairo, phones
 from core.mailbox import conversations, files, inbox, outbox
 from core.mailbox.conversations import Conversation
 from core.mailbox.inbox import Event
-from core.mailbox.messages import Audience, Outgoing
+from core.mailbox.messages import Audience, Button, Outgoing
 from core.mailbox.outbox import Upload
 from core.store import settings
 from core.support import disclosures
@@ -56,9 +56,11 @@ def waiting_requests(tx: Connection, conversation_id: int) -> Sequence[int]:
     return tx.scalars(waiting.filter_by(state="waiting")).all()
 
 
-def alert(tx: Connection, desk: Desk, text: str, now: datetime) -> None:
+def alert(
+    tx: Connection, desk: Desk, text: str, now: datetime, buttons: tuple[Button, ...] = ()
+) -> None:
     if desk.support_channel:
-        outbox.add(tx, _start(tx, desk), Outgoing(text), now)
+        outbox.add(tx, _start(tx, desk), Outgoing(text, buttons=buttons), now)
 
 
 def alert_once_a_day(tx: Connection, context: Context, text: str) -> None:

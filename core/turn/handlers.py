@@ -14,7 +14,7 @@ from core.orders import approvals, cash_orders, order_notices, write_back
 from core.privacy import erasure
 from core.store.changes import LiveChange
 from core.store.sync.notices import OrderMoved
-from core.support import case_thread, cases, handoff, imports, ratings
+from core.support import case_thread, cases, handoff, imports, ratings, store_statuses
 from core.turn.limited import MENU
 from core.wording import customer, limited, staff
 
@@ -64,6 +64,7 @@ PRESSES: dict[Audience, dict[str, Response | Handler]] = {
         "close": case_thread.let_go,
         "approve": approvals.decide,
         "decline": approvals.decide,
+        **dict.fromkeys(store_statuses.ACTIONS, store_statuses.answer),
     },
 }
 STALE_BUTTON = reply(customer.STALE_BUTTON)

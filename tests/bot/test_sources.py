@@ -1,3 +1,4 @@
+from functools import partial
 from io import BytesIO
 
 import pytest
@@ -8,8 +9,10 @@ from bot.settings import Settings
 from bot.sources import schedule
 from bot.sources.command import sync_now
 from core.store.sync.live_sync import Sync
+from core.wording import sources as words
 from tests.standins.google import FakeGoogle
 from tests.standins.server import eventually
+from tests.standins.slack_workspace import KARIM, MONA
 from tests.standins.woocommerce import FakeWooCommerce
 from tests.world import AHMED
 
@@ -60,6 +63,27 @@ async def test_a_crash_after_a_webhook_does_not_stop_the_program(stopped_world, 
         assert await store.webhook("order", live_id, url) == 200
         await eventually(lambda: world.rows("select * from orders"))
         await world.stop()
+
+
+async def test_a_live_stores_own_status_is_asked_once_with_buttons(stopped_world, monkeypatch):
+    world = stopped_world
+    monkeypatch.setattr(schedule, "SECONDS_BETWEEN_PULLS", 0.05)
+    async with FakeWooCommerce() as store:
+        store.add_order("1025", AHMED, state="unknown")
+        await world.start(sample=False, SLACK_APPROVERS=MONA, **store.environment())
+        await eventually(lambda: world.cards)
+        await world.idle()
+        (question,) = world.cards
+        assert "with-the-tailor" in question.visible and "toml" not in question.visible
+
+        (refusal,) = await world.in_slack(world.slack.press(question, "means_new", user=KARIM))
+        assert words.STATUS_IS_FOR_APPROVERS in refusal.visible
+        for status in ("shipped", "confirmed"):  # the second press mends the first
+            await world.in_slack(world.slack.press(question, f"means_{status}"))
+            await eventually(partial(world.rows, f"select * from orders where status = '{status}'"))
+        await world.stop()
+
+    assert world.cards == [question]
 
 
 def test_a_store_s_keys_are_never_sent_in_the_clear():

@@ -57,7 +57,8 @@ def translate(
         delivered_at=_delivered_at(order, statuses) if status == Status.DELIVERED else None,
     )
     ours = amounts.priced(ours, order, refunds)
-    return LiveOrder(str(order.id), ours, order.date_modified_gmt, _status_word(order))
+    word = unquote(order.status)
+    return LiveOrder(str(order.id), ours, order.date_modified_gmt, word, _unread_state(order))
 
 
 def phone_of(order: WooOrder) -> str | None:
@@ -86,10 +87,10 @@ def _status(order: WooOrder, own: Status | Setback) -> tuple[Status, Setback | N
     return live_orders.held_up(status, bosta.setback(order))
 
 
-def _status_word(order: WooOrder) -> str:
+def _unread_state(order: WooOrder) -> str:
     if bosta.status(order) == Status.UNKNOWN:
         return f"Bosta {order.meta('bosta_status')}".strip()
-    return unquote(order.status)
+    return ""
 
 
 def _delivered_at(order: WooOrder, statuses: Statuses) -> datetime | None:

@@ -31,6 +31,7 @@ class LiveOrder:
     order: Order
     modified_at: datetime
     status_word: str  # the platform's own
+    courier_state: str = ""  # one that we can't read, and that the owner can't give a meaning
 
 
 @dataclass(frozen=True)

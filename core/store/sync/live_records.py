@@ -5,10 +5,9 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import Connection, delete, select
 
 from core.db.sql import upsert
-from core.db.tables.catalogue import products as product_rows
 from core.db.tables.live import live_products
 from core.store import orders
 from core.store.catalogue import products
@@ -17,8 +16,6 @@ from core.store.orders import Order, Status
 from core.store.sync import merge_orders, not_understood
 from core.store.sync.live import LiveOrder, LiveProduct
 from core.store.sync.merge_lists import merge_products
-
-_ON_THE_ROAD = (Status.SHIPPED, Status.OUT_FOR_DELIVERY, Status.DELIVERY_FAILED)
 
 
 def take_orders(tx: Connection, batch: Sequence[LiveOrder], now: datetime, quietly: bool) -> None:
@@ -35,16 +32,18 @@ def take_orders(tx: Connection, batch: Sequence[LiveOrder], now: datetime, quiet
         if old.live_id in newest and old.key != newest[old.live_id].key:  # it was renumbered
             orders.remove_live(tx, old.live_id)
     merge_orders.merge(tx, newest.values(), now, is_live=True, quietly=quietly)
-    unknown = (live.status_word for live in batch if live.order.status == Status.UNKNOWN)
-    not_understood.note(tx, "unknown status", unknown)
+    unknown = [live for live in batch if live.order.status == Status.UNKNOWN]
+    own = (live.status_word for live in unknown if not live.courier_state)
+    not_understood.note(tx, "unknown status", own)
+    not_understood.note(tx, "courier state", filter(None, (o.courier_state for o in unknown)))
 
 
 def take_products(tx: Connection, batch: Sequence[LiveProduct]) -> None:
     theirs = delete(live_products).where(live_products.c.id.in_([each.id for each in batch]))
     before = tx.scalars(theirs.returning(live_products.c.product_key)).all()
     now = {variant.key: variant for each in batch for variant in each.variants}
-    _take_over(tx, now.values())
-    merge_products(tx, {**dict.fromkeys(before), **now})
+    old_keys, doubles = _stored_without_ids(tx, now.values())
+    merge_products(tx, {**dict.fromkeys((*before, *doubles)), **now}, old_keys=old_keys)
     pairs = {(each.id, variant.key) for each in batch for variant in each.variants}
     if pairs:
         rows = [{"id": live_id, "product_key": key} for live_id, key in pairs]
@@ -56,21 +55,23 @@ def product_ids(tx: Connection) -> set[str]:
 
 
 def _completed(live: LiveOrder, old: Order | None) -> Order:
-    """With what only the order's past can tell, since a platform gives just its present."""
+    """With its ids, and a date of delivery where the platform keeps none."""
     order = replace(live.order, live_id=live.id, modified_at=live.modified_at)
-    if order.setback and old and old.status in _ON_THE_ROAD:
-        return replace(order, status=order.setback.status(has_left=True))
     if order.status == Status.DELIVERED and not order.delivered_at:
         # The change that made it delivered. A later edit must not start the return window again.
         return replace(order, delivered_at=(old and old.delivered_at) or live.modified_at)
     return order
 
 
-def _take_over(tx: Connection, variants: Collection[Product]) -> None:
-    """A row that a sheet or an earlier release stored without the ids becomes the variant's own.
+def _stored_without_ids(
+    tx: Connection, variants: Collection[Product]
+) -> tuple[dict[str, str], list[str]]:
+    """The keys under which a sheet or an earlier release stored these variants.
 
-    So the variant isn't listed twice, and keeps its lasting sku.
+    First by the new key of each that has no row of its own yet, and then those left over.
     """
+    old_keys: dict[str, str] = {}
+    doubles = []
     taken = set(products.by_keys(tx, [variant.key for variant in variants]))
     heirs = defaultdict(list)
     for variant in variants:
@@ -79,8 +80,8 @@ def _take_over(tx: Connection, variants: Collection[Product]) -> None:
     for old_key, old in products.by_keys(tx, heirs).items():
         # Of products with one name and no code, only the price tells which the row was.
         alike = [each for each in heirs[old_key] if each.price_today == old.price_today]
-        if (key := (alike or heirs[old_key])[0].key) in taken:
-            products.remove(tx, [old_key])
+        if (key := (alike or heirs[old_key])[0].key) in taken or key in old_keys:
+            doubles.append(old_key)
         else:
-            tx.execute(update(product_rows).filter_by(key=old_key).values(key=key))
-            taken.add(key)
+            old_keys[key] = old_key
+    return old_keys, doubles

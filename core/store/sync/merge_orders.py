@@ -53,7 +53,7 @@ def merge(
             if old.live_id and not is_live:
                 outcome.conflicts.append(Conflict(old, "live_kept"))
                 continue
-            order = _keeping_facts(order, old, silent_on, is_live)
+            order = _keeping_facts(order, old, silent_on)
             if history := histories.get(key):
                 order = _keeping_cancellation(order, old, history, outcome.conflicts)
                 order = _keeping_address(order, old, history, outcome.conflicts)
@@ -74,11 +74,11 @@ def merge(
     return outcome
 
 
-def _keeping_facts(order: Order, old: Order, silent_on: Collection[str], is_live: bool) -> Order:
+def _keeping_facts(order: Order, old: Order, silent_on: Collection[str]) -> Order:
     kept = {fact: getattr(old, fact) for fact in (*silent_on, "as_of")}
     if old.paid is None:
         kept.pop("paid", None)  # What remains may show it, but doesn't outrank a word on payment.
-    if order.setback and not is_live and (kept.get("tracking") or old.status in _ON_ITS_WAY):
+    if order.setback and (kept.get("tracking") or old.status in _ON_ITS_WAY):
         kept.setdefault("status", order.setback.status(has_left=True))
     kept.setdefault("extras", extras.updated(old.extras, order.extras))
     return replace(order, **kept)

@@ -14,7 +14,7 @@ from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.orders import Setback, Status
 from core.store.profile import Profile
-from core.store.sync import notices
+from core.store.sync import not_understood, notices
 from core.store.sync.live_sync import Sync
 from tests.core.store.conftest import NOW
 from tests.standins.shopify import FakeShopify
@@ -80,6 +80,13 @@ async def test_a_parcel_that_is_postponed_after_it_left_is_not_new_again(shop, s
         seen.append((order.status, order.setback))
     failed = ("delivery_failed", "postponed")
     assert seen == [("new", "postponed"), ("shipped", None), failed, failed]
+
+
+async def test_a_couriers_unknown_state_is_not_asked_as_the_stores_own(shop, sync):
+    shop.set_meta(shop.add_order("1", PHONE), bosta_status="Teleported")
+    assert (await the_order(sync)).status == "unknown"
+    assert await sync.db.read(not_understood.noted, "unknown status") == []
+    assert await sync.db.read(not_understood.noted, "courier state") == ["Bosta Teleported"]
 
 
 def stored_by_the_first_release(tx, variant, product_ids, order_id):
