@@ -5,7 +5,7 @@ from bisect import bisect_left, bisect_right
 
 from telegramify_markdown import utf16_len
 
-from adapters.telegram.styled import Styled, TextSpan
+from adapters.styled import Styled, TextSpan
 
 # Telegram strips the bidi embeddings, but lets this mark through.
 _MARK = "\N{RIGHT-TO-LEFT MARK}"

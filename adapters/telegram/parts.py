@@ -14,9 +14,9 @@ from telegram import (
 )
 from telegramify_markdown import utf16_len
 
+from adapters.markdown import render_markdown
+from adapters.styled import Styled, TextSpan
 from adapters.telegram.direction import right_to_left
-from adapters.telegram.markdown import render_markdown
-from adapters.telegram.styled import Styled, TextSpan
 from adapters.text import split_text
 from core.mailbox.messages import Outgoing
 from core.wording.commands import SHARE_CONTACT

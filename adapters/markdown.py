@@ -7,7 +7,7 @@ import re
 
 from telegramify_markdown import RenderConfig, convert
 
-from adapters.telegram.styled import Styled, TextSpan
+from adapters.styled import Styled, TextSpan
 
 _LINK = re.compile(r"!?\[([^\[\]\n]*)\]\(((?:[^\s()]|\([^\s()]*\))+)\)")
 
