@@ -1,9 +1,10 @@
-"""Bars in inline SVG. Their labels are HTML, so that they stay legible at any width."""
+"""Bars that carry their own figures, since neither paper nor a phone can show one on hover."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from datetime import date
 from xml.etree.ElementTree import Element
 
+from bot.report import units
 from bot.report.markup import tag
 from core.wording import report as words
 
@@ -11,20 +12,21 @@ from core.wording import report as words
 # It is empty on a day with nothing to go on.
 Stack = Mapping[str, float]
 
+_DAYS_A_MONTH = 31
 
-def by_day(title: str, stacks: Mapping[date, Stack], spell: Callable[[float], str]) -> Element:
+
+def by_day(caption: str, stacks: Mapping[date, Stack]) -> Element:
+    """The days wrap like a calendar's, all on one scale, so none is ever too narrow to label."""
     if not any(stacks.values()):
         return tag("p", words.NOTHING, class_="nothing")
-    tallest = max(sum(stack.values()) for stack in stacks.values())
-    days = list(stacks)
-    bars = [_bar(x, day, stacks[day], tallest or 1, spell) for x, day in enumerate(days)]
-    box = {"viewBox": f"0 0 {len(days)} 100", "preserveAspectRatio": "none"}
-    marked = sorted({days[0], days[-1]})
+    totals = [sum(stack.values()) for stack in stacks.values()]
+    tallest, widest = max(totals) or 1, max(len(units.brief(total)) for total in totals)
+    days = (_day(day, stack, tallest) for day, stack in stacks.items())
     return tag(
         "figure",
-        tag("span", spell(tallest), class_="tallest"),
-        tag("svg", *bars, role="img", aria_label=title, **box),
-        tag("figcaption", *(tag("span", _short(day), dir="rtl") for day in marked), dir="ltr"),
+        tag("figcaption", caption),
+        tag("ol", *days, style=f"--digits:{widest}"),
+        class_="long" if len(stacks) > _DAYS_A_MONTH else "",
     )
 
 
@@ -44,15 +46,17 @@ def ranking(counts: list[tuple[str, int]]) -> Element:
     return tag("table", *rows)
 
 
-def _bar(x: int, day: date, stack: Stack, tallest: float, spell: Callable[[float], str]) -> Element:
-    bar, y = tag("g"), 100.0
-    for colour, amount in stack.items():
-        if height := round(amount / tallest * 100, 2):
-            y = round(y - height, 2)
-            hint = tag("title", f"{_short(day)}: {spell(amount)}")
-            bar.append(tag("rect", hint, class_=colour, x=x + 0.12, y=y, width=0.76, height=height))
-    return bar
-
-
-def _short(day: date) -> str:
-    return words.SHORT_DATE.format(day=day.day, month=words.MONTHS[day.month - 1])
+def _day(day: date, stack: Stack, tallest: float) -> Element:
+    total = tag("b", units.brief(sum(stack.values())) if stack else units.UNKNOWN)
+    blocks = (
+        tag("i", class_=colour, style=f"--share:{amount / tallest:.4f}")
+        for colour, amount in stack.items()
+        if amount
+    )
+    parts = [tag("span", units.brief(amount), class_=colour) for colour, amount in stack.items()]
+    return tag(
+        "li",
+        tag("div", *blocks, total),
+        tag("time", f"{day.day}/{day.month}", datetime=day),
+        *(parts if len(parts) > 1 else ()),
+    )

@@ -31,7 +31,17 @@ def render(report: Report, store_name: str) -> str:
     )
     period = words.PERIOD.format(first=_date(report.span.first), last=_date(report.span.last))
     header = tag("header", tag("b", store_name), tag("h1", words.TITLE), tag("p", period))
-    parts = (_conversations, _bot, _staff, _ratings, _cost, _topics, _unanswered, _safeguards)
+    parts = (
+        _conversations,
+        _customers,
+        _cost,
+        _bot,
+        _staff,
+        _ratings,
+        _topics,
+        _unanswered,
+        _safeguards,
+    )
     body = tag("body", header, tag("main", *(part(report) for part in parts)))
     page = tag("html", head, body, lang="ar", dir="rtl")
     return f"<!doctype html>\n{tostring(page, encoding='unicode', method='html')}\n"
@@ -46,22 +56,35 @@ def _conversations(report: Report) -> Element:
         tile.extend(tag("dd", note) for note in (units.percent(total.share(ending)), meaning))
         tiles.append(tile)
     stacks = {
-        day: {ending.value: figures.endings[ending] for ending in Ending if figures.endings[ending]}
-        for day, figures in report.by_day.items()
+        day: {ending.value: f.endings[ending] for ending in Ending} if f.conversations else {}
+        for day, f in report.by_day.items()
     }
-    chart = charts.by_day(words.CONVERSATIONS, stacks, _number)
+    chart = charts.by_day(words.PARTS_A_DAY, stacks)
     return _section(words.CONVERSATIONS, words.CONVERSATIONS_NOTE, tag("dl", *tiles), chart)
 
 
+def _customers(report: Report) -> Element:
+    tiles = tag(
+        "dl",
+        _tile(words.ALL_CUSTOMERS, _number(len(report.total.customers))),
+        _tile(words.CONVERSATIONS_EACH, units.average(report.total.conversations_a_customer)),
+    )
+    chart = _plain(report, words.COUNT_A_DAY, lambda figures: len(figures.customers) or None)
+    return _section(words.CUSTOMERS, words.CUSTOMERS_NOTE, tiles, chart)
+
+
 def _bot(report: Report) -> Element:
-    chart = _medians(report, words.BOT_SPEED, lambda figures: figures.bot_waits)
+    chart = _plain(report, words.SECONDS_A_DAY, lambda figures: percentile(figures.bot_waits, 50))
     tiles = tag("dl", *_waits(report.total.bot_waits))
     return _section(words.BOT_SPEED, words.BOT_SPEED_NOTE, tiles, chart)
 
 
 def _staff(report: Report) -> Element:
-    total = report.total
-    chart = _medians(report, words.STAFF_SPEED, lambda figures: figures.staff_waits)
+    def minutes(figures: Figures) -> float | None:
+        seconds = percentile(figures.staff_waits, 50)
+        return seconds and seconds / 60
+
+    total, chart = report.total, _plain(report, words.MINUTES_A_DAY, minutes)
     no_reply = words.OUT_OF.format(_number(total.cases_without_reply), _number(total.cases))
     tiles = tag("dl", *_waits(total.staff_waits), _tile(words.CASES_WITHOUT_REPLY, no_reply))
     return _section(words.STAFF_SPEED, words.STAFF_SPEED_NOTE, tiles, chart)
@@ -76,7 +99,7 @@ def _ratings(report: Report) -> Element:
 
     tiles = (_tile(labels[key], _number(n), key) for key, n in thumbs(report.total).items())
     stacks = {day: thumbs(f) if f.ratings_asked else {} for day, f in report.by_day.items()}
-    chart = charts.by_day(words.RATINGS, stacks, _number)
+    chart = charts.by_day(words.PARTS_A_DAY, stacks)
     return _section(words.RATINGS, words.RATINGS_NOTE, tag("dl", *tiles), chart)
 
 
@@ -87,8 +110,8 @@ def _cost(report: Report) -> Element:
         _tile(words.COST_EACH, _dollars(report.total.dollars_a_conversation)),
         _tile(words.CACHE, units.percent(report.total.cache_hit_rate)),
     )
-    stacks = {day: {"plain": f.dollars} if f.dollars else {} for day, f in report.by_day.items()}
-    return _section(words.COST, words.COST_NOTE, tiles, charts.by_day(words.COST, stacks, _dollars))
+    chart = _plain(report, words.DOLLARS_A_DAY, lambda figures: figures.dollars or None)
+    return _section(words.COST, words.COST_NOTE, tiles, chart)
 
 
 def _topics(report: Report) -> Element:
@@ -119,10 +142,10 @@ def _waits(waits: Counter[float]) -> list[Element]:
     return [_tile(label, _duration(percentile(waits, share))) for label, share in shares.items()]
 
 
-def _medians(report: Report, title: str, waits: Callable[[Figures], Counter[float]]) -> Element:
-    medians = {day: percentile(waits(figures), 50) for day, figures in report.by_day.items()}
-    stacks = {day: {} if median is None else {"plain": median} for day, median in medians.items()}
-    return charts.by_day(title, stacks, _duration)
+def _plain(report: Report, caption: str, measure: Callable[[Figures], float | None]) -> Element:
+    amounts = {day: measure(figures) for day, figures in report.by_day.items()}
+    stacks = {day: {} if amount is None else {"plain": amount} for day, amount in amounts.items()}
+    return charts.by_day(caption, stacks)
 
 
 def _section(title: str, note: str, *content: Element) -> Element:

@@ -7,7 +7,7 @@ from rich.console import Console
 from rich.padding import Padding
 from rich.table import Column, Table
 
-from bot.report.units import dollars, duration, percent
+from bot.report.units import average, dollars, duration, percent
 from core.report import Report
 from core.report.figures import Ending, percentile
 
@@ -36,6 +36,9 @@ def show(report: Report) -> None:
 def _sections(report: Report) -> dict[str, Iterable[tuple[str | int, ...]]]:
     total = report.total
     return {
+        f"Customers: {len(total.customers):,}": [
+            ("Conversations each", average(total.conversations_a_customer))
+        ],
         f"Conversations: {total.conversations:,}": [
             (label, total.endings[ending], percent(total.share(ending)))
             for ending, label in _ENDINGS.items()

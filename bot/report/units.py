@@ -9,6 +9,16 @@ def percent(share: float | None) -> str:
     return UNKNOWN if share is None else f"{share:.0%}"
 
 
+def average(number: float | None) -> str:
+    return UNKNOWN if number is None else f"{number:.1f}"
+
+
+def brief(amount: float) -> str:
+    """Over a bar, where there is room for about three digits."""
+    decimals = sum(amount < limit for limit in (100, 1, 0.1))
+    return f"{round(amount, decimals):,g}" if amount < 1000 else f"{amount:,.0f}"
+
+
 def dollars(amount: float | None, pattern: str = "${}") -> str:
     if amount is None:
         return UNKNOWN

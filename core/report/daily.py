@@ -1,4 +1,4 @@
-"""One day's figures. The database does the counting, and returns a few rows of each kind."""
+"""One day's figures. The database returns a row for each conversation, and counts the rest."""
 
 from datetime import date, datetime
 

@@ -8,7 +8,7 @@ from core.db.tables.desk import ratings
 from core.db.tables.history import turns
 from core.mailbox.messages import Kind
 from core.report.figures import Ending, Figures
-from core.report.span import SecondsBetween, Span, is_customer_chat
+from core.report.span import SecondsBetween, Span, customer_of
 
 _SILENCE = timedelta(hours=1)
 
@@ -21,13 +21,14 @@ def count(tx: Connection, day: Span, now: datetime, figures: Figures) -> None:
         else_=func.coalesce(_verdict(chats, day), unrated),
     )
     wait = SecondsBetween(chats.c.asked_at, chats.c.replied_at)
-    described = select(ending.label("ending"), wait.label("wait")).select_from(chats)
-    # Otherwise SQLite looks for each rating twice: to group by it, and to return it.
-    each = described.where(is_customer_chat(tx, chats.c.id)).cte().prefix_with("MATERIALIZED")
-    for name, seconds, number in tx.execute(select(each, func.count()).group_by(*each.c)):
-        figures.endings[Ending(name)] += number
+    each = select(customer_of(tx, chats.c.id), ending, wait).select_from(chats)
+    for customer, name, seconds in tx.execute(each).all():
+        if customer is None:
+            continue
+        figures.customers.add(customer)
+        figures.endings[Ending(name)] += 1
         if seconds is not None:
-            figures.bot_waits[seconds] += number
+            figures.bot_waits[seconds] += 1
 
 
 def _chats(day: Span) -> Subquery:

@@ -18,8 +18,9 @@ class Ending(StrEnum):
 
 @dataclass
 class Figures:
-    """Only counts, so that days add up to a period. A wait is counted by its length in seconds."""
+    """Days add up to a period. A wait is counted by its length in seconds."""
 
+    customers: set[str] = field(default_factory=set, repr=False)  # each once, however many days
     endings: Counter[Ending] = field(default_factory=Counter)
     bot_waits: Counter[float] = field(default_factory=Counter)
     staff_waits: Counter[float] = field(default_factory=Counter)
@@ -37,11 +38,18 @@ class Figures:
 
     def add(self, other: "Figures") -> None:
         for name, count in vars(other).items():
-            vars(self)[name] += count
+            if isinstance(count, int):
+                vars(self)[name] += count
+            else:
+                vars(self)[name].update(count)
 
     @property
     def conversations(self) -> int:
         return self.endings.total()
+
+    @property
+    def conversations_a_customer(self) -> float | None:
+        return _ratio(self.conversations, len(self.customers))
 
     def share(self, ending: Ending) -> float | None:
         return _ratio(self.endings[ending], self.conversations)
@@ -66,6 +74,7 @@ class Figures:
         endings = {ending.value: self.endings[ending] for ending in Ending}
         waits = {"bot": self.bot_waits, "staff": self.staff_waits}
         return {
+            "customers": len(self.customers),
             "conversations": {"total": self.conversations, **endings},
             "first_reply_seconds": {
                 who: {"median": percentile(each, 50), "p90": percentile(each, 90)}

@@ -3,13 +3,24 @@
 TITLE = "تقرير خدمة العملاء"
 PERIOD = "من {first} إلى {last}، بتوقيت القاهرة"
 DATE = "{day} {month} {year}"
-SHORT_DATE = "{day} {month}"
 MONTHS = (
     *("يناير", "فبراير", "مارس", "أبريل", "مايو", "يونيو"),
     *("يوليو", "أغسطس", "سبتمبر", "أكتوبر", "نوفمبر", "ديسمبر"),
 )
 NOTHING = "مفيش حاجة في الفترة دي."
 SECONDS, MINUTES, HOURS, DOLLARS = "{} ثانية", "{} دقيقة", "{} ساعة", "{} دولار"
+
+# Over each chart: what the figure on a day's bar is.
+COUNT_A_DAY = "العدد في كل يوم"
+PARTS_A_DAY = "العدد في كل يوم، وتفصيله تحت التاريخ بنفس الترتيب اللي فوق"
+SECONDS_A_DAY = "الوقت المعتاد في كل يوم، بالثواني"
+MINUTES_A_DAY = "الوقت المعتاد في كل يوم، بالدقايق"
+DOLLARS_A_DAY = "التكلفة في كل يوم، بالدولار"
+
+CUSTOMERS = "العملاء"
+CUSTOMERS_NOTE = "اللي كتب في أكتر من يوم بيتحسب مرة واحدة في عدد الفترة كلها."
+ALL_CUSTOMERS = "عدد العملاء"
+CONVERSATIONS_EACH = "محادثات لكل عميل"
 
 CONVERSATIONS = "المحادثات"
 CONVERSATIONS_NOTE = "المحادثة هي كلام عميل واحد في يوم واحد."
@@ -35,8 +46,8 @@ OUT_OF = "{} من {}"
 RATINGS = "التقييمات"
 RATINGS_NOTE = "بنسأل العميل عن رأيه بعد ما طلبه يخلص."
 THUMBS_UP = "عجبهم"
-THUMBS_DOWN = "ما عجبهمش"
-NOT_RATED = "ما ردّوش"
+THUMBS_DOWN = "معجبهمش"
+NOT_RATED = "مردّوش"
 
 COST = "تكلفة الموديل"
 COST_NOTE = "شاملة أسئلة الموظفين. كل ما نسبة الكاش تعلى، التكلفة تقل."

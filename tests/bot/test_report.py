@@ -68,9 +68,20 @@ async def test_the_three_forms_agree_and_the_days_add_up(run, busy_store):
     assert counts == {name: sum(day[name] for day in days) for name in counts}
     assert ["Ended", "in", "silence", str(counts["silent"])] in [line[:4] for line in lines]
     assert [int(each.text) for each in page.section.select(".value")] == list(counts.values())
+    labels = [list(day.stripped_strings) for day in page.section("li")]
+    assert labels[-1][1] == "21/12"
+    assert [[int(n) for n in (total, *parts)] for total, _, *parts in labels if parts] == [
+        list(day.values()) for day in days if day["total"]
+    ]
     tallest = max(day["total"] for day in days)
-    drawn = [sum(float(part["height"]) for part in bar("rect")) for bar in page.svg("g")]
-    assert drawn == pytest.approx([100 * day["total"] / tallest for day in days], abs=0.05)
+    drawn = [
+        sum(float(i["style"].partition(":")[2]) for i in day("i")) for day in page.section("li")
+    ]
+    assert drawn == pytest.approx([day["total"] / tallest for day in days], abs=0.001)
+
+    assert 0 < data["customers"] < sum(day["customers"] for day in data["by_day"])
+    assert ["Customers:", str(data["customers"])] in lines
+    assert page("section")[1].select_one(".value").text == str(data["customers"])
 
 
 async def test_a_customers_words_stay_text_in_every_form(run, busy_store):
@@ -90,7 +101,7 @@ async def test_a_new_database_has_a_report_that_claims_nothing(run):
     assert data["from"] == data["to"] == "2026-12-21"
     assert data["cache_hit_rate"] is data["cost_usd"]["per_conversation"] is None
     assert "Conversations: 0" in await run()
-    assert NOTHING in page.text and not page.svg
+    assert NOTHING in page.text and not page.figure
     assert MAY_BE_PARTIAL in page.text
 
 
@@ -99,7 +110,7 @@ async def test_waits_of_zero_are_not_called_nothing(run, busy_store):
     with closing(Database(Settings.load().database(sample=False))) as db:
         await db.write(lambda tx: tx.execute(at_once).close())
 
-    bots_speed = (await page_of(run))("section")[1]
+    bots_speed = (await page_of(run))("section")[3]
 
     assert bots_speed.select_one(".value").text.startswith("0.0")
     assert NOTHING not in bots_speed.text
@@ -114,7 +125,9 @@ async def test_a_page_that_cannot_be_written_says_why(run):
         await run(html=Path("nowhere/report.html"))
 
 
-async def test_the_page_needs_no_other_file_and_fits_a_phone(run, busy_store, tmp_path):
+async def test_the_page_needs_no_other_file_and_its_days_can_be_read_on_a_phone_and_on_paper(
+    run, busy_store, tmp_path
+):
     if not (chromium := shutil.which("chromium")):
         skip_without("Chromium")
     await run(html=tmp_path / "report.html")
@@ -128,4 +141,12 @@ async def test_the_page_needs_no_other_file_and_fits_a_phone(run, busy_store, tm
 
         assert await page.evaluate("document.documentElement.scrollWidth") == 320
         assert await page.evaluate("getComputedStyle(document.body).direction") == "rtl"
+        legible = """labels => labels.length > 300 && labels.every(label =>
+            label.scrollWidth <= label.clientWidth
+            && parseFloat(getComputedStyle(label).fontSize) >= 10
+        )"""
+        assert await page.locator("li :is(b, time, span)").evaluate_all(legible)
+        await page.set_viewport_size({"width": 703, "height": 1032})  # A4, less its margins
+        await page.emulate_media(media="print")
+        assert await page.locator("li :is(b, time, span)").evaluate_all(legible)
     assert len(requests) == 1

@@ -41,9 +41,9 @@ class History:
     async def add(self, table, **row):
         await self.db.write(lambda tx: tx.execute(insert(table), row).close())
 
-    async def chat(self, channel="telegram"):
+    async def chat(self, channel="telegram", phone=None):
         n = next(self._numbers)
-        await self.add(accounts, id=n, channel=channel, user_id=str(n), name="")
+        await self.add(accounts, id=n, channel=channel, user_id=str(n), name="", phone=phone)
         place = {"channel": channel, "address": str(n), "audience": "customer"}
         await self.add(conversations, id=n, account_id=n, **place)
         return n
@@ -93,6 +93,23 @@ async def test_only_a_thumbs_up_is_solved_and_every_conversation_has_one_ending(
     endings = {"solved": 1, "silent": 2, "handed_over": 3, "unhappy": 1, "active": 1}
     assert built["conversations"] == {"total": 8, **endings}
     assert built["ratings"] == {"asked": 7, "up": 2, "down": 2}
+
+
+async def test_a_customer_counts_once_whatever_her_days_and_accounts(history):
+    phone = "+201000000001"
+    hers, her_other = await history.chat(phone=phone), await history.chat("other", phone)
+    guest, other_guest = await history.chat(), await history.chat()
+    for days_ago, chats in [(2, [hers, guest]), (1, [hers, her_other]), (0, [guest, other_guest])]:
+        for chat in chats:
+            await history.turn(chat, NOW - days_ago * DAY)
+    await history.turn(await history.chat(), NOW - 3 * DAY)
+    await history.turn(await history.chat(), NOW, kind="event")
+    await history.turn(await history.chat("local"), NOW)
+
+    built = (await report.build(history.db, 3, NOW)).as_json()
+
+    assert (built["customers"], built["conversations"]["total"]) == (3, 6)
+    assert [day["customers"] for day in built["by_day"]] == [2, 1, 2]
 
 
 async def test_a_thumbs_up_does_not_vouch_for_a_later_question_that_needed_a_tool(history):
@@ -239,7 +256,8 @@ async def test_erasing_a_customer_takes_their_question_out_of_a_report_in_slack(
     await (await world.customer(AHMED)).uses("search_policies", query="غواصات")
     assert "days" in (await world.staff_use("support_report", days=367)).error
     used = await world.staff_use("support_report")
-    assert used.data["conversations"]["total"] == 1 and len(used.data["by_day"]) == 7
+    assert used.data["customers"] == used.data["conversations"]["total"] == 1
+    assert len(used.data["by_day"]) == 7
     world.model.script(use(call("support_report", days=1)), say("سألوا عن غواصات"))
     await world.in_slack(world.slack.dm("سألوا عن إيه؟"))
     assert "غواصات" in world.slack.posted[-1].visible
