@@ -3,10 +3,10 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Annotated, Literal
+from typing import Literal
 from uuid import uuid4
 
-from pydantic import Base64Bytes, BaseModel, Field
+from pydantic import BaseModel
 
 from adapters.playground import cast
 from adapters.playground.board import SUPPORT_CHANNEL, Board
@@ -15,6 +15,7 @@ from core.egypt import phones
 from core.mailbox.messages import Attachment, Audience, Incoming, Kind, Outgoing, Sender
 from core.wording import playground as wording
 
+_LONGEST_TEXT = 40_000  # as in Slack
 _MENTION = "@حاضر"
 _COMMAND = re.compile(r"/([A-Za-z]+)(?:\s+(.*))?", re.DOTALL)
 
@@ -27,8 +28,8 @@ class Action(BaseModel):
     kind: Literal["say", "press", "share_phone"]
     person: str
     thread: str | None = None  # where staff act; without it, in the support channel itself
-    text: Annotated[str, Field(max_length=40_000)] = ""
-    photo: Base64Bytes | None = None
+    text: str = ""
+    file: str | None = None  # its key in `Board.attached`
     post: str = ""  # the one whose button was pressed
     action: str = ""
     value: str = ""
@@ -65,20 +66,23 @@ def _envelope(action: Action, board: Board, customers: Sequence[Sender]) -> Inco
 
 def _say(action: Action, board: Board, envelope: Incoming) -> Incoming:
     text = action.text.strip()
-    if not text and not action.photo:
-        raise BadAction(wording.WRITE_FIRST)
-    post = board.add(
-        envelope.address, Outgoing(text), author=envelope.sender.name, photo=action.photo or None
-    )
-    photos = (Attachment("image", post.id),) if post.has_photo else ()
-    said = replace(envelope, address=post.address, message_id=post.id, attachments=photos)
+    if not text and not action.file:
+        raise BadAction(wording.NOTHING_WRITTEN)
+    if len(text) > _LONGEST_TEXT:
+        raise BadAction(wording.TOO_LONG.format(most=_LONGEST_TEXT))
+    file = board.attached.pop(action.file or "", None)
+    if action.file and not file:
+        raise BadAction(wording.NO_SUCH_FILE)
+    post = board.add(envelope.address, Outgoing(text), author=envelope.sender.name, file=file)
+    files = (Attachment(file.kind, post.id, file.name),) if file else ()
+    said = replace(envelope, address=post.address, message_id=post.id, attachments=files)
 
     if said.audience == Audience.STAFF:
         words = text.replace(_MENTION, "").strip()
-        if not words and not photos:
+        if not words and not file:
             return replace(said, kind=Kind.COMMAND, action="help")
         return replace(said, text=words, addressed=action.thread is None or words != text)
-    if not photos and (command := _COMMAND.fullmatch(text)):
+    if not file and (command := _COMMAND.fullmatch(text)):
         return replace(said, kind=Kind.COMMAND, action=command[1].lower(), value=command[2] or "")
     return replace(said, text=text)
 

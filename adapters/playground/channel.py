@@ -3,7 +3,7 @@
 import asyncio
 
 from adapters.playground.board import Board
-from core.mailbox.channel import Channel, TooLarge
+from core.mailbox.channel import Channel, DownloadFailed, TooLarge
 from core.mailbox.messages import Attachment, File, Outgoing, Sender, Sent
 
 
@@ -21,7 +21,7 @@ class PlaygroundChannel(Channel[Outgoing]):
         return Sent(post.id, post.address)
 
     async def upload(self, address: str, file: File) -> Sent:
-        post = self._board.add(address, Outgoing(""), photo=file.data)
+        post = self._board.add(address, Outgoing(""), file=file)
         return Sent(post.id, post.address)
 
     async def rewrite(self, address: str, message_id: str, message: Outgoing) -> None:
@@ -34,10 +34,12 @@ class PlaygroundChannel(Channel[Outgoing]):
         self._board.remove(message_id)
 
     async def download(self, attachment: Attachment, most_bytes: int) -> bytes:
-        photo = self._board.photos[attachment.reference]
-        if len(photo) > most_bytes:
+        post = self._board.posts.get(attachment.reference)
+        if not post or not post.file:
+            raise DownloadFailed("its message has been deleted")
+        if len(post.file.data) > most_bytes:
             raise TooLarge(f"more than {most_bytes} bytes")
-        return photo
+        return post.file.data
 
     async def show_working(self, address: str, message_id: str | None) -> None:
         self._board.announce({"working": {"address": address, "busy": True}})

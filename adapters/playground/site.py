@@ -5,19 +5,23 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
+from uuid import uuid4
 
 from aiohttp import web
 from pydantic import ValidationError
 
-from adapters.playground import actions, cast, guard
-from adapters.playground.board import Board
+from adapters.attachments import kind_of
+from adapters.playground import actions, cast, drawing, guard
+from adapters.playground.board import Board, Post
 from core import Json
 from core.mailbox.channel import Accept
+from core.mailbox.files import MOST_SHEET_BYTES
+from core.mailbox.messages import File
 from core.turn.trace import Trace
-from core.wording.playground import PHOTO_TOO_LARGE
+from core.wording import playground as wording
 
 _PAGE = Path(__file__).with_name("page")
-_MOST_BYTES = 14 * 1024**2  # a photo of 10 MB, in base64
+_MOST_BYTES = MOST_SHEET_BYTES  # the largest file that the core takes from anyone
 
 
 @dataclass(frozen=True)
@@ -31,7 +35,7 @@ class Site:
     _sockets: set[web.WebSocketResponse] = field(default_factory=set)
 
     def app(self) -> web.Application:
-        app = web.Application(client_max_size=_MOST_BYTES)
+        app = web.Application(client_max_size=_MOST_BYTES + 1)
         guard.protect(app)
         app.on_shutdown.append(self._hang_up)
         app.add_routes(
@@ -40,8 +44,8 @@ class Site:
                 web.static("/page", _PAGE),
                 web.get("/board", self._watch),
                 web.post("/board", self._act),
-                web.get("/board/{post}/photo", self._photo),
-                web.get("/board/{post}/trace", self._trace),
+                web.post("/board/attached", self._attach),
+                web.get("/board/{post}/file", self._file),
             ]
         )
         return app
@@ -63,9 +67,17 @@ class Site:
 
     async def _send_news(self, socket: web.WebSocketResponse) -> None:
         with self.board.watch() as news, suppress(ConnectionError):
-            await socket.send_json({"setup": self._setup()})
+            posts = [await self._drawn(post) for post in list(self.board.posts.values())]
+            await socket.send_json({"setup": self._setup() | {"posts": posts}})
             while True:
-                await socket.send_json(await news.get())
+                new = await news.get()
+                await socket.send_json(
+                    {"post": await self._drawn(new)} if isinstance(new, Post) else new
+                )
+
+    async def _drawn(self, post: Post) -> Json:
+        turn_id = post.body.turn_id
+        return drawing.drawn(post, await self.trace_of(turn_id) if turn_id else None)
 
     def _setup(self) -> Json:
         customers = [
@@ -73,8 +85,14 @@ class Site:
             | {"orders": [{"number": o.number, "status": o.status} for o in customer.orders]}
             for customer in self.customers
         ]
-        staff = [asdict(member) for member in cast.STAFF]
-        return {"store": self.store, "model": self.model, "customers": customers, "staff": staff}
+        return {
+            "run": self.board.run,
+            "store": self.store,
+            "model": self.model,
+            "customers": customers,
+            "staff": [asdict(member) for member in cast.STAFF],
+            "most_bytes": _MOST_BYTES,
+        }
 
     async def _hang_up(self, _: web.Application) -> None:
         await asyncio.gather(*(socket.close() for socket in self._sockets))
@@ -83,8 +101,6 @@ class Site:
         try:
             action = actions.Action.model_validate_json(await request.read())
             incoming = actions.perform(action, self.board, [c.sender for c in self.customers])
-        except web.HTTPRequestEntityTooLarge:
-            return web.Response(status=413, text=PHOTO_TOO_LARGE)
         except ValidationError as error:
             fault = error.errors()[0]
             return web.Response(status=400, text=" ".join([*map(str, fault["loc"]), fault["msg"]]))
@@ -93,14 +109,20 @@ class Site:
         await self.accept(incoming)
         return web.Response(status=204)
 
-    async def _photo(self, request: web.Request) -> web.Response:
-        photo = self.board.photos.get(request.match_info["post"])
-        if photo is None:
-            raise web.HTTPNotFound
-        # Under this type a browser shows a photo of any format, and runs no HTML or SVG.
-        return web.Response(body=photo, content_type="image/jpeg")
+    async def _attach(self, request: web.Request) -> web.Response:
+        """Answers with the key by which a message can send the file."""
+        name = request.query.get("name", "")
+        if (request.content_length or 0) > _MOST_BYTES:
+            refusal = wording.FILE_TOO_LARGE.format(name=name, most=_MOST_BYTES // 1024**2)
+            return web.Response(status=413, text=refusal)
+        if not (data := await request.read()):
+            return web.Response(status=400, text=wording.EMPTY_FILE.format(name=name))
+        key = uuid4().hex
+        self.board.attached[key] = File(kind_of(request.content_type), name, data)
+        return web.Response(text=key)
 
-    async def _trace(self, request: web.Request) -> web.Response:
+    async def _file(self, request: web.Request) -> web.Response:
         post = self.board.posts.get(request.match_info["post"])
-        trace = await self.trace_of(post.body.turn_id) if post and post.body.turn_id else None
-        return web.json_response(asdict(trace) if trace else None)
+        if not post or not post.file:
+            raise web.HTTPNotFound
+        return web.Response(body=post.file.data, content_type=drawing.content_type(post.file))

@@ -29,6 +29,7 @@ class Step:
 class Trace:
     outcome: str
     cause: str | None
+    stopped_drafts: int  # by the fact check
     milliseconds: int
     steps: list[Step]
 
@@ -48,7 +49,7 @@ def of_turn(tx: Connection, turn_id: int) -> Trace:
     ]
     steps += [Step(None, tools) for tools in rounds[Author.CODE]]
     elapsed = round((turn.finished_at - turn.started_at).total_seconds() * 1000)
-    return Trace(turn.outcome, turn.cause, elapsed, steps)
+    return Trace(turn.outcome, turn.cause, turn.stopped_drafts, elapsed, steps)
 
 
 def _use(call: Json, result: Json) -> ToolUse:

@@ -5,7 +5,6 @@ import os
 import re
 import signal
 import sys
-from base64 import b64encode
 
 import pytest
 from aiohttp import ClientSession
@@ -59,17 +58,28 @@ async def test_only_its_own_page_is_answered(http):
     assert (await http.post("/board", headers=forwarded, json=HELLO)).status == 204
 
 
-async def test_neither_the_page_nor_a_photo_can_bring_in_a_script(http):
+async def test_neither_the_page_nor_a_file_can_bring_in_a_script(http):
     policy = (await http.get("/")).headers["Content-Security-Policy"]
     assert "default-src 'none'" in policy
     assert set(re.findall(r" ('[^ ;]+)", policy)) == {"'none'", "'self'"}
 
-    await http.post("/board", json=HELLO | {"photo": b64encode(b"<html>").decode()})
-    photo = await http.get("/board/1/photo")
-    assert (photo.content_type, photo.headers["X-Content-Type-Options"]) == (
-        "image/jpeg",
-        "nosniff",
-    )
+    async with http.ws_connect("/board") as socket:
+        for name, claimed, served in [
+            ("a.svg", "image/svg+xml", "image/jpeg"),
+            ("a.html", "text/html", "application/octet-stream"),
+            ("a.mp4", "text/html", "video/mp4"),
+        ]:
+            sent = {"params": {"name": name}, "headers": {"Content-Type": claimed}}
+            key = await (await http.post("/board/attached", data=b"<html>", **sent)).text()
+            await http.post("/board", json=HELLO | {"file": key})
+            post = {}
+            while not (post.get("author") and post["file"]["name"] == name):
+                post = (await socket.receive_json(timeout=30)).get("post", {})
+            file = await http.get(f"/board/{post['id']}/file")
+            assert (file.content_type, file.headers["X-Content-Type-Options"]) == (
+                served,
+                "nosniff",
+            )
 
 
 async def test_a_bad_request_is_told_its_fault(http):
@@ -77,7 +87,6 @@ async def test_a_bad_request_is_told_its_fault(http):
         ({"data": b"{"}, 400, "Invalid JSON"),
         ({"json": HELLO | {"kind": "dance"}}, 400, "kind"),
         ({"json": HELLO | {"text": "ا" * 40_001}}, 400, "40000"),
-        ({"json": HELLO | {"photo": "A" * 15 * 1024**2}}, 413, "10 ميجا"),
     ]:
         response = await http.post("/board", **body)
         assert response.status == status

@@ -1,33 +1,64 @@
-import { directionOf } from "./dom.js";
-import { act } from "./server.js";
+// One box for each person in each place, so that no draft, file or error passes to another.
+import { directionOf, fromTemplate } from "./dom.js";
+import { memory } from "./memory.js";
+import { act, attach } from "./server.js";
 
-// `speaker` gives who is writing, and in which thread, at the moment of sending.
-export function composer(label, speaker, { mention = false } = {}) {
-  const form = document.querySelector("#composer").content.firstElementChild.cloneNode(true);
-  const { text, photo } = form.elements;
-  const attached = form.querySelector(".attached");
+const made = new Map();
+
+// Its `form`, and `perform` for whatever else the person does there.
+export function composerOf(person, label, thread) {
+  const key = [person, thread].join();
+  if (!made.has(key)) {
+    memory.drafts[key] ??= { thread, text: "", file: null, error: "" };
+    made.set(key, composer(person, label, memory.drafts[key]));
+  }
+  return made.get(key);
+}
+
+function composer(person, label, draft) {
+  const form = fromTemplate("composer");
+  const { text, file } = form.elements;
+  const [attached, mention, error] = [".attached", ".mention", ".error"].map((s) => form.querySelector(s));
+  let attaching = Promise.resolve(true);
   text.placeholder = text.ariaLabel = label;
+  mention.hidden = !draft.thread;
 
-  function refresh() {
-    text.dir = directionOf(text.value);
-    attached.hidden = !photo.files.length;
-    attached.textContent = `${photo.files[0]?.name} ✕`;
+  function update(changes) {
+    Object.assign(draft, changes);
+    if (text.value !== draft.text) text.value = draft.text;
+    text.dir = directionOf(draft.text);
+    attached.hidden = !draft.file;
+    attached.textContent = `${draft.file?.name} ✕`;
+    error.textContent = draft.error;
   }
 
-  form.oninput = refresh;
-  attached.onclick = () => {
-    photo.value = "";
-    refresh();
+  async function perform(action) {
+    const refusal = await act({ ...action, person, thread: draft.thread });
+    update({ error: refusal });
+    return !refusal;
+  }
+
+  async function take(chosen) {
+    const { ok, text: answer } = await attach(chosen);
+    update(ok ? { file: { key: answer, name: chosen.name }, error: "" } : { error: answer });
+    attaching = Promise.resolve(true);
+    return ok;
+  }
+
+  text.oninput = () => update({ text: text.value });
+  file.onchange = () => {
+    attaching = take(file.files[0]);
+    file.value = "";
     text.focus();
   };
-  Object.assign(form.querySelector(".mention"), {
-    hidden: !mention,
-    onclick() {
-      text.value = `@حاضر ${text.value}`;
-      refresh();
-      text.focus();
-    },
-  });
+  attached.onclick = () => {
+    update({ file: null });
+    text.focus();
+  };
+  mention.onclick = () => {
+    update({ text: `@حاضر ${draft.text}` });
+    text.focus();
+  };
   text.onkeydown = (event) => {
     if (event.key !== "Enter" || event.shiftKey || event.isComposing) return;
     event.preventDefault();
@@ -35,25 +66,13 @@ export function composer(label, speaker, { mention = false } = {}) {
   };
   form.onsubmit = async (event) => {
     event.preventDefault();
-    const [words, files] = [text.value, new DataTransfer()];
-    const [file] = photo.files;
-    if (!words.trim() && !file) return;
+    if (!(await attaching) || !(draft.text.trim() || draft.file)) return;
     // Emptied at once, so that a second Enter sends nothing, and filled again on a refusal.
-    form.reset();
-    refresh();
-    const said = { kind: "say", ...speaker(), text: words, photo: file && (await base64(file)) };
-    if (await act(said, form)) return;
-    if (file) files.items.add(file);
-    [text.value, photo.files] = [words + text.value, files.files];
-    refresh();
+    const said = { ...draft };
+    update({ text: "", file: null });
+    if (await perform({ kind: "say", text: said.text, file: said.file?.key })) return;
+    update({ text: said.text + draft.text, file: draft.file ?? said.file });
   };
-  return form;
-}
-
-function base64(file) {
-  return new Promise((resolve) => {
-    const reader = new FileReader();
-    reader.onload = () => resolve(reader.result.split(",")[1]);
-    reader.readAsDataURL(file);
-  });
+  update();
+  return { form, perform };
 }

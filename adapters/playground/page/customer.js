@@ -1,55 +1,86 @@
 // The customer's side: one chat for each person, of which one is shown.
-import { composer } from "./composer.js";
-import { element } from "./dom.js";
+import { composerOf } from "./composer.js";
+import { element, fromTemplate } from "./dom.js";
 import { forCustomer, showExamples } from "./examples.js";
-import { showPost } from "./post.js";
+import { memory } from "./memory.js";
+import { elementOf, showPost } from "./post.js";
+import { endIsInView, look, reveal, unreadIn } from "./reading.js";
 import { act } from "./server.js";
 
 const pane = document.querySelector("#customer");
-const [choice, scroll, share] = ["select", ".scroll", "#share"].map((s) => pane.querySelector(s));
-const form = composer("اكتب رسالة…", () => ({ person: choice.value }));
-const guests = element("optgroup", { label: "زوار بيبدأوا من غير رقم" });
+const [choice, scroll] = ["select", ".scroll"].map((s) => pane.querySelector(s));
+const guests = element("optgroup", { label: "زوار لسه مبعتوش رقمهم" });
 const chats = new Map();
+const composer = (person) => composerOf(person, "الرسالة…");
 let setup;
 
-export function start(given) {
+export function start(given, posts) {
   setup = given;
-  const verified = element("optgroup", { label: "عملاء رقمهم متأكَّد منه" });
+  const verified = element("optgroup", { label: "عملاء أكّدوا رقمهم" });
   for (const { id, name, orders } of setup.customers) {
     addChat(verified, id, `${name} ${id}`, orders);
-    share.querySelector("datalist").append(new Option(name, id));
+    document.querySelector("#phones").append(new Option(name, id));
   }
   addGuest();
   choice.append(verified, guests);
-  choice.selectedIndex = 0;
-  choice.onchange = open;
-  share.elements.phone.value = setup.customers[0]?.id ?? "";
-  share.onsubmit = (event) => {
-    event.preventDefault();
-    act({ kind: "share_phone", person: choice.value, text: share.elements.phone.value }, share);
+  posts.forEach(draw);
+  while (memory.customer?.startsWith("guest-") && !chats.has(memory.customer)) addGuest();
+  choice.onchange = () => open(choice.value);
+  scroll.onscroll = refresh;
+  pane.querySelector(".news").onclick = () => {
+    const waiting = [memory.customer, ...chats.keys()].find((id) => unreadIn(listAt(id)).length);
+    open(waiting);
   };
-  pane.querySelector("footer").append(form);
-  open();
+  open(chats.has(memory.customer) ? memory.customer : choice.options[0].value);
 }
 
 export function show(post) {
-  // A guest who has written is no longer new, so another is offered.
-  while (!chats.has(post.address) || post.address === guests.lastChild.value) addGuest();
   const chat = chats.get(post.address);
-  const isNew = showPost(chat.list, post, (press) => act({ ...press, person: post.address }, form));
-  if (post.body.contact_button) chat.asksForPhone = post.body.contact_button === "show";
-  if (post.address === choice.value) refresh(isNew);
-  else if (isNew) chat.option.text = `● ${chat.label}`;
-  return isNew;
+  const isNews = post.address === memory.customer && !elementOf(post.id);
+  // Someone who has scrolled back to read is left there, unless this is what they asked for.
+  const follows = isNews && (post.author !== null || chat.isWaiting || endIsInView(chat.list));
+  draw(post);
+  if (isNews) chat.isWaiting = post.author !== null;
+  if (follows) reveal(elementOf(chat.latest) ?? chat.list, chat.list);
+  refresh();
+}
+
+export function remove(post) {
+  post.remove();
+  refresh();
 }
 
 export function listAt(address) {
   return chats.get(address)?.list;
 }
 
+export function refresh() {
+  look(pane);
+  for (const { option, label, list } of chats.values()) {
+    option.text = unreadIn(list).length ? `● ${label}` : label;
+  }
+}
+
+function draw(post) {
+  // A guest who has written is no longer new, so another is offered.
+  while (!chats.has(post.address) || post.address === guests.lastChild.value) addGuest();
+  const chat = chats.get(post.address);
+  // An answer may be several posts, and is read from its first.
+  if (!elementOf(post.id) && (post.author !== null || post.trace || post.file)) chat.latest = post.id;
+  showPost(chat.list, post, (press) => {
+    chat.isWaiting = true;
+    composer(post.address).perform(press);
+  });
+  if (!post.body.contact_button) return;
+  const hide = post.body.contact_button === "hide";
+  if (hide && chat.share.contains(document.activeElement)) pane.querySelector("textarea").focus();
+  chat.share.hidden = hide;
+}
+
 function addChat(group, id, label, orders) {
-  const [list, option] = [element("div", { className: "posts", hidden: true }), new Option(label, id)];
-  chats.set(id, { label, orders, list, option, asksForPhone: false });
+  const list = element("div", { className: "posts", hidden: true });
+  const option = new Option(label, id);
+  chats.set(id, { label, orders, list, option, share: shareForm(id), latest: null, isWaiting: false });
   scroll.append(list);
   group.append(option);
 }
@@ -59,18 +90,26 @@ function addGuest() {
   addChat(guests, `guest-${number}`, `زائر ${number}`, setup.customers[0]?.orders ?? []);
 }
 
-function open() {
-  const chat = chats.get(choice.value);
-  for (const each of chats.values()) each.list.hidden = each !== chat;
-  chat.option.text = chat.label;
-  const say = (text) => act({ kind: "say", person: choice.value, text }, form);
-  showExamples(pane, forCustomer(chat.orders, setup.model), say);
-  refresh(true);
+function shareForm(person) {
+  const form = fromTemplate("share");
+  const { phone } = form.elements;
+  phone.value = setup.customers[0]?.id ?? "";
+  form.onsubmit = async (event) => {
+    event.preventDefault();
+    form.querySelector(".error").textContent = await act({ kind: "share_phone", person, text: phone.value });
+  };
+  return form;
 }
 
-function refresh(toTheEnd) {
-  const { asksForPhone } = chats.get(choice.value);
-  if (!asksForPhone && share.contains(document.activeElement)) form.elements.text.focus();
-  share.hidden = !asksForPhone;
-  if (toTheEnd) scroll.scrollTop = scroll.scrollHeight;
+function open(person) {
+  memory.customer = choice.value = person;
+  const [chat, { form, perform }] = [chats.get(person), composer(person)];
+  for (const each of chats.values()) each.list.hidden = each !== chat;
+  pane.querySelector(".sharing").replaceChildren(chat.share);
+  pane.querySelector(".writing").replaceChildren(form);
+  showExamples(pane, forCustomer(chat.orders, setup.model), (text) => perform({ kind: "say", text }));
+  scroll.scrollTop = 0;
+  const first = unreadIn(chat.list)[0] ?? elementOf(chat.latest);
+  if (first) reveal(first, chat.list);
+  refresh();
 }

@@ -9,3 +9,7 @@ export function element(tag, properties, ...children) {
 export function directionOf(text) {
   return /\p{Script=Arabic}/u.test(text) || !text ? "rtl" : "ltr";
 }
+
+export function fromTemplate(id) {
+  return document.getElementById(id).content.firstElementChild.cloneNode(true);
+}

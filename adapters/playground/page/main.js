@@ -1,38 +1,60 @@
 import * as customer from "./customer.js";
-import { showModel } from "./mode.js";
-import { removePost } from "./post.js";
+import { element } from "./dom.js";
+import { enterRun, memory } from "./memory.js";
+import { noteAnswer, showModel } from "./mode.js";
+import { elementOf } from "./post.js";
 import { watch } from "./server.js";
 import * as staff from "./staff.js";
 
 const sides = { customer, staff };
-const sideOf = (address) => (address.startsWith("support:") ? "staff" : "customer");
+const sideOf = (address) => (address.startsWith("support:") ? staff : customer);
+const tabs = document.querySelectorAll(".tabs button");
 
 // A narrow screen shows one side at a time.
-const main = document.querySelector("main");
-const tabs = document.querySelectorAll(".tabs button");
+function showSide(name) {
+  memory.showing = document.querySelector("main").dataset.showing = name;
+  for (const tab of tabs) tab.ariaPressed = tab.dataset.pane === name;
+}
+
+function explainRestart() {
+  const notice = document.querySelector("#restarted");
+  const line = (text) => element("p", {}, "رد كان لسه متبعتش: ", element("bdi", {}, text));
+  notice.hidden = !memory.restarted;
+  notice.querySelector(".unsent").replaceChildren(...memory.unsent.map(line));
+  notice.querySelector("button").onclick = () => {
+    Object.assign(memory, { restarted: false, unsent: [] });
+    notice.hidden = true;
+  };
+}
+
+showSide(memory.showing);
 for (const tab of tabs) {
   tab.onclick = () => {
-    main.dataset.showing = tab.dataset.pane;
-    tab.classList.remove("unread");
-    for (const each of tabs) each.ariaPressed = each === tab;
+    showSide(tab.dataset.pane);
+    sides[tab.dataset.pane].refresh();
   };
 }
 
 watch({
   setup(setup) {
+    enterRun(setup.run);
+    explainRestart();
     document.querySelector("#store").textContent = setup.store;
     showModel(setup.model);
-    customer.start(setup);
-    staff.start(setup);
-  },
-  post(post) {
-    const side = sideOf(post.address);
-    if (sides[side].show(post) && side !== main.dataset.showing) {
-      document.querySelector(`[data-pane=${side}]`).classList.add("unread");
+    for (const { trace } of setup.posts) if (trace) noteAnswer(trace);
+    for (const side of [customer, staff]) {
+      side.start(setup, setup.posts.filter(({ address }) => sideOf(address) === side));
     }
   },
-  removed: removePost,
+  post(post) {
+    if (post.trace) noteAnswer(post.trace);
+    sideOf(post.address).show(post);
+  },
+  removed(id) {
+    const post = elementOf(id);
+    if (post) sides[post.closest(".pane").id].remove(post);
+  },
   working({ address, busy }) {
-    sides[sideOf(address)].listAt(address)?.classList.toggle("working", busy);
+    sideOf(address).listAt(address)?.classList.toggle("working", busy);
   },
 });

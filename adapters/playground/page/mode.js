@@ -1,8 +1,7 @@
 // Who is answering. A key proves nothing, so the newest answer has the last word.
 const badge = document.querySelector("#mode");
-const dialog = document.querySelector("dialog");
+const dialog = document.querySelector("#about-mode");
 let model = null;
-let newest = 0;
 
 export function showModel(name) {
   model = name;
@@ -11,10 +10,10 @@ export function showModel(name) {
   show(model ? "claude" : "limited");
 }
 
-export function noteOutcome(position, outcome) {
+export function noteAnswer({ outcome, why }) {
   const mode = { answered: "claude", limited: "down" }[outcome];
-  if (!model || !mode || position < newest) return;
-  newest = position;
+  if (!model || !mode) return;
+  document.querySelector("#why").textContent = why;
   show(mode);
 }
 
@@ -23,7 +22,7 @@ function show(mode) {
   badge.textContent = {
     limited: "وضع محدود · إزاي أشغّل Claude؟",
     claude: `اللي بيرد: ${model}`,
-    down: "وضع محدود · Claude مردّش",
+    down: "آخر رد من الوضع المحدود · ليه؟",
   }[mode];
   for (const part of dialog.querySelectorAll("[data-mode]")) part.hidden = part.dataset.mode !== mode;
 }

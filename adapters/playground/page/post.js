@@ -1,88 +1,52 @@
-import { directionOf, element } from "./dom.js";
-import { noteOutcome } from "./mode.js";
-import { traceOf } from "./server.js";
-import { showTrace } from "./trace.js";
+import { element } from "./dom.js";
+import { fileElement } from "./file.js";
+import { memory } from "./memory.js";
+import { paragraph } from "./text.js";
+import { traceElement } from "./trace.js";
 
-const EMPHASIS = /(?<![\d*])\*\*([^*\n]+)\*\*/;
-// Left to the paragraph, the sign of /human or +20… would land on the wrong side.
-const SIGNED = /(?<!\S)([/+]\w+)/;
+export const elementOf = (id) => document.getElementById(`post-${id}`);
 
-// Adds the post to `list`, or replaces its older version. True if it is new.
+// Adds the post to `list`, or replaces its older version.
 export function showPost(list, post, press) {
-  const made = postElement(post, press);
-  const older = document.getElementById(made.id);
-  if (!older) {
-    list.append(made);
-    return true;
-  }
-  const hadFocus = older.contains(document.activeElement);
-  older.replaceWith(made);
+  const [older, made] = [elementOf(post.id), postElement(post, press)];
+  if (post.author === null && !memory.read[post.id]) made.dataset.unread = post.id;
+  const hadFocus = older?.contains(document.activeElement);
+  if (older) older.replaceWith(made);
+  else list.append(made);
   if (hadFocus) made.focus({ preventScroll: true });
-  return false;
+  return made;
 }
 
-export function removePost(id) {
-  document.getElementById(`post-${id}`)?.remove();
+export function buttonsOf({ id, body }, press) {
+  const button = ({ label, action, value }) => {
+    // The second click of a double one would land on whatever has taken the button's place.
+    const onclick = (click) => click.detail < 2 && press({ kind: "press", post: id, action, value });
+    return element("button", { onclick, name: action }, label);
+  };
+  return body.buttons.length && element("div", { className: "buttons" }, ...body.buttons.map(button));
 }
 
 function postElement(post, press) {
-  const { text, markdown, quotes, buttons, loud, turn_id } = post.body;
-  const author = element("span", { className: "author" }, post.author ?? "حاضر");
-  const made = element(
+  const { author, body, mark, trace } = post;
+  const relayed = trace?.outcome === "relayed" && !post.address.startsWith("support:");
+  const whose = author !== null ? "person" : relayed ? "bot relayed" : "bot";
+  return element(
     "article",
-    { id: `post-${post.id}`, className: post.author === null ? "post bot" : "post person", tabIndex: -1 },
-    author,
+    { id: `post-${post.id}`, className: `post ${whose}`, tabIndex: -1 },
+    element("span", { className: "author" }, author ?? (relayed ? "الفريق" : "حاضر")),
     element(
       "div",
-      { className: loud ? "bubble loud" : "bubble" },
-      post.has_photo && element("img", { src: `/board/${post.id}/photo`, alt: "صورة" }),
-      text && paragraph(text, markdown),
-      ...quotes.map(quote),
+      { className: body.loud ? "bubble loud" : "bubble" },
+      post.file && fileElement(post),
+      body.text && paragraph(body.text, body.spans),
+      ...body.quotes.map(quote),
     ),
-    buttons.length && element("div", { className: "buttons" }, ...buttons.map(button)),
-    post.delivered !== null && mark(post.delivered),
+    buttonsOf(post, press),
+    mark && element("span", { className: mark.failed ? "mark failed" : "mark" }, mark.text),
+    trace && trace.outcome !== "relayed" && traceElement(trace),
   );
-  if (turn_id) explain(post, made, author);
-  return made;
-
-  function button({ label, action, value }) {
-    const onclick = () => press({ kind: "press", post: post.id, action, value });
-    return element("button", { onclick, name: action }, label);
-  }
-}
-
-async function explain(post, made, author) {
-  // Its line is there from the start, so that nothing jumps when the trace arrives.
-  const details = made.appendChild(element("details", { className: "trace" }, element("summary")));
-  const trace = await traceOf(post);
-  if (!trace) return details.remove();
-  if (trace.outcome === "relayed") {
-    author.textContent = "الفريق";
-    made.classList.add("relayed");
-    details.remove();
-  } else {
-    showTrace(details, trace);
-  }
-  noteOutcome(Number(post.id), trace.outcome);
-}
-
-function paragraph(text, markdown) {
-  const source = markdown ? text.replace(/^[-*] /gm, "• ") : text;
-  const parts = (markdown ? source.split(EMPHASIS) : [source]).flatMap((part, index) =>
-    index % 2 ? element("strong", {}, ...isolated(part)) : isolated(part),
-  );
-  return element("p", { dir: directionOf(text) }, ...parts);
-}
-
-function isolated(text) {
-  return text.split(SIGNED).map((part, index) => (index % 2 ? element("bdi", {}, part) : part));
 }
 
 function quote({ author, text }) {
   return element("blockquote", {}, element("cite", {}, author), paragraph(text));
-}
-
-function mark(delivered) {
-  const [className, text] = delivered ? ["mark", "✓ وصلت للعميل"] : ["mark failed", "✕ موصلتش"];
-  return element("span", { className }, text);
 }

@@ -1,27 +1,34 @@
+let mostBytes;
+
 export function watch(handlers) {
   const socket = new WebSocket(`ws://${location.host}/board`);
   socket.onmessage = ({ data }) => {
-    for (const [kind, news] of Object.entries(JSON.parse(data))) handlers[kind](news);
+    const news = JSON.parse(data);
+    mostBytes ??= news.setup.most_bytes;
+    for (const kind in news) handlers[kind](news[kind]);
   };
   socket.onclose = () => {
     document.querySelector("#offline").hidden = false;
-    setInterval(() => fetch("/healthz").then(() => location.reload(), () => {}), 2000);
+    setInterval(() => fetch("/healthz").then(() => location.reload(), () => {}), 1000);
   };
 }
 
-// Whether it was accepted. If not, the reason is shown in `form`.
-export async function act(action, form) {
-  const error = form.querySelector(".error");
-  try {
-    const response = await fetch("/board", { method: "POST", body: JSON.stringify(action) });
-    error.textContent = await response.text();
-    return response.ok;
-  } catch {
-    error.textContent = "البرنامج واقف، فالرسالة متبعتتش.";
-    return false;
-  }
+// Gives the reason if it is refused, and otherwise an empty string.
+export async function act(action) {
+  return (await post("/board", JSON.stringify(action))).text;
 }
 
-export async function traceOf(post) {
-  return (await fetch(`/board/${post.id}/trace`)).json();
+// One byte past the limit is enough to be refused, however large the file is.
+export function attach(file) {
+  const query = new URLSearchParams({ name: file.name });
+  return post(`/board/attached?${query}`, file.slice(0, mostBytes + 1, file.type));
+}
+
+async function post(path, body) {
+  try {
+    const response = await fetch(path, { method: "POST", body });
+    return { ok: response.ok, text: await response.text() };
+  } catch {
+    return { ok: false, text: "البرنامج واقف، فمفيش حاجة اتبعتت." };
+  }
 }

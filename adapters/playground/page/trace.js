@@ -1,26 +1,24 @@
-// How a reply was reached. It is technical, so it is in English and runs left to right.
+// How a reply was reached. Its steps are for programmers, so they are in English.
 import { element } from "./dom.js";
 
-export function showTrace(details, { outcome, cause, milliseconds, steps }) {
-  const calls = steps.map((step) => step.call).filter(Boolean);
-  const tools = steps.flatMap((step) => step.tools).length;
-  const total = (measure) => calls.reduce((sum, call) => sum + measure(call), 0);
+export function traceElement({ what, why, milliseconds, steps }) {
+  const cost = steps.reduce((sum, { call }) => sum + (call?.microdollars ?? 0), 0);
   const headline = dotted(
-    outcome === "limited" ? "limited mode" : (calls[0]?.model ?? "plain code"),
-    tools && `${tools} tool ${tools === 1 ? "call" : "calls"}`,
-    calls.length && dollars(total((call) => call.microdollars)),
-    duration(milliseconds),
+    what,
+    cost && `${(cost / 1e6).toFixed(4)} دولار`,
+    `${Math.max(milliseconds / 1000, 0.1).toFixed(1)} ثانية`,
   );
-  Object.assign(details, { dir: "ltr", lang: "en" });
-  details.ontoggle = () => details.open && details.scrollIntoView({ block: "nearest" });
-  details.firstChild.textContent = headline;
-  details.append(
-    element(
-      "div",
-      {},
-      ...steps.map(step),
-      element("p", {}, dotted(`outcome: ${outcome}`, cause && `cause: ${cause}`)),
-    ),
+  const details = element(
+    "details",
+    { ontoggle: () => details.open && details.scrollIntoView({ block: "nearest" }) },
+    element("summary", {}, headline),
+    element("div", { dir: "ltr", lang: "en" }, ...steps.map(step)),
+  );
+  return element(
+    "div",
+    { className: "trace" },
+    why && element("p", {}, why),
+    steps.length ? details : element("p", {}, headline),
   );
 }
 
@@ -38,6 +36,7 @@ function step({ call, tools }, index) {
 function usage(call) {
   const read = call.input_tokens + call.cache_write_tokens + call.cache_read_tokens;
   return dotted(
+    call.model,
     `${read} tokens in (${call.cache_read_tokens} cached)`,
     `${call.output_tokens} out`,
     dollars(call.microdollars),

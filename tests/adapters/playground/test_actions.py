@@ -1,5 +1,3 @@
-from base64 import b64encode
-
 import pytest
 from hypothesis import given
 from hypothesis import strategies as st
@@ -54,7 +52,9 @@ def test_a_shared_phone_is_given_in_international_form(board):
     ("kind", "person", "more", "cause"),
     [
         ("say", "nobody", {"text": "أهلاً"}, "الشخص"),
-        ("say", AHMED.id, {"text": " \n"}, "اكتب رسالة"),
+        ("say", AHMED.id, {"text": " \n"}, "فاضية"),
+        ("say", AHMED.id, {"text": "ا" * 40_001}, "أطول من 40000"),
+        ("say", AHMED.id, {"file": "of-another-run"}, "يترفع تاني"),
         ("say", "mona", {"text": "أهلاً", "thread": "support:7"}, "الثريد"),
         ("press", "mona", {"action": "close"}, "الثريد"),
         ("share_phone", "guest-1", {"text": "12345"}, "مش رقم موبايل"),
@@ -88,12 +88,14 @@ def test_customers_act_only_in_their_chat_and_staff_only_in_threads(kind, person
         assert (done.audience, done.address) == (Audience.CUSTOMER, person)
 
 
-async def test_an_attached_photo_is_downloaded_only_within_the_limit(board):
-    (photo,) = do(board, "say", AHMED.id, photo=b64encode(b"12345")).attachments
+async def test_an_attached_file_is_downloaded_only_within_the_limit(board):
+    board.attached["key"] = File("document", "إيصال.pdf", b"12345")
+    (file,) = do(board, "say", AHMED.id, file="key").attachments
     channel = PlaygroundChannel(board)
-    assert await channel.download(photo, 5) == b"12345"
+    assert (file.kind, file.name) == ("document", "إيصال.pdf")
+    assert await channel.download(file, 5) == b"12345"
     with pytest.raises(TooLarge):
-        await channel.download(photo, 4)
+        await channel.download(file, 4)
 
 
 async def test_a_deleted_photo_is_gone_for_good(board):
@@ -102,4 +104,4 @@ async def test_a_deleted_photo_is_gone_for_good(board):
     for _ in range(2):
         await channel.delete(sent.address, sent.message_id)
     await channel.rewrite(sent.address, sent.message_id, Outgoing("تاني"))
-    assert (list(board.posts), board.photos) == (["1"], {})
+    assert list(board.posts) == ["1"]
