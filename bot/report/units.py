@@ -15,7 +15,7 @@ def average(number: float | None) -> str:
 
 def brief(amount: float) -> str:
     """Over a bar, where there is room for about three digits."""
-    decimals = sum(amount < limit for limit in (100, 1, 0.1))
+    decimals = sum(amount < limit for limit in (100, 10, 0.1))
     return f"{round(amount, decimals):,g}" if amount < 1000 else f"{amount:,.0f}"
 
 
