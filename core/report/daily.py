@@ -20,19 +20,19 @@ def count(tx: Connection, on: date, now: datetime) -> Figures:
 
 
 def _turns(tx: Connection, day: Span, figures: Figures) -> None:
-    is_limited = turns.c.outcome == "limited"
-    counts = (func.count(), func.sum(turns.c.stopped_drafts), func.count().filter(is_limited))
+    is_fixed = turns.c.outcome.in_(("limited", "stopped"))
+    counts = (func.count(), func.sum(turns.c.stopped_drafts), func.count().filter(is_fixed))
     query = (
         select(turns.c.tools, *counts)
         .where(day.holds(turns.c.started_at))
-        .where(turns.c.tools.is_not(None) | (turns.c.stopped_drafts > 0) | is_limited)
+        .where(turns.c.tools.is_not(None) | (turns.c.stopped_drafts > 0) | is_fixed)
         .where(is_customer_chat(tx, turns.c.conversation_id))
         .group_by(turns.c.tools)
     )
-    for tools, number, stopped, limited in tx.execute(query):
+    for tools, number, stopped, fixed in tx.execute(query):
         figures.topics.update(dict.fromkeys(sorted(topics.of(tools or "")), number))
         figures.stopped_replies += stopped
-        figures.replies_without_model += limited
+        figures.replies_without_model += fixed
 
 
 def _cases(tx: Connection, day: Span, figures: Figures) -> None:
