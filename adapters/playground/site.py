@@ -19,6 +19,7 @@ from core.mailbox.files import MOST_SHEET_BYTES
 from core.mailbox.messages import File
 from core.turn.trace import Trace
 from core.wording import playground as wording
+from core.wording.commands import SHARE_CONTACT
 
 _PAGE = Path(__file__).with_name("page")
 _MOST_BYTES = MOST_SHEET_BYTES  # the largest file that the core takes from anyone
@@ -91,6 +92,7 @@ class Site:
             "model": self.model,
             "customers": customers,
             "staff": [asdict(member) for member in cast.STAFF],
+            "share_label": SHARE_CONTACT,  # which the bot names when it asks for a phone
             "most_bytes": _MOST_BYTES,
         }
 

@@ -15,12 +15,12 @@ from yarl import URL
 
 from bot import playground
 from bot.settings import Settings
-from core.wording.playground import CAUSES
+from core.wording.playground import CAUSES, OUTCOMES
 from tests.conftest import skip_without
 from tests.standins.anthropic import FakeAnthropic, after, call, error, first_example, say, use
 from tests.world import AHMED, SALMA
 
-PHONE = {"width": 375, "height": 667}
+PHONE = {"width": 375, "height": 560}  # less the browser's own bars
 
 pytestmark = pytest.mark.asyncio(loop_scope="module")
 expect.set_options(timeout=30_000)  # only keeps a broken test from hanging
@@ -184,7 +184,7 @@ async def test_staff_take_a_case_over_and_words_and_files_go_both_ways(visit, tm
     await customer.get_by_label("إرفاق صورة أو ملف").set_input_files(huge.name)
     await expect(customer.locator(".composer .error")).to_contain_text("«فيلم.mp4» أكبر من 50")
 
-    await thread.locator("[name=close]").click()
+    await thread.locator("[name=close]").dblclick()
     await expect(thread.locator("textarea")).to_be_hidden()
     await thread.get_by_role("button", name="اتقفلت").click()
     await expect(post(thread, "معاك منى")).to_be_visible()
@@ -258,17 +258,20 @@ async def test_it_shows_claudes_steps_and_says_why_claude_did_not_answer(visit, 
     await expect(reply.locator(".bubble :is(strong, em, s, code)")).to_have_text(
         ["الشحن 🚚", "75 جنيه", "لأسوان", "بس", "BST-7731904"]
     )
-    await reply.get_by_text(re.compile(r"رد من Claude · 0\.\d+ دولار · \d")).click()
+    await reply.get_by_text(re.compile(r"رد من Claude · 0\.\d+ دولار · .+ ثانية")).click()
     await expect(reply.locator("section").first).to_contain_text('"fee":75')
     await expect(reply.locator("section").last).to_contain_text(re.compile(r"[1-9]\d* tokens in"))
     await expect(customer.locator(".working")).to_have_count(0)
     await expect(page.locator("#mode")).to_contain_text("اللي بيرد: claude-")
 
-    for question, cause in (("والتغليف بكام؟", "invented"), ("وبعدين؟", "account")):
-        await write(customer, question)
-        await expect(post(customer, CAUSES[cause])).to_be_visible()
-        await expect(page.locator("#mode")).to_contain_text("الوضع المحدود")
-        await expect(page.locator("#why")).to_have_text(CAUSES[cause])
+    await write(customer, "والتغليف بكام؟")
+    await expect(post(customer, CAUSES["invented"])).to_contain_text(OUTCOMES["stopped"])
+    await expect(page.locator("#mode")).to_contain_text("اللي بيرد: claude-")  # nothing is down
+
+    await write(customer, "وبعدين؟")
+    await expect(post(customer, CAUSES["account"])).to_contain_text(OUTCOMES["limited"])
+    await expect(page.locator("#mode")).to_contain_text("الوضع المحدود")
+    await expect(page.locator("#why")).to_have_text(CAUSES["account"])
 
 
 async def test_an_offer_is_confirmed_then_approved_and_a_reminder_comes_later(visit, model):

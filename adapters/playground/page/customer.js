@@ -93,6 +93,7 @@ function addGuest() {
 function shareForm(person) {
   const form = fromTemplate("share");
   const { phone } = form.elements;
+  form.querySelector("button").textContent = setup.share_label;
   phone.value = setup.customers[0]?.id ?? "";
   form.onsubmit = async (event) => {
     event.preventDefault();

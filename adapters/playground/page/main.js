@@ -44,6 +44,7 @@ watch({
     for (const { trace } of setup.posts) if (trace) noteAnswer(trace);
     for (const side of [customer, staff]) {
       side.start(setup, setup.posts.filter(({ address }) => sideOf(address) === side));
+      addEventListener("resize", side.refresh);
     }
   },
   post(post) {

@@ -35,8 +35,8 @@ export function show(post) {
     const opened = threads.get(post.address);
     current = isOwn ? opened : null;
     reveal(opened.element, opened.element);
-  } else if (thread === current && thread?.isFolded && post.heading) {
-    reveal(thread.element, thread.element);
+  } else if (thread === current && thread.isFolded && post.heading) {
+    reveal(thread.element, thread.element); // it has just folded away from under its reader
   }
   refresh();
 }
@@ -60,7 +60,7 @@ export function refresh() {
 function draw(post) {
   if (post.heading && !threads.has(post.address)) {
     const thread = new Thread(post);
-    thread.element.addEventListener("focusin", () => (current = thread));
+    for (const use of ["focusin", "click"]) thread.element.addEventListener(use, () => (current = thread));
     threads.set(post.address, thread);
     scroll.append(thread.element);
   }

@@ -29,6 +29,10 @@ export class Thread {
     return memory.folded[this.address] ?? this.heading.closed;
   }
 
+  get #isInUse() {
+    return this.hasDraft || [this.list, this.writing].some((part) => part.matches(":focus-within"));
+  }
+
   showComposer() {
     this.writing.replaceChildren(this.composer.form);
   }
@@ -38,7 +42,8 @@ export class Thread {
     if (!post.heading) {
       const made = showPost(this.list, post, press);
       // Whoever has just closed it needn't be called back for the line that says so.
-      if (this.isFolded && made.dataset.unread && this.header.matches(":focus-within")) markRead(made);
+      const hasJustClosed = this.isFolded && this.header.matches(":focus-within");
+      if (hasJustClosed && made.dataset.unread && !post.body.loud) markRead(made);
       return;
     }
     // A card's first line is its state, which the heading shows along with its buttons.
@@ -47,7 +52,7 @@ export class Thread {
     showPost(this.list, { ...post, body }, press);
     const hasTurned = post.heading.closed !== this.heading.closed;
     this.#drawHeading(post, press);
-    if (hasTurned) this.fold(post.heading.closed && !this.hasDraft);
+    if (hasTurned) this.fold(post.heading.closed && !this.#isInUse);
     if (hasTurned && this.isFolded) unreadIn(this.list).forEach(markRead);
   }
 

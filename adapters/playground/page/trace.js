@@ -6,7 +6,7 @@ export function traceElement({ what, why, milliseconds, steps }) {
   const headline = dotted(
     what,
     cost && `${(cost / 1e6).toFixed(4)} دولار`,
-    `${Math.max(milliseconds / 1000, 0.1).toFixed(1)} ثانية`,
+    milliseconds < 1000 ? "أقل من ثانية" : `${(milliseconds / 1000).toFixed(1)} ثانية`,
   );
   const details = element(
     "details",
