@@ -72,9 +72,12 @@ ERROR_TYPES = {
 
 class FakeAnthropic(StandIn):
     KEY = "sk-ant-stand-in"
+    KEY_OF_NO_WORKSPACE = "sk-ant-of-no-workspace"  # each of its requests must name one
+    WORKSPACE = "wrkspc_01StandIn"
 
     def __init__(self):
         self.responder = lambda body: say("تمام")
+        self.keeps_records = True  # A gateway may pass on messages and nothing else.
         self.cache = PromptCache()
         self.requests = []
         self.usages = []
@@ -100,8 +103,8 @@ class FakeAnthropic(StandIn):
 
     def _authenticated(self, handler):
         async def handle(request):
-            if request.headers.get("Authorization") != f"Bearer {self.KEY}":
-                return _error_response(401, "invalid API key")
+            if (refusal := self._refuse_credentials(request.headers)) is not None:
+                return refusal
             try:
                 version = request.headers.get("anthropic-version")
                 require(version == API_VERSION, "anthropic-version", f"expected {API_VERSION}")
@@ -118,7 +121,21 @@ class FakeAnthropic(StandIn):
 
         return handle
 
+    def _refuse_credentials(self, headers):
+        key, workspace = headers.get("Authorization"), headers.get("anthropic-workspace-id")
+        if key not in (f"Bearer {self.KEY}", f"Bearer {self.KEY_OF_NO_WORKSPACE}"):
+            return _error_response(401, "invalid API key")
+        if workspace == self.WORKSPACE or (workspace is None and key.endswith(self.KEY)):
+            return None
+        if workspace is None:
+            return _error_response(400, "anthropic-workspace-id is required for this API key")
+        if not workspace.startswith("wrkspc_"):
+            return _error_response(400, "anthropic-workspace-id is not a valid workspace ID")
+        return _error_response(404, f"Workspace `{workspace}` not found.")
+
     async def _retrieve_model(self, request):
+        if not self.keeps_records:
+            raise web.HTTPNotFound
         model = request.match_info["id"]
         if model not in MODELS:
             return _error_response(404, f"model: {model}")
@@ -143,7 +160,7 @@ class FakeAnthropic(StandIn):
 
         match await self._take_step(body):
             case Reply() as reply:
-                content = self._content(reply, transcript)
+                content = self._content(reply, transcript, MODELS[body["model"]])
                 usage = self._usage(prompt, content)
                 return _json_response(_message(body["model"], content, reply.stop_reason, usage))
             case Failure(status, message, kind, code, headers):
@@ -178,9 +195,9 @@ class FakeAnthropic(StandIn):
         finally:
             self.in_flight -= 1
 
-    def _content(self, reply, transcript):
+    def _content(self, reply, transcript, model):
         blocks = [block.block() if isinstance(block, Call) else block for block in reply.blocks]
-        content = [transcript.think(), *blocks]
+        content = [transcript.think(), *blocks] if model.thinking_on == "adaptive" else blocks
         if reply.verbatim:
             self._scripted_blocks += [b for b in blocks if b not in self._scripted_blocks]
         if reply.stop_reason == "pause_turn":

@@ -8,7 +8,7 @@ import re
 from itertools import groupby
 
 from tests.standins.anthropic_images import check_images
-from tests.standins.anthropic_models import EFFORTS, MODELS, OUTPUT_TOKENS
+from tests.standins.anthropic_models import MODELS
 from tests.standins.anthropic_strict import check_strict_tools
 from tests.standins.anthropic_wire import (
     THINKING_TYPES,
@@ -22,6 +22,13 @@ from tests.standins.anthropic_wire import (
 
 TOOL_NAME = re.compile(r"[a-zA-Z0-9_-]{1,64}")
 TOOL_USE_ID = re.compile(r"[a-zA-Z0-9_-]+")
+SCHEMA_KEYWORDS = {
+    "$defs", "$ref", "$schema", "type", "title", "description", "default", "examples", "enum",
+    "const", "format", "pattern", "anyOf", "oneOf", "allOf", "not", "properties", "required",
+    "additionalProperties", "propertyNames", "items", "prefixItems", "uniqueItems", "multipleOf",
+    "minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "minLength", "maxLength",
+    "minItems", "maxItems", "minProperties", "maxProperties",
+}  # fmt: skip
 
 # A shape is (required fields, optional fields), each with its JSON type.
 MARKER = {"cache_control": dict | None}
@@ -98,12 +105,12 @@ def _check_shape(path, value, shape):
 
 def _check_settings(body, model):
     require(not body.get("stream"), "stream", "the stand-in does not stream")
-    require(0 <= body["max_tokens"] <= OUTPUT_TOKENS, "max_tokens", "out of range")
+    require(0 <= body["max_tokens"] <= model.output_tokens, "max_tokens", "out of range")
 
-    thinking = body.get("thinking", {"type": "adaptive"}).get("type")
+    thinking = body.get("thinking", {"type": model.thinking_on}).get("type")
     require(thinking in model.thinking_types, "thinking.type", "not supported for this model")
     effort = body.get("output_config", {}).get("effort")
-    efforts = EFFORTS if thinking == "adaptive" else ("low", "medium", "high")
+    efforts = model.efforts if thinking == "adaptive" else model.efforts[:3]
     require(effort is None or effort in efforts, "output_config.effort", "not supported")
 
     choice = body.get("tool_choice", {"type": "auto"}).get("type")
@@ -123,9 +130,19 @@ def _check_tools(tools):
             path,
             "input_schema does not support oneOf, allOf, or anyOf at the top level",
         )
+        _check_keywords(f"{path}.input_schema", schema)
     names = {tool["name"] for tool in tools}
     require(len(names) == len(tools), "tools", "Tool names must be unique")
     check_strict_tools(tools)
+
+
+def _check_keywords(path, schema):
+    unknown = schema.keys() - SCHEMA_KEYWORDS
+    require(not unknown, path, f"keywords that are not JSON Schema's: {sorted(unknown)}")
+    named = [*schema.get("properties", {}).values(), *schema.get("$defs", {}).values()]
+    for inner in (*named, *schema.get("anyOf", ()), *schema.get("oneOf", ()), schema.get("items")):
+        if isinstance(inner, dict):
+            _check_keywords(path, inner)
 
 
 def _check_messages(messages, scripted):

@@ -5,7 +5,7 @@ import json
 import time
 
 from tests.standins.anthropic_images import image_tokens
-from tests.standins.anthropic_models import CONTEXT_TOKENS, MODELS
+from tests.standins.anthropic_models import MODELS
 from tests.standins.anthropic_wire import (
     THINKING_TYPES,
     nested_blocks,
@@ -34,7 +34,8 @@ class Prompt:
     """A request as the cache sees it: a (key, tokens) prefix per block, and the breakpoints."""
 
     def __init__(self, body):
-        self.least_cached_tokens = MODELS[body["model"]].least_cached_tokens
+        model = MODELS[body["model"]]
+        self.least_cached_tokens = model.least_cached_tokens
         self.prefixes = []
         self.breakpoints = {}
         self.tokens = 0
@@ -54,7 +55,7 @@ class Prompt:
             self.prefixes.append((running.digest(), self.tokens))
         if marker := body.get("cache_control"):
             self.breakpoints[last_cacheable] = marker.get("ttl", "5m")
-        require(self.tokens <= CONTEXT_TOKENS, "messages", "prompt is too long")
+        require(self.tokens <= model.context_tokens, "messages", "prompt is too long")
 
 
 class PromptCache:
