@@ -81,11 +81,13 @@ def anthropic(settings: Settings, *, retries: int = 2) -> "AsyncAnthropic":
     # ANTHROPIC_LOG lowers these on import, and then the SDK logs customers' messages.
     for logger in ("anthropic", "httpx2"):
         logging.getLogger(logger).setLevel(logging.WARNING)
+    workspace = reveal(settings.anthropic_workspace_id)
     # Each new client reads it, a `with_options` copy too, and it could add a second credential.
     with hidden("ANTHROPIC_CUSTOM_HEADERS"):
         return AsyncAnthropic(
             api_key=reveal(settings.anthropic_api_key),
             base_url=settings.anthropic_base_url,
+            default_headers={"anthropic-workspace-id": workspace} if workspace else None,
             http_client=DefaultAioHttpClient(),
             max_retries=retries,
             open_telemetry=False,

@@ -24,7 +24,13 @@ from core.turn import trace
 
 _HOST = "127.0.0.1"
 # Every other setting keeps its default, so not even a new one can lead to a live chat or store.
-_CARRIED_OVER = ("anthropic_api_key", "anthropic_base_url", "hader_model", "hader_daily_budget_usd")
+_CARRIED_OVER = (
+    "anthropic_api_key",
+    "anthropic_workspace_id",
+    "anthropic_base_url",
+    "hader_model",
+    "hader_daily_budget_usd",
+)
 _NEWEST_ORDERS = 50  # whose customers can be played
 
 

@@ -92,6 +92,7 @@ class Settings(BaseSettings):
     )
 
     anthropic_api_key: Token | None = None
+    anthropic_workspace_id: Token | None = None
     anthropic_base_url: Url = "https://api.anthropic.com"
     hader_model: str = "claude-sonnet-5"
 

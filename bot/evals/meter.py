@@ -4,6 +4,8 @@ from core.agent.model import Model, ModelError, Reply, Request, Trouble
 
 _ACCOUNT = {
     "key": "Anthropic refused ANTHROPIC_API_KEY.",
+    "workspace": "The key needs ANTHROPIC_WORKSPACE_ID, which is missing or wrong.",
+    "address": "What answers at ANTHROPIC_BASE_URL is not Anthropic's API.",
     "model": "Anthropic has no model by the name in HADER_MODEL.",
     "billing": "The Anthropic account has a billing problem.",
     "spend_limit": "The Anthropic account has reached its spending limit.",

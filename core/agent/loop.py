@@ -4,12 +4,13 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
-from core.agent.model import Model, ModelError, Reply, Request, Trouble
+from core.agent.model import Call, Model, ModelError, Reply, Request, Trouble
 from core.agent.toolbox import Toolbox, ToolResult
 from core.agent.transcript import MAX_TOKENS, Transcript
 
 MAX_STEPS = 10
 DEADLINE_SECONDS = 90
+_TEST_SECONDS = 7
 
 
 @dataclass(frozen=True)
@@ -87,11 +88,34 @@ async def run(
                     raise ModelError(_TROUBLE_OF_STOP.get(stop, Trouble.UNKNOWN_STOP), str(stop))
         except ModelError as error:
             if error.trouble not in remedies:
-                yield Failed(error.trouble, str(error))
+                yield await _failure(agent, transcript, error)
                 return
             remedies.pop(error.trouble)(transcript)
             yield Retrying()
     yield Failed(Trouble.STEP_CAP)
+
+
+async def make_test_call(agent: Agent) -> Call:
+    """The agent's own request, with nobody's words in it. What fails it fails every call."""
+    greeting = [{"role": "user", "content": "Hi"}]
+    request = Request(agent.system, agent.tools.schemas, greeting, 16, _TEST_SECONDS)
+    try:
+        return (await agent.model.reply(request)).call
+    except ModelError as error:
+        if error.trouble == Trouble.REJECTED:
+            raise ModelError(Trouble.ACCOUNT, "rejected") from None
+        raise
+
+
+async def _failure(agent: Agent, transcript: Transcript, error: ModelError) -> Failed:
+    """A rejection looks the same whether this one message is at fault or every request is."""
+    if error.trouble == Trouble.REJECTED:
+        try:
+            transcript.calls.append(await make_test_call(agent))
+        except ModelError as of_test:
+            if of_test.trouble == Trouble.ACCOUNT:
+                error = of_test
+    return Failed(error.trouble, str(error))
 
 
 async def _ask(agent: Agent, transcript: Transcript, deadline: float) -> Reply:

@@ -15,7 +15,7 @@ class Trouble(StrEnum):
     BUDGET_SPENT = "budget_spent"
     DAILY_CAP = "daily_cap"  # this account has written too much today
     UNAVAILABLE = "unavailable"
-    ACCOUNT = "account"  # the key, the bill or a spending limit: only the owner can mend it
+    ACCOUNT = "account"  # the key, the bill or a setting: every call fails until it is mended
     REJECTED = "rejected"  # the API found fault with the request
     STALE_THINKING = "stale_thinking"  # the prompt or the tools changed mid-turn
     TOO_LONG = "too_long"

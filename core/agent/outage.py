@@ -1,12 +1,29 @@
-"""Sparing customers the wait while the model is down, and noticing when it is back."""
+"""While the model is down: sparing customers the wait, and noticing that it lasts or is over."""
 
 import asyncio
 import time
+from datetime import datetime, timedelta
+
+from sqlalchemy import Connection, func, select
 
 from core.agent.model import Model, ModelError, Reply, Request, Trouble
+from core.db.tables.history import model_calls, turns
 
 PATIENCE_SECONDS = 5
 _MEMORY_SECONDS = 60  # in a quiet shop, a failure long ago says nothing about now
+_LASTING = timedelta(minutes=2)
+
+
+def has_lasted(tx: Connection, conversation_id: int, now: datetime) -> bool:
+    """Whether the model failed somebody else a while ago, and has answered nobody since."""
+    last_answered = select(model_calls.c.turn_id).order_by(model_calls.c.id.desc()).limit(1)
+    failed = select(turns.c.id).where(
+        turns.c.id >= func.coalesce(last_answered.scalar_subquery(), 0),
+        turns.c.cause == Trouble.UNAVAILABLE.value,
+        turns.c.conversation_id != conversation_id,
+        turns.c.finished_at <= now - _LASTING,
+    )
+    return tx.scalar(failed.limit(1)) is not None
 
 
 class OutageGuard:
@@ -17,14 +34,15 @@ class OutageGuard:
 
     def __init__(self, model: Model) -> None:
         self.name = model.name
-        self._failed_at: float | None = None
+        self._failure: ModelError | None = None
+        self._failed_at = 0.0
         self._model = model
         self._test: asyncio.Task[Reply | ModelError] | None = None
         self._test_started = 0.0
 
     @property
     def is_down(self) -> bool:
-        return self._failed_at is not None and time.monotonic() - self._failed_at < _MEMORY_SECONDS
+        return self._failure is not None and time.monotonic() - self._failed_at < _MEMORY_SECONDS
 
     async def reply(self, request: Request) -> Reply:
         if self.is_down:
@@ -40,8 +58,8 @@ class OutageGuard:
         await asyncio.wait([test], timeout=self._test_started + PATIENCE_SECONDS - time.monotonic())
         if ours and test.done():
             return _unwrap(test.result())
-        if self.is_down:
-            raise ModelError(Trouble.UNAVAILABLE, "still down")
+        if self._failure and self.is_down:
+            raise ModelError(self._failure.trouble, str(self._failure))
         return _unwrap(await (test if ours else self._call(request)))
 
     async def _call(self, request: Request) -> Reply | ModelError:
@@ -49,9 +67,9 @@ class OutageGuard:
             reply = await self._model.reply(request)
         except ModelError as error:
             is_outage = error.trouble in (Trouble.UNAVAILABLE, Trouble.ACCOUNT)
-            self._failed_at = time.monotonic() if is_outage else None
+            self._failure, self._failed_at = error if is_outage else None, time.monotonic()
             return error
-        self._failed_at = None
+        self._failure = None
         return reply
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from core import confirmations
+from core.agent import outage
 from core.agent.model import Trouble
 from core.context import Context, Handler, Response
 from core.mailbox.inbox import Received
@@ -14,7 +15,8 @@ from core.support import case_thread, handoff, ratings, support_channel
 from core.support.cases import Case
 from core.wording import customer
 from core.wording.cases import BOT_FAILED
-from core.wording.controls import MODEL_STOPPED, WHY_STOPPED
+from core.wording.controls import MODEL_STOPPED
+from core.wording.faults import fault_of
 
 # Trying again won't mend these, and the limited mode would pass them off as an outage.
 NEEDS_A_PERSON = (Trouble.STEP_CAP, Trouble.REFUSED, Trouble.GARBLED)
@@ -40,9 +42,15 @@ def apology(cause: str) -> Handler:
     return apologise
 
 
-def alert_staff(tx: Connection, context: Context, fault: str) -> None:
-    """Only the owner can mend a fault in her account with the model's provider."""
-    support_channel.alert_once_a_day(tx, context, MODEL_STOPPED.format(why=WHY_STOPPED[fault]))
+def alert_staff(tx: Connection, context: Context, trouble: Trouble, cause: str) -> None:
+    """Staff hear of a failure that every call meets, and of no other."""
+    if trouble == Trouble.ACCOUNT or (
+        trouble == Trouble.UNAVAILABLE
+        and outage.has_lasted(tx, context.conversation.id, context.now)
+    ):
+        detail, fix = fault_of(cause)
+        text = MODEL_STOPPED.format(why=detail.arabic, fix=fix.arabic)
+        support_channel.alert_once_a_day(tx, context, text)
 
 
 def leave_to_staff(tx: Connection, context: Context, question: Received) -> Response:

@@ -102,8 +102,7 @@ class Worker:
                         await turn.save()
                     case Failed(trouble, cause):
                         log.warning("The model gave no answer: %s (%s)", trouble, cause)
-                        if trouble == Trouble.ACCOUNT:
-                            await turn.commit(endings.alert_staff, context, cause)
+                        await turn.commit(endings.alert_staff, context, trouble, cause)
 
             if trouble == Trouble.INVENTED:
                 return await turn.answer(endings.OFFER_OF_STAFF)

@@ -5,13 +5,25 @@ BUDGET_SPENT = (
     "🛑 ميزانية النهارده ({budget} دولار) خلصت، والبوت شغال بالوضع المحدود لحد نص الليل. "
     "لو عايزين تزوّدوها، غيّروا HADER_DAILY_BUDGET_USD."
 )
-MODEL_STOPPED = "🛑 البوت شغال بالوضع المحدود، لأن {why}"
-WHY_STOPPED = {
-    "key": "Anthropic رافضة المفتاح. اعملوا مفتاح جديد وحطّوه في ANTHROPIC_API_KEY.",
-    "billing": "في مشكلة في الدفع عند Anthropic. راجعوا الرصيد والكارت في حسابكم هناك.",
-    "spend_limit": "حسابكم في Anthropic وصل لحد الصرف (spend limit). زوّدوه من إعدادات الحساب.",
-    "model": "Anthropic مش لاقية الموديل اللي في HADER_MODEL.",
+MODEL_STOPPED = (
+    "🛑 البوت شغال بالوضع المحدود: حالة الأوردر وسعر الشحن والتحويل ليكم بس.\n"
+    "السبب: {why}\n"
+    "الحل: {fix}\n"
+    "عشان تتأكدوا إنه رجع، ابعتوا له «فحص»."
+)
+
+# The check of the set-up.
+MARKS = {"failed": "❌", "warning": "⚠️", "ok": "✅"}  # in the order in which they are shown
+VERDICTS = {
+    "failed": "فحصت البوت، وفي حاجات واقفة ومحتاجة تتصلّح:",
+    "warning": "فحصت البوت، ومفيش عطل، بس في حاجات محتاجة تبصّوا عليها:",
+    "ok": "فحصت البوت، وكله شغال تمام:",
 }
+FIX = "الحل: {fix}"
+WHERE_SETTINGS_ARE = (
+    "الخانات اللي أساميها بالإنجليزي موجودة في صفحة الاستضافة، تحت Environment أو Config Vars. "
+    "بعد أي تعديل استنّوا البوت يشتغل من جديد، وابعتوا «فحص» تاني."
+)
 
 # By whether it is being switched on.
 MUTE = {

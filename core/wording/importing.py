@@ -12,6 +12,9 @@ class Text(NamedTuple):
     def say(self, language: Language, **facts: object) -> str:
         return (self.english if language == "english" else self.arabic).format(**facts)
 
+    def filled(self, **facts: object) -> "Text":
+        return Text(self.english.format(**facts), self.arabic.format(**facts))
+
 
 # The report
 

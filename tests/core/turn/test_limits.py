@@ -74,6 +74,12 @@ def test_a_model_with_no_known_price_costs_as_much_as_the_dearest():
     assert prices.microdollars("claude-next", *tokens) == dearest
 
 
+def test_a_dated_name_has_its_models_price_and_a_long_prompt_its_surcharge():
+    assert prices.microdollars("claude-haiku-4-5-20251001", 1000, 0, 1000, 100) == 1600
+    assert prices.microdollars("claude-haiku-5-5", 100_000, 0, 0, 100) == 10_050
+    assert prices.microdollars("claude-haiku-5-5", 100_000, 0, 100, 100) == 50_255
+
+
 async def test_staff_mute_and_pause_with_a_press_and_undo_both(world):
     ahmed = await world.customer(AHMED)
 
@@ -108,6 +114,7 @@ async def test_staff_can_mute_with_no_model(stopped_world):
     ("failure", "cause"),
     [
         (error(401), "ANTHROPIC_API_KEY"),
+        (error(404, "model: claude-typo"), "HADER_MODEL"),
         (error(400, "Your credit balance is too low to access the API."), "الرصيد"),
         (error(400, "You have reached your specified API usage limits."), "spend limit"),
         (
