@@ -4,21 +4,47 @@ import logging
 import re
 from http import HTTPStatus
 from typing import Any, Self
+from urllib.parse import urlsplit
 
 import aiohttp
 
 from adapters.finding import Finding
 from core.mailbox.messages import File
+from core.wording.importing import Text
 
 log = logging.getLogger(__name__)
 
 TRANSCRIBE_SECONDS = 20
 CHECK_SECONDS = 5
 
-PART = "Transcription"
-FIX_KEY = "Set TRANSCRIPTION_API_KEY to a key of that service."
-FIX_MODEL = "Set TRANSCRIPTION_MODEL to a speech model of that service, then send a voice note."
-FIX_URL = "Check the network, and that TRANSCRIPTION_URL is the API's base, like https://host/v1."
+OPENAI_HOST = "api.openai.com"
+
+PART = Text("Transcription", "الرسايل الصوتية")
+FIX_KEY = Text(
+    "Set TRANSCRIPTION_API_KEY to a key of that service.",
+    "اعملوا مفتاح جديد عند الخدمة دي، وحطّوه في خانة TRANSCRIPTION_API_KEY.",
+)
+FIX_MODEL = Text(
+    "Set TRANSCRIPTION_MODEL to a speech model of that service, then send a voice note.",
+    "جرّبوا تبعتوا للبوت رسالة صوتية. لو مفهمهاش، اكتبوا في خانة TRANSCRIPTION_MODEL اسم موديل "
+    "صوت من عند الخدمة دي.",
+)
+FIX_URL = Text(
+    "Check the network, and that TRANSCRIPTION_URL is the API's base, like https://host/v1.",
+    "راجعوا العنوان اللي في خانة TRANSCRIPTION_URL. لو هو صح، جرّبوا «فحص» كمان شوية.",
+)
+WHISPER_ENDS = Finding(
+    PART,
+    "warning",
+    Text(
+        "OpenAI's last day for whisper-1 is 2027-02-26.",
+        "آخر يوم لموديل whisper-1 عند OpenAI هو 26 فبراير 2027.",
+    ),
+    Text(
+        "Unset TRANSCRIPTION_MODEL, and gpt-transcribe is used.",
+        "امسحوا اللي في خانة TRANSCRIPTION_MODEL، والبوت هيستخدم الموديل الأحدث لوحده.",
+    ),
+)
 
 
 class _TranscriptionFailed(Exception):
@@ -32,10 +58,12 @@ class _TranscriptionFailed(Exception):
 class Transcriber:
     """`url` is the API's base, like https://api.openai.com/v1. Entering makes no request."""
 
-    def __init__(self, url: str, api_key: str | None, model: str) -> None:
+    def __init__(self, url: str, api_key: str | None, model: str | None) -> None:
         self._url = url.rstrip("/")
         self._headers = {"Authorization": f"Bearer {api_key}"} if api_key else {}
-        self._model = model
+        self._is_openai = (urlsplit(url).hostname or "").endswith(OPENAI_HOST)  # or a region of it
+        # Other services copied OpenAI's older name, and may know no other.
+        self._model = model or ("gpt-transcribe" if self._is_openai else "whisper-1")
 
     async def __aenter__(self) -> Self:
         self._session = aiohttp.ClientSession(headers=self._headers)
@@ -46,7 +74,8 @@ class Transcriber:
 
     async def transcribe(self, file: File) -> str | None:
         """What was said, or None after silence or any failure."""
-        form = aiohttp.FormData({"model": self._model, "language": "ar"})
+        language = "languages[]" if "gpt-transcribe" in self._model else "language"
+        form = aiohttp.FormData({"model": self._model, language: "ar"})
         form.add_field("file", file.data, filename=f"voice.{_format_of(file.name)}")
         try:
             answer = await self._ask("POST", "audio/transcriptions", TRANSCRIBE_SECONDS, form)
@@ -60,12 +89,20 @@ class Transcriber:
         try:
             answer = await self._ask("GET", "models", CHECK_SECONDS)
         except _TranscriptionFailed as failure:
-            refused = failure.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN)
-            fix = FIX_KEY if refused else FIX_URL
-            return [Finding(PART, "failed", f"Could not list the models: {failure}.", fix)]
-        if self._model in _models_in(answer):
-            return [Finding(PART, "ok", f"The service offers {self._model}.")]
-        return [Finding(PART, "warning", f"The service does not list {self._model}.", FIX_MODEL)]
+            english = f"Could not list the models: {failure}."
+            if failure.status in (HTTPStatus.UNAUTHORIZED, HTTPStatus.FORBIDDEN):
+                detail, fix = Text(english, "خدمة تحويل الصوت لكلام رافضة المفتاح."), FIX_KEY
+            else:
+                detail, fix = Text(english, "مش قادر أوصل لخدمة تحويل الصوت لكلام."), FIX_URL
+            return [Finding(PART, "failed", detail, fix)]
+        model = self._model
+        if self._is_openai and model == "whisper-1":
+            return [WHISPER_ENDS]
+        if model in _models_in(answer):
+            detail = Text(f"The service offers {model}.", f"الخدمة بترد، وعندها موديل {model}.")
+            return [Finding(PART, "ok", detail)]
+        detail = Text(f"The service does not list {model}.", f"مش لاقي موديل {model} عند الخدمة.")
+        return [Finding(PART, "warning", detail, FIX_MODEL)]
 
     async def _ask(
         self, method: str, path: str, seconds: float, form: aiohttp.FormData | None = None

@@ -75,7 +75,7 @@ def platforms(settings: Settings) -> list[Platform]:
     return configured
 
 
-def anthropic(settings: Settings, *, retries: int = 2) -> "AsyncAnthropic":
+def anthropic(settings: Settings) -> "AsyncAnthropic":
     from anthropic import AsyncAnthropic, DefaultAioHttpClient
 
     # ANTHROPIC_LOG lowers these on import, and then the SDK logs customers' messages.
@@ -89,7 +89,6 @@ def anthropic(settings: Settings, *, retries: int = 2) -> "AsyncAnthropic":
             base_url=settings.anthropic_base_url,
             default_headers={"anthropic-workspace-id": workspace} if workspace else None,
             http_client=DefaultAioHttpClient(),
-            max_retries=retries,
             open_telemetry=False,
         )
 

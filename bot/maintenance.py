@@ -15,10 +15,7 @@ async def upgrade(settings: Settings, *, sample: bool) -> None:
 
 async def examine(settings: Settings, *, sample: bool) -> list[Finding]:
     async with clients.database(settings, sample=sample) as db:
-        findings = await doctor.examine(settings, db)
-    if any(finding.part == "Model" and finding.status == "ok" for finding in findings):
-        findings += await doctor.credit(settings)
-    return findings
+        return await doctor.examine(settings, db, test_call=True)
 
 
 async def forget(settings: Settings, phone: str, *, sample: bool) -> int:

@@ -23,7 +23,7 @@ _LEVELS = {"ok": logging.INFO, "warning": logging.WARNING, "failed": logging.ERR
 
 async def serve(settings: Settings, *, sample: bool, sample_phone: str | None) -> None:
     if problems := settings.half_configured():
-        raise UserError("\n".join(problems))
+        raise UserError("\n".join(problem.english for problem in problems))
     if not settings.has_chat and not settings.is_public:
         from bot import playground  # its memory would be wasted on a real store
 
@@ -74,7 +74,7 @@ async def _log_findings(program: Program) -> None:
     """A host has no shell in which to run `hader doctor`."""
     await asyncio.sleep(1)  # the webhook is being registered
     try:
-        for finding in await doctor.examine(program.settings, program.db):
+        for finding in await doctor.examine(program.settings, program.db, test_call=False):
             log.log(_LEVELS[finding.status], "%s", finding)
     except Exception:
         log.exception("The set-up could not be checked")

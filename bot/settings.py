@@ -23,6 +23,7 @@ from pydantic import (
 from pydantic_settings import BaseSettings, SettingsConfigDict
 
 from bot.errors import UserError
+from core.wording.importing import Text
 
 _PAAS_VARIABLES = ("DYNO", "RENDER", "RAILWAY_ENVIRONMENT", "RAILWAY_PROJECT_ID", "FLY_APP_NAME")
 
@@ -122,7 +123,7 @@ class Settings(BaseSettings):
 
     transcription_url: Url | None = None
     transcription_api_key: Token | None = None
-    transcription_model: str = "whisper-1"
+    transcription_model: str | None = None
 
     telegram_bot_token: TelegramToken | None = None
     telegram_webhook_secret: WebhookSecret | None = None
@@ -193,23 +194,34 @@ class Settings(BaseSettings):
     def secrets(self) -> list[str]:
         return [reveal(value) for _, value in self if isinstance(value, SecretStr)]
 
-    def half_configured(self) -> list[str]:
+    def half_configured(self) -> list[Text]:
         """A sentence for each variable that is useless without another."""
         problems = [
-            f"{name.upper()} is set, but {needed.upper()} is not. Set it, or unset {name.upper()}."
+            Text(
+                f"{name.upper()} is set, but {needed.upper()} is not. "
+                f"Set it, or unset {name.upper()}.",
+                f"خانة {name.upper()} متشتغلش من غير خانة {needed.upper()}. "
+                "املوا التانية، أو امسحوا الأولى.",
+            )
             for name, needed in _NEEDS
             if getattr(self, name) and not getattr(self, needed)
         ]
         if self.slack_bot_token and not (self.slack_signing_secret or self.slack_app_token):
-            problems.append(
-                "SLACK_BOT_TOKEN is set, but Slack has no way to reach the bot. "
-                "Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP."
-            )
+            problems.append(_SLACK_UNHEARD)
         if self.woocommerce_url and self.shopify_url:
-            problems.append("WOOCOMMERCE_URL and SHOPIFY_URL are both set. Keep one store.")
+            problems.append(_TWO_STORES)
         return problems
 
 
+_SLACK_UNHEARD = Text(
+    "SLACK_BOT_TOKEN is set, but Slack has no way to reach the bot. "
+    "Set SLACK_APP_TOKEN for Socket Mode, or SLACK_SIGNING_SECRET for HTTP.",
+    "سلاك مش عارف يوصل للبوت. حطّوا التوكن اللي أوله xapp في خانة SLACK_APP_TOKEN.",
+)
+_TWO_STORES = Text(
+    "WOOCOMMERCE_URL and SHOPIFY_URL are both set. Keep one store.",
+    "البوت بيتربط بمتجر واحد بس. امسحوا خانة WOOCOMMERCE_URL أو خانة SHOPIFY_URL.",
+)
 _NEEDS = [
     ("transcription_api_key", "transcription_url"),
     ("telegram_webhook_secret", "telegram_bot_token"),

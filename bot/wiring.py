@@ -28,6 +28,7 @@ from core.tools import sets
 from core.turn.engine import Engine
 from core.turn.media import Media
 from core.turn.worker import Worker
+from core.wording.importing import Text
 
 if TYPE_CHECKING:
     from adapters.stores.google_sheet import GoogleSheet
@@ -101,8 +102,8 @@ async def wire(
             platforms = [await stack.enter_async_context(p) for p in clients.platforms(settings)]
             channels = {platform.channel.name: platform.channel for platform in platforms}
 
-        async def diagnose() -> list[str]:
-            return [str(finding) for finding in await doctor.examine(settings, db)]
+        async def diagnose() -> Text:
+            return doctor.report(await doctor.examine(settings, db, test_call=True))
 
         async def start_link(payload: str) -> str | None:
             links = [await channel.start_link(payload) for channel in channels.values()]

@@ -21,6 +21,7 @@ from core.store.profile import Profile
 from core.store.sync.live_sync import Sync
 from core.store.sync.merge import Importer
 from core.wording.customer import call_us
+from core.wording.importing import Text
 
 
 @dataclass(frozen=True)
@@ -43,7 +44,7 @@ class Services:
     desk: Desk
     import_files: Importer
     sync: Sync | None  # with the live store, if there is one
-    diagnose: Callable[[], Awaitable[list[str]]]  # one line a finding
+    diagnose: Callable[[], Awaitable[Text]]  # checks the set-up; its English has a line a finding
     start_link: Callable[[str], Awaitable[str | None]]  # opens the bot with this payload
 
 

@@ -11,41 +11,66 @@ from typing import Any, Self
 import aiohttp
 from google.auth import crypt, jwt
 
-from adapters.finding import Finding
+from adapters.finding import Finding, try_later
 from core.store.sync.live import StoreError
+from core.wording.importing import Text
 
 EXPORT_SECONDS = 60
 CHECK_SECONDS = 7
 MOST_BYTES = 10 * 1024**2  # Drive exports no more
 FILE_NAME = "google-sheet.xlsx"
 
-_PART = "Google Sheet"
+_PART = Text("Google Sheet", "شيت جوجل")
 _XLSX = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _SCOPE = "https://www.googleapis.com/auth/drive.readonly"
 _AUDIENCE = "https://oauth2.googleapis.com/token"
 _GRANT = "urn:ietf:params:oauth:grant-type:jwt-bearer"
 _ID = re.compile(r"(?:https://docs\.google\.com/spreadsheets/(?:u/\d+/)?d/)?([\w-]{2,})([/?#].*)?")
 
-_SHARE = "Share the sheet with {email} as a Viewer, and check GOOGLE_SHEET_ID."
-_SHRINK = "Move old orders to another file: Google exports at most 10 MB."
-_WAIT = "Check the network. If Google is down or busy, a later try will work."
+_SHARE = Text(
+    "Share the sheet with {email} as a Viewer, and check GOOGLE_SHEET_ID.",
+    "افتحوا الشيت ودوسوا Share، وضيفوا {email} بصلاحية Viewer. وراجعوا اللينك اللي في خانة "
+    "GOOGLE_SHEET_ID.",
+)
+_SHRINK = Text(
+    "Move old orders to another file: Google exports at most 10 MB.",
+    "الشيت أكبر من 10 ميجا، فانقلوا الأوردرات القديمة لملف تاني.",
+)
+_WAIT = try_later("Check the network. If Google is down or busy, a later try will work.")
 _FIXES = {
     "notFound": _SHARE,
     "forbidden": _SHARE,
     "insufficientFilePermissions": _SHARE,
-    "accessNotConfigured": "Enable the Google Drive API in the Cloud project of {email}.",
-    "cannotExportFile": "In the sheet's sharing settings, let viewers download it.",
-    "fileNotExportable": "It is an uploaded file. Use File > Save as Google Sheets, and link that.",
-    "badRequest": "Check that GOOGLE_SHEET_ID names a spreadsheet.",
+    "accessNotConfigured": Text(
+        "Enable the Google Drive API in the Cloud project of {email}.",
+        "شغّلوا Google Drive API من Google Cloud، في المشروع اللي فيه حساب {email}.",
+    ),
+    "cannotExportFile": Text(
+        "In the sheet's sharing settings, let viewers download it.",
+        "من إعدادات مشاركة الشيت، اسمحوا للي بيشوفوه إنهم ينزّلوه.",
+    ),
+    "fileNotExportable": Text(
+        "It is an uploaded file. Use File > Save as Google Sheets, and link that.",
+        "ده ملف مرفوع، مش شيت جوجل. من قايمة File اختاروا Save as Google Sheets، وحطّوا لينك "
+        "النسخة الجديدة في خانة GOOGLE_SHEET_ID.",
+    ),
+    "badRequest": Text(
+        "Check that GOOGLE_SHEET_ID names a spreadsheet.",
+        "اتأكدوا إن اللي في خانة GOOGLE_SHEET_ID لينك شيت، مش فولدر ولا مستند.",
+    ),
     "exportSizeLimitExceeded": _SHRINK,
-    "invalid_grant": "Check this server's clock, or make a new key for {email} and put it in "
-    "GOOGLE_SERVICE_ACCOUNT_JSON.",
+    "invalid_grant": Text(
+        "Check this server's clock, or make a new key for {email} and put it in "
+        "GOOGLE_SERVICE_ACCOUNT_JSON.",
+        "اعملوا مفتاح جديد لحساب {email} من Google Cloud، والزقوه في خانة "
+        "GOOGLE_SERVICE_ACCOUNT_JSON.",
+    ),
 }
 
 
 class _GoogleFailed(StoreError):
-    def __init__(self, what: str, fix: str) -> None:
-        super().__init__(f"{what} {fix}")
+    def __init__(self, what: str, fix: Text) -> None:
+        super().__init__(f"{what} {fix.english}")
         self.what, self.fix = what, fix
 
 
@@ -73,8 +98,9 @@ class GoogleSheet:
         try:
             workbook = await self._export(CHECK_SECONDS)
         except _GoogleFailed as failure:
-            return [Finding(_PART, "failed", failure.what, failure.fix)]
-        return [Finding(_PART, "ok", f"Exported {len(workbook):,} bytes as {self._email}.")]
+            return [Finding(_PART, "failed", Text(failure.what, "مش قادر أقراه."), failure.fix)]
+        detail = Text(f"Exported {len(workbook):,} bytes as {self._email}.", "بقراه من غير مشاكل.")
+        return [Finding(_PART, "ok", detail)]
 
     async def _export(self, seconds: float) -> bytes:
         try:
@@ -119,7 +145,7 @@ class GoogleSheet:
             return bytes(body)
         reason = _reason(_parsed(bytes(body)))
         what = f"Google answered {response.status}" + (f" ({reason})." if reason else ".")
-        raise _GoogleFailed(what, _FIXES.get(reason, _WAIT).format(email=self._email))
+        raise _GoogleFailed(what, _FIXES.get(reason, _WAIT).filled(email=self._email))
 
 
 def _read_key(text_or_path: str) -> tuple[crypt.Signer, str, str]:

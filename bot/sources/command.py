@@ -16,7 +16,7 @@ from core.store.sync.live_sync import Sync
 async def sync_now(settings: Settings) -> bool:
     """False if the sheet has rows that were held back."""
     if problems := settings.half_configured():
-        raise UserError("\n".join(problems))
+        raise UserError("\n".join(problem.english for problem in problems))
     if not settings.has_source:
         raise UserError(
             "There is nothing to sync. Set WOOCOMMERCE_URL, SHOPIFY_URL or GOOGLE_SHEET_ID, "

@@ -9,6 +9,7 @@ from core import Json
 from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
 from core.egypt.arabic import western_digits
+from core.mailbox.messages import Outgoing
 from core.store.profile import Profile, Weekday
 from core.support.store_details import SetDetails
 from core.tools.arguments import Line
@@ -17,11 +18,16 @@ from core.tools.changes import AWAITS_A_PRESS
 _SHORTEST_PHONE = 5  # a hotline
 
 
-async def check_setup(context: Context) -> Json:
+async def check_setup(context: Context) -> WithEffect:
     """Check the bot's own set-up for real: database, model, chat platforms and store data. Call
     it when staff ask whether the bot is working, or why something isn't. It returns one line for
-    each finding, with the fix for each failure."""
-    return {"findings": await context.services.diagnose()}
+    each finding, and a system message after your reply shows them all to staff, with the fixes."""
+    report = await context.services.diagnose()
+    result = {
+        "findings": report.english.splitlines(),
+        "next": "A message after yours lists these in Arabic. Give only the gist, in one line.",
+    }
+    return WithEffect(result, lambda *_: [Outgoing(report.arabic)])
 
 
 async def set_store_details(

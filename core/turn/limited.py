@@ -67,12 +67,25 @@ async def my_orders(turn: Turn, tools: Toolbox) -> Response:
     return Response([Outgoing(text) for text in facts])
 
 
+def asks_for_check(turn: Turn) -> bool:
+    """The bare word never waits for the model, which may be the very thing that is broken.
+
+    With a number, as in «افحص 1024», it is a question about something else.
+    """
+    commands = {words.STAFF_COMMANDS.get(normalise(message.words)) for message in turn.messages}
+    return turn.context.is_staff and commands == {"check"}
+
+
+async def check_setup(turn: Turn, tools: Toolbox) -> Response:
+    """The tool announces its own findings, so there is something to say only if it failed."""
+    failures = await _look_up(turn, tools, [tool_call("check_setup")])
+    return Response([Outgoing(text) for text in failures])
+
+
 def _staff_calls(text: str, mobiles: list[str]) -> list[Json]:
-    """Staff need the switches and the check most when the model can't answer."""
+    """Staff need the switches most when the model can't answer."""
     said = " ".join(word for word in normalise(text).split() if not word.isdecimal())
     match words.STAFF_COMMANDS.get(said), mobiles:
-        case "check", _:
-            return [tool_call("check_setup")]
         case ("pause" | "resume") as command, []:
             return [tool_call("pause_model", paused=command == "pause")]
         case ("mute" | "unmute") as command, [phone]:
@@ -106,11 +119,9 @@ def _in_words(call: Json, result: ToolResult, staff: bool) -> str:
             return describe(facts)
         case "shipping_cost":
             return _fee(facts)
-        case "check_setup":
-            return "\n".join(facts["findings"])
         case "list_my_orders" | "find_orders":
             return "\n\n".join(map(describe, facts["orders"])) or words.NO_ORDERS
-    return ""  # the tool has made a confirmation
+    return ""  # the tool has made a confirmation or an announcement
 
 
 def _fee(facts: Json) -> str:

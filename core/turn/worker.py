@@ -78,6 +78,8 @@ class Worker:
             await self.media.hear(turn, channel)
             if not has_content(turn):
                 return await turn.answer(Response())
+            if limited.asks_for_check(turn):
+                return await turn.answer(await limited.check_setup(turn, tools))
             if (trouble := turn.why_no_model) or not self.model:
                 return await turn.answer(await limited.answer(turn, tools, trouble))
 

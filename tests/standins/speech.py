@@ -11,11 +11,13 @@ from tests.standins.server import StandIn
 API_KEY = "sk-stand-in-transcription-key"
 MODEL = "whisper-1"
 
+_LANGUAGE_FIELDS = {MODEL: "language", "gpt-transcribe": "languages[]"}
 _ENDINGS = (".flac", ".m4a", ".mp3", ".mp4", ".mpeg", ".mpga", ".ogg", ".wav", ".webm")
 
 
 @dataclass
 class Recording:
+    model: str
     name: str
     language: str | None
     data: bytes = field(repr=False)
@@ -53,20 +55,21 @@ class FakeTranscriber(StandIn):
 
     async def _list_models(self, request):
         refusal = await self._refusal(request)
-        return refusal or web.json_response({"object": "list", "data": [{"id": MODEL}]})
+        models = [{"id": model} for model in _LANGUAGE_FIELDS]
+        return refusal or web.json_response({"object": "list", "data": models})
 
     async def _transcribe(self, request):
         form = await request.post()
         if refusal := await self._refusal(request):
             return refusal
-        if form.get("model") != MODEL:
+        if not (language := _LANGUAGE_FIELDS.get(form.get("model"))):
             return _error(404, "No such model.")
         file = form.get("file")
-        if not isinstance(file, web.FileField) or form.keys() - {"file", "model", "language"}:
+        if not isinstance(file, web.FileField) or form.keys() - {"file", "model", language}:
             return _error(400, "Wrong parameters.")
         if not file.filename.endswith(_ENDINGS) or not (data := file.file.read()):
             return _error(400, "Invalid file format.")
-        self.recordings.append(Recording(file.filename, form.get("language"), data))
+        self.recordings.append(Recording(form["model"], file.filename, form.get(language), data))
         return web.json_response({"text": self.heard})
 
     async def _refusal(self, request):

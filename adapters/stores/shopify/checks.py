@@ -8,17 +8,43 @@ from adapters.stores.shopify.api import Denied, ShopifyApi, Unavailable
 from adapters.stores.shopify.orders import phone_of
 from core import Json
 from core.store.sync.live import StoreError
+from core.wording.importing import Text
 
 PATIENCE_SECONDS = 7
 
 _SCOPES = ("read_orders", "write_orders", "read_products", "read_fulfillments")
-_SCOPE_FIX = "Add {} to the app in the Dev Dashboard, release it and approve it in the store"
-_NETWORK_FIX = "Check the network, and that SHOPIFY_URL is the store's myshopify.com address"
-_APP_FIX = "Install the app in the store, and check SHOPIFY_CLIENT_ID and SHOPIFY_CLIENT_SECRET"
-_UNAVAILABLE_FIX = "See the store's admin and shopifystatus.com. Hader catches up once it is back"
-_PHONE_FIX = (
+
+_SHOPIFY = Text("Shopify", "شوبيفاي")
+_ACCESS = Text("Shopify access", "صلاحيات شوبيفاي")
+_HISTORY = Text("Shopify history", "الأوردرات القديمة في شوبيفاي")
+_PHONES = Text("Shopify phones", "أرقام العملاء في شوبيفاي")
+
+_SCOPE_FIX = Text(
+    "Add {scopes} to the app in the Dev Dashboard, release it and approve it in the store",
+    "ضيفوا {scopes} للتطبيق من Dev Dashboard، ودوسوا Release، وبعدين وافقوا عليه من المتجر.",
+)
+_NETWORK_FIX = Text(
+    "Check the network, and that SHOPIFY_URL is the store's myshopify.com address",
+    "اتأكدوا إن خانة SHOPIFY_URL فيها عنوان المتجر اللي آخره myshopify.com. لو هو صح، جرّبوا "
+    "«فحص» كمان شوية.",
+)
+_APP_FIX = Text(
+    "Install the app in the store, and check SHOPIFY_CLIENT_ID and SHOPIFY_CLIENT_SECRET",
+    "اتأكدوا إن التطبيق متسطّب على المتجر، وراجعوا خانة SHOPIFY_CLIENT_ID وخانة "
+    "SHOPIFY_CLIENT_SECRET.",
+)
+_UNAVAILABLE_FIX = Text(
+    "See the store's admin and shopifystatus.com. Hader catches up once it is back",
+    "شوفوا لو في فاتورة أو تنبيه في لوحة المتجر، أو عطل على shopifystatus.com. البوت هيجيب اللي "
+    "فاته أول ما المتجر يرجع.",
+)
+_CURRENCY_FIX = Text("Connect a store whose currency is EGP", "اربطوا متجر عملته الجنيه المصري.")
+_NO_ORDERS_FIX = Text("Place an order, then check again", "اعملوا أوردر تجربة، وابعتوا «فحص» تاني.")
+_PHONE_FIX = Text(
     "Require a phone at checkout, and let the app read customer data, which some plans forbid. "
-    "Otherwise import Shopify's order export instead"
+    "Otherwise import Shopify's order export instead",
+    "خلّوا رقم الموبايل إجباري في صفحة الدفع، واسمحوا للتطبيق يقرا بيانات العملاء. لو باقتكم "
+    "مش بتسمح، نزّلوا الأوردرات من شوبيفاي في شيت وابعتوه لي.",
 )
 
 
@@ -32,46 +58,59 @@ async def check(api: ShopifyApi) -> list[Finding]:
             findings += [_shop(access["shop"]), _access(scopes), _history(scopes)]
             if "read_orders" in scopes:
                 findings.append(await _phones(api))
-    except TimeoutError:
-        findings.append(Finding("Shopify", "failed", "No answer in time", _NETWORK_FIX))
-    except Unavailable as error:
-        findings.append(Finding("Shopify", "failed", str(error), _UNAVAILABLE_FIX))
-    except StoreError as error:
-        fix = _APP_FIX if isinstance(error, Denied) else _NETWORK_FIX
-        findings.append(Finding("Shopify", "failed", str(error), fix))
+    except (TimeoutError, StoreError) as error:
+        findings.append(_failure(error))
     return findings
 
 
+def _failure(error: TimeoutError | StoreError) -> Finding:
+    match error:
+        case TimeoutError():
+            detail, fix = Text("No answer in time", "المتجر مردّش."), _NETWORK_FIX
+        case Unavailable():
+            detail, fix = Text(str(error), "الخدمة واقعة، أو المتجر متوقّف."), _UNAVAILABLE_FIX
+        case Denied():
+            detail, fix = Text(str(error), "المتجر رافض يدخّل البوت."), _APP_FIX
+        case _:
+            detail, fix = Text(str(error), "مش قادر أوصل للمتجر."), _NETWORK_FIX
+    return Finding(_SHOPIFY, "failed", detail, fix)
+
+
 def _shop(shop: Json) -> Finding:
-    if shop["currencyCode"] != "EGP":
-        detail = f"{shop['name']} sells in {shop['currencyCode']}"
-        return Finding("Shopify", "failed", detail, "Connect a store whose currency is EGP")
-    return Finding("Shopify", "ok", f"Connected to {shop['name']}")
+    name, currency = shop["name"], shop["currencyCode"]
+    if currency != "EGP":
+        detail = Text(f"{name} sells in {currency}", f"متجر {name} بيبيع بعملة {currency}.")
+        return Finding(_SHOPIFY, "failed", detail, _CURRENCY_FIX)
+    return Finding(_SHOPIFY, "ok", Text(f"Connected to {name}", f"مربوط بمتجر {name}."))
 
 
 def _access(scopes: set[str]) -> Finding:
     if missing := ", ".join(scope for scope in _SCOPES if scope not in scopes):
-        return Finding("Shopify access", "failed", f"Lacks {missing}", _SCOPE_FIX.format(missing))
-    return Finding("Shopify access", "ok", "Can read products, and read and change orders")
+        detail = Text(f"Lacks {missing}", f"ناقص منها {missing}.")
+        return Finding(_ACCESS, "failed", detail, _SCOPE_FIX.filled(scopes=missing))
+    return Finding(_ACCESS, "ok", Text("Can read products, and read and change orders", "كاملة."))
 
 
 def _history(scopes: set[str]) -> Finding:
     if "read_all_orders" in scopes:
-        return Finding("Shopify history", "ok", "Orders of any age can be read")
-    detail = "Only the last 60 days of orders can be read"
-    return Finding("Shopify history", "warning", detail, _SCOPE_FIX.format("read_all_orders"))
+        return Finding(_HISTORY, "ok", Text("Orders of any age can be read", "البوت شايفها كلها."))
+    detail = Text("Only the last 60 days of orders can be read", "البوت شايف آخر 60 يوم بس.")
+    return Finding(_HISTORY, "warning", detail, _SCOPE_FIX.filled(scopes="read_all_orders"))
 
 
 async def _phones(api: ShopifyApi) -> Finding:
     try:
         newest = (await api.query(documents.PHONES))["orders"]["nodes"]
     except Denied as error:
-        return Finding("Shopify phones", "failed", str(error), _PHONE_FIX)
+        return Finding(_PHONES, "failed", Text(str(error), "مخفية عن البوت."), _PHONE_FIX)
     if not newest:
-        fix = "Place an order, then check again"
-        return Finding("Shopify phones", "warning", "There is no order to try", fix)
+        detail = Text("There is no order to try", "لسه مفيش أوردرات أجرّب عليها.")
+        return Finding(_PHONES, "warning", detail, _NO_ORDERS_FIX)
     readable = sum(phone_of(node) is not None for node in newest)
-    detail = f"{readable} of the newest {len(newest)} orders show a mobile number"
+    detail = Text(
+        f"{readable} of the newest {len(newest)} orders show a mobile number",
+        f"راجعت آخر الأوردرات، ولقيت رقم موبايل في {readable} من {len(newest)}.",
+    )
     if not readable:
-        return Finding("Shopify phones", "failed", detail, _PHONE_FIX)
-    return Finding("Shopify phones", "ok", detail)
+        return Finding(_PHONES, "failed", detail, _PHONE_FIX)
+    return Finding(_PHONES, "ok", detail)

@@ -11,6 +11,7 @@ from adapters.stores.woocommerce.api import PAGE_SIZE, WooApi
 from adapters.stores.woocommerce.failures import FIX_DOWN, WooFailed
 from adapters.stores.woocommerce.records import WooOrder
 from core.store.sync.live import StoreError
+from core.wording.importing import Text
 
 PATIENCE_SECONDS = 7
 TOPICS = [
@@ -20,12 +21,37 @@ TOPICS = [
 ]
 
 _ORDERS_SAMPLED = 20
-_CONNECTION = "WooCommerce"
-_PHONES = "WooCommerce phones"
-_CURRENCY = "WooCommerce currency"
-_WRITING = "WooCommerce write access"
-_WEBHOOKS = "WooCommerce webhooks"
-_SETTINGS = "In WooCommerce > Settings > Advanced"
+_CONNECTION = Text("WooCommerce", "ووكومرس")
+_PHONES = Text("WooCommerce phones", "أرقام العملاء في ووكومرس")
+_CURRENCY = Text("WooCommerce currency", "العملة في ووكومرس")
+_WRITING = Text("WooCommerce write access", "تعديل الأوردرات في ووكومرس")
+_WEBHOOKS = Text("WooCommerce webhooks", "تحديثات ووكومرس")
+
+_SETTINGS = Text("In WooCommerce > Settings > Advanced", "من إعدادات ووكومرس ادخلوا على Advanced")
+_FIX_PLUGIN = Text(
+    "Look for a plugin that alters the REST API.",
+    "غالباً في إضافة على الموقع بتغيّر ردود REST API، فاطلبوا من حد تقني يشوفها.",
+)
+_FIX_NO_ORDERS = Text("Place one and check again.", "اعملوا أوردر تجربة، وابعتوا «فحص» تاني.")
+_FIX_PHONES = Text(
+    "Make the phone a required field at checkout: customers are matched to orders by it.",
+    "خلّوا رقم الموبايل إجباري في صفحة الدفع، لأن البوت بيعرف أوردرات العملاء منه.",
+)
+_FIX_CURRENCY = Text("Connect a store whose currency is EGP.", "اربطوا متجر عملته الجنيه المصري.")
+_FIX_WRITING = Text(
+    f"{_SETTINGS.english} > REST API, give the key Read/Write permissions.",
+    f"{_SETTINGS.arabic} وبعدها REST API، وخلّوا صلاحية المفتاح Read/Write.",
+)
+_FIX_SECRET = Text(
+    "Set WOOCOMMERCE_WEBHOOK_SECRET.",
+    "اكتبوا كلمة سر طويلة في خانة WOOCOMMERCE_WEBHOOK_SECRET، وحطّوا نفس الكلمة في كل Webhook على "
+    "الموقع.",
+)
+_FIX_WEBHOOKS = Text(
+    f"{_SETTINGS.english} > Webhooks, send each to PUBLIC_URL{webhook.PATH} and make it Active.",
+    f"{_SETTINGS.arabic} وبعدها Webhooks، وخلّوا كل واحد منهم Active، وعنوانه هو عنوان البرنامج "
+    f"وفي آخره:\n{webhook.PATH}",
+)
 
 
 async def check(api: WooApi, has_webhook_secret: bool) -> list[Finding]:
@@ -38,40 +64,47 @@ async def check(api: WooApi, has_webhook_secret: bool) -> list[Finding]:
     return reading if reading[0].status == "failed" else list(chain(reading, *others))
 
 
-async def _guarded(part: str, findings: Awaitable[list[Finding]]) -> list[Finding]:
+async def _guarded(part: Text, findings: Awaitable[list[Finding]]) -> list[Finding]:
     try:
         return await asyncio.wait_for(findings, PATIENCE_SECONDS)
     except WooFailed as failure:
-        return [Finding(part, "failed", failure.what, failure.fix)]
+        detail, fix = Text(failure.what, "طلب البوت للموقع منجحش."), failure.fix
     except StoreError as error:
-        return [Finding(part, "failed", str(error), "Look for a plugin that alters the REST API.")]
+        detail, fix = Text(str(error), "الموقع رد ببيانات مش مفهومة."), _FIX_PLUGIN
     except TimeoutError:
-        detail = f"No answer in {PATIENCE_SECONDS} seconds."
-        return [Finding(part, "failed", detail, FIX_DOWN)]
+        detail, fix = Text(f"No answer in {PATIENCE_SECONDS} seconds.", "الموقع مردّش."), FIX_DOWN
+    return [Finding(part, "failed", detail, fix)]
 
 
 async def _reading(api: WooApi) -> list[Finding]:
     page = await api.page("orders", {}, 1, _ORDERS_SAMPLED)
     newest = [WooOrder.read(row) for row in page.rows if row.get("status") not in orders.NOT_ORDERS]
-    return [Finding(_CONNECTION, "ok", "The key can read orders."), _phones(newest)]
+    detail = Text("The key can read orders.", "مربوط، والبوت بيقرا الأوردرات.")
+    return [Finding(_CONNECTION, "ok", detail), _phones(newest)]
 
 
 def _phones(newest: list[WooOrder]) -> Finding:
     if not newest:
-        return Finding(_PHONES, "warning", "There are no orders yet.", "Place one and check again.")
+        detail = Text("There are no orders yet.", "لسه مفيش أوردرات أجرّب عليها.")
+        return Finding(_PHONES, "warning", detail, _FIX_NO_ORDERS)
     readable = sum(1 for order in newest if orders.phone_of(order))
-    detail = f"{readable} of the newest {len(newest)} orders have a mobile number."
+    detail = Text(
+        f"{readable} of the newest {len(newest)} orders have a mobile number.",
+        f"راجعت آخر الأوردرات، ولقيت رقم موبايل في {readable} من {len(newest)}.",
+    )
     if readable * 2 > len(newest):
         return Finding(_PHONES, "ok", detail)
-    fix = "Make the phone a required field at checkout: customers are matched to orders by it."
-    return Finding(_PHONES, "warning" if readable else "failed", detail, fix)
+    return Finding(_PHONES, "warning" if readable else "failed", detail, _FIX_PHONES)
 
 
 async def _currency(api: WooApi) -> list[Finding]:
     if (currency := await api.currency()) != "EGP":
-        detail = f"Prices are in {currency}, so no product is loaded."
-        return [Finding(_CURRENCY, "failed", detail, "Connect a store whose currency is EGP.")]
-    return [Finding(_CURRENCY, "ok", "Prices are in EGP.")]
+        detail = Text(
+            f"Prices are in {currency}, so no product is loaded.",
+            f"الأسعار بعملة {currency}، فالبوت مش بيقرا المنتجات.",
+        )
+        return [Finding(_CURRENCY, "failed", detail, _FIX_CURRENCY)]
+    return [Finding(_CURRENCY, "ok", Text("Prices are in EGP.", "الأسعار بالجنيه."))]
 
 
 async def _writing(api: WooApi) -> list[Finding]:
@@ -80,25 +113,28 @@ async def _writing(api: WooApi) -> list[Finding]:
         await api.write("PUT", "orders/0", {})
     except WooFailed as failure:
         if failure.status == 401:
-            fix = f"{_SETTINGS} > REST API, give the key Read/Write permissions."
-            return [Finding(_WRITING, "failed", "The key may not change orders.", fix)]
+            detail = Text("The key may not change orders.", "المفتاح للقراية بس.")
+            return [Finding(_WRITING, "failed", detail, _FIX_WRITING)]
         if not failure.is_unknown_id:
             raise
-    return [Finding(_WRITING, "ok", "The key may change orders.")]
+    return [Finding(_WRITING, "ok", Text("The key may change orders.", "مسموح للبوت."))]
 
 
 async def _webhooks(api: WooApi, has_secret: bool) -> list[Finding]:
     if not has_secret:
-        detail = "There is no secret, so changes arrive only with the periodic catch-up."
-        return [Finding(_WEBHOOKS, "warning", detail, "Set WOOCOMMERCE_WEBHOOK_SECRET.")]
+        detail = Text(
+            "There is no secret, so changes arrive only with the periodic catch-up.",
+            "بتوصل للبوت متأخرة، مش أول بأول.",
+        )
+        return [Finding(_WEBHOOKS, "warning", detail, _FIX_SECRET)]
     active = {
         hook.get("topic")
         for hook in (await api.page("webhooks", {}, 1, PAGE_SIZE)).rows
         if hook.get("status") == "active"
         and urlsplit(str(hook.get("delivery_url"))).path.endswith(webhook.PATH)
     }
-    if missing := [topic for topic in TOPICS if topic not in active]:
-        detail = f"Missing or switched off: {', '.join(missing)}."
-        fix = f"{_SETTINGS} > Webhooks, send each to PUBLIC_URL{webhook.PATH} and make it Active."
-        return [Finding(_WEBHOOKS, "warning", detail, fix)]
-    return [Finding(_WEBHOOKS, "ok", "Orders and products have active webhooks.")]
+    if missing := ", ".join(topic for topic in TOPICS if topic not in active):
+        detail = Text(f"Missing or switched off: {missing}.", f"ناقص أو واقف منها {missing}.")
+        return [Finding(_WEBHOOKS, "warning", detail, _FIX_WEBHOOKS)]
+    detail = Text("Orders and products have active webhooks.", "متفعّلة للأوردرات والمنتجات.")
+    return [Finding(_WEBHOOKS, "ok", detail)]

@@ -38,8 +38,8 @@ async def test_a_sound_set_up_has_no_problems(settings, app_token):
 async def test_each_mistake_is_one_failure_with_its_fix(settings, mistake, cause, fix):
     [problem] = await problems(settings, **mistake)
     assert problem.status == "failed"
-    assert cause in problem.detail
-    assert fix in problem.fix
+    assert cause in problem.detail.english
+    assert fix in problem.fix.english
 
 
 async def test_having_no_support_channel_is_only_a_warning(settings):
@@ -50,8 +50,8 @@ async def test_having_no_support_channel_is_only_a_warning(settings):
 async def test_missing_scopes_are_named(slack, settings):
     slack.scopes -= {"channels:read", "im:history"}
     scopes, support = await problems(settings)
-    assert "channels:read, im:history" in scopes.detail
-    assert "reinstall" in scopes.fix
+    assert "channels:read, im:history" in scopes.detail.english
+    assert "reinstall" in scopes.fix.english
     assert support.fix == scopes.fix
 
 
@@ -60,4 +60,4 @@ async def test_an_outage_is_not_blamed_on_the_tokens(slack, settings, monkeypatc
     monkeypatch.setattr("adapters.slack.checks.LOOKUP_SECONDS", 0.1)
     slack.choose_fault = lambda method: fault
     found = await problems(settings, app_token=APP_TOKEN)
-    assert ["network" in problem.fix for problem in found] == [True, True]
+    assert ["network" in problem.fix.english for problem in found] == [True, True]

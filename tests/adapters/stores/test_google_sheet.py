@@ -73,7 +73,7 @@ async def test_an_unshared_sheet_names_the_address_to_share_it_with(google, shee
         await sheet.export()
     (finding,) = await sheet.check()
     assert finding.status == "failed"
-    assert EMAIL in finding.fix
+    assert EMAIL in finding.fix.english and EMAIL in finding.fix.arabic
 
 
 async def test_a_revoked_key_asks_for_a_new_one(google, sheet):

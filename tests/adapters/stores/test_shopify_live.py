@@ -276,7 +276,7 @@ async def test_a_setback_comes_from_a_state_or_a_tag_that_still_fits(read, field
 async def test_trouble_at_shopify_is_not_blamed_on_the_settings(shop, store, status, cause):
     shop.fail(status)
     (finding,) = await store.check()
-    assert cause in finding.detail and "SHOPIFY_" not in finding.fix
+    assert cause in finding.detail.english and "SHOPIFY_" not in repr(finding.fix)
 
 
 async def test_prices_in_another_currency_are_never_read_as_pounds(shop, store):
@@ -439,7 +439,7 @@ async def test_a_webhook_that_was_not_stored_is_not_acknowledged(store):
 
 
 async def problems(store):
-    return {each.part: each.status for each in await store.check() if each.status != "ok"}
+    return {each.part.english: each.status for each in await store.check() if each.status != "ok"}
 
 
 @pytest.mark.parametrize(
@@ -477,5 +477,5 @@ async def test_the_check_gives_up_on_a_silent_store(shop, store, monkeypatch):
 async def test_a_wrong_secret_is_named_but_not_shown(shop):
     async with Shopify(shop.url, CLIENT_ID, "shpss_wrong") as store:
         [finding] = await store.check()
-    assert "SHOPIFY_CLIENT_SECRET" in finding.fix
-    assert "shpss_wrong" not in str(finding)
+    assert all("SHOPIFY_CLIENT_SECRET" in fix for fix in finding.fix)
+    assert "shpss_wrong" not in repr(finding)

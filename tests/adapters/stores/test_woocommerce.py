@@ -520,7 +520,7 @@ async def test_a_webhook_that_was_not_stored_is_acknowledged_all_the_same(store,
 
 
 async def problems(store):
-    return {f.part: f"{f.detail} {f.fix}" for f in await store.check() if f.status != "ok"}
+    return {f.part.english: str(f) for f in await store.check() if f.status != "ok"}
 
 
 async def test_without_a_webhook_secret_there_is_no_route(shop, order_id):
@@ -544,7 +544,7 @@ async def test_the_check_names_each_fault_in_the_set_up(shop, store, order_id):
 async def test_a_wrong_key_is_one_finding(shop, key):
     async with WooCommerce(shop.url, key, "wrong", "secret") as store:
         (finding,) = await store.check()
-    assert "WOOCOMMERCE_SECRET" in finding.fix
+    assert "WOOCOMMERCE_SECRET" in finding.fix.english and "رافض المفتاح" in finding.in_arabic()
 
 
 @pytest.mark.parametrize(

@@ -11,7 +11,7 @@ def problems(connect, fake):
         findings = await (await connect(**settings)).check()
         assert fake.token not in repr(findings)
         assert all(finding.fix for finding in findings if finding.status != "ok")
-        return [f"{f.status}: {f.detail}. {f.fix}" for f in findings if f.status != "ok"]
+        return [str(f) for f in findings if f.status != "ok"]
 
     return problems
 
