@@ -23,6 +23,9 @@ _FIX_LOAD = Text(
     "Load it with `hader import`, or try the sample store with --sample.",
     "ابعتوا لي الشيت على الخاص، وأكّدوا بعد المعاينة.",
 )
+_FIX_NO_ORDERS = Text(
+    _FIX_LOAD.english, f"لو موقعكم مربوط، هتوصل منه لوحدها. لو لأ، {_FIX_LOAD.arabic}"
+)
 _FIX_STORE_PHONE = Text(
     "Set `phone` in store.toml.", "ابعتوا لي «رقم المتجر» وبعدها الرقم، وأكّدوا من الزرار."
 )
@@ -52,7 +55,7 @@ async def check(db: Database) -> list[Finding]:
 def _store(held: counts.StoreCounts) -> list[Finding]:
     if not held.orders:
         detail = Text("There are no orders.", "لسه مفيش أوردرات.")
-        return [Finding(_STORE, "warning", detail, _FIX_LOAD)]
+        return [Finding(_STORE, "warning", detail, _FIX_NO_ORDERS)]
     kind = (
         Text("The sample store", "ده المتجر التجريبي")
         if held.is_sample
