@@ -1,5 +1,6 @@
 """What the chat platforms' files have in common."""
 
+import mimetypes
 from http import HTTPStatus
 from typing import Literal
 
@@ -10,7 +11,9 @@ from core.mailbox.channel import DownloadFailed, TooLarge
 DOWNLOAD_SECONDS = 20
 
 
-def kind_of(mime_type: str | None) -> Literal["image", "voice", "document"]:
+def kind_of(mime_type: str | None, name: str = "") -> Literal["image", "voice", "document"]:
+    if mime_type in (None, "application/octet-stream"):  # the sender's device didn't know it
+        mime_type, _ = mimetypes.guess_type(name)
     match (mime_type or "").lower().partition("/")[0]:
         case "image":
             return "image"

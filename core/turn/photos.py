@@ -12,10 +12,13 @@ class Unusable(Exception):
 
 def as_small_jpeg(data: bytes) -> bytes:
     """Decoding all of it proves that it is whole, and saving it anew drops its GPS position."""
-    from PIL import Image, ImageOps  # 2 MB that a process keeps once it has imported them
+    # Imported here, since a process keeps their megabytes from then on.
+    from PIL import Image, ImageOps
+    from pillow_heif import register_heif_opener
 
+    register_heif_opener()
     try:
-        with Image.open(BytesIO(data), formats=("JPEG", "PNG", "WEBP", "GIF")) as image:
+        with Image.open(BytesIO(data), formats=("JPEG", "PNG", "WEBP", "GIF", "HEIF")) as image:
             image.draft("RGB", (LONGEST_SIDE, LONGEST_SIDE))
             if image.width * image.height > MOST_PIXELS:
                 raise Unusable("too many pixels")
