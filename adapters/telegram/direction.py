@@ -6,10 +6,10 @@ from bisect import bisect_left, bisect_right
 from telegramify_markdown import utf16_len
 
 from adapters.styled import Styled, TextSpan
+from core.egypt.direction import ARABIC_LETTER
 
 # Telegram strips the bidi embeddings, but lets this mark through.
 _MARK = "\N{RIGHT-TO-LEFT MARK}"
-_ARABIC_LETTER = re.compile("[\u0621-\u064a]")
 _LETTER_OR_DIGIT = re.compile(r"[^\W_]")
 
 
@@ -38,12 +38,12 @@ def right_to_left(styled: Styled) -> Styled:
 
 def _is_arabic(text: str) -> bool:
     words = text.split()
-    arabic = sum(1 for word in words if _ARABIC_LETTER.search(word))
+    arabic = sum(1 for word in words if ARABIC_LETTER.search(word))
     # Brands, codes and links are Latin in either language. Lower-case words show English prose.
     english = sum(1 for word in words if word.isalpha() and word.islower())
     return arabic >= max(english, 1)
 
 
 def _starts_left_to_right(line: str) -> bool:
-    arabic = _ARABIC_LETTER.search(line)
+    arabic = ARABIC_LETTER.search(line)
     return bool(arabic and _LETTER_OR_DIGIT.search(line, 0, arabic.start()))

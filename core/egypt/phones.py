@@ -25,3 +25,14 @@ def mobile(text: str) -> str | None:
 def dialled(phone: str) -> str:
     """An international number as it is dialled in Egypt."""
     return "0" + phone[3:] if phone.startswith("+20") else phone
+
+
+def unbroken(text: str) -> str | None:
+    """A mobile or a landline as it is dialled in Egypt, in digits alone."""
+    try:
+        number = phonenumbers.parse(text, "EG")
+    except phonenumbers.NumberParseException:
+        return None
+    if not phonenumbers.is_valid_number(number):
+        return None
+    return dialled(phonenumbers.format_number(number, PhoneNumberFormat.E164)).replace("+", "00")

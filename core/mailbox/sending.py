@@ -7,7 +7,7 @@ nobody learned is made once more: for a waiting customer, a repeat is better tha
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
@@ -16,6 +16,7 @@ from sqlalchemy import Connection
 from core import telemetry
 from core.db.database import Database, DatabaseUnavailable
 from core.egypt.cairo import Clock
+from core.egypt.direction import in_reading_order
 from core.mailbox import conversations, files, leases, outbox
 from core.mailbox.channel import Channel, OutcomeUnknown, TryLater, Undeliverable
 from core.mailbox.leases import Lease
@@ -88,13 +89,16 @@ class _Attempt:
         match self.pending.body:
             case Outgoing() as message:
                 try:
-                    return [partial(channel.send, address, part) for part in channel.split(message)]
+                    parts = channel.split(_readable(message))
+                    return [partial(channel.send, address, part) for part in parts]
                 except Exception as error:  # or this message would block the chat for ever
                     log.exception("A message can't be formatted")
                     raise Undeliverable(type(error).__name__) from error
             case Rewrite(message):
                 shown = await self.db.read(outbox.sent_as, self.lease.conversation_id, message.card)
-                return [partial(channel.rewrite, address, each, message) for each in shown]
+                return [
+                    partial(channel.rewrite, address, each, _readable(message)) for each in shown
+                ]
             case Mark(message_id, delivered):
                 return [partial(channel.mark, address, message_id, delivered=delivered)]
             case Upload(file_id):
@@ -148,3 +152,8 @@ class _Attempt:
                 return await self.db.write(write)
             except DatabaseUnavailable:
                 await asyncio.sleep(0.5)
+
+
+def _readable(message: Outgoing) -> Outgoing:
+    quotes = (replace(quote, text=in_reading_order(quote.text)) for quote in message.quotes)
+    return replace(message, text=in_reading_order(message.text), quotes=tuple(quotes))

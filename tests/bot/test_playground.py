@@ -12,6 +12,7 @@ from aiohttp import ClientSession
 from bot import playground
 from bot.errors import UserError
 from bot.settings import Settings
+from tests.core.egypt.test_direction import on_screen
 from tests.standins.slack import FakeSlack
 from tests.standins.telegram import FakeTelegram
 from tests.world import AHMED
@@ -40,6 +41,11 @@ async def ask(http, person, text):
 async def test_it_has_a_health_check_and_no_metrics(http):
     assert (await http.get("/healthz")).status == 200
     assert (await http.get("/metrics", headers={"Authorization": "Bearer secret"})).status == 404
+
+
+async def test_a_code_is_sent_to_the_page_in_reading_order(http):
+    _, reply = await ask(http, AHMED, "الأوردر 7712-A فين؟")
+    assert "7712-A" in on_screen(reply)
 
 
 async def test_only_its_own_page_is_answered(http):
