@@ -8,6 +8,7 @@ from operator import itemgetter
 
 from sqlalchemy import Connection, bindparam, insert, select
 
+from core import Json
 from core.agent.model import Call, Trouble, text_of
 from core.agent.transcript import Author, Entry, note
 from core.db.tables.history import entries, model_calls, turns
@@ -54,7 +55,7 @@ def last_said(tx: Connection, conversation_id: int, most: int) -> list[tuple[Aut
         .limit(4 * most)  # some of these are tool calls
     )
     said = [
-        (Author(row.author), text_of(row.blocks))
+        (Author(row.author), _as_quoted(row.blocks))
         for row in rows
         if all(block["type"] not in ("tool_use", "photo") for block in row.blocks)
     ]
@@ -80,6 +81,11 @@ def append(
     if calls:
         made = {"turn_id": turn_id, "made_at": now}
         tx.execute(insert(model_calls), [made | vars(call) for call in calls])
+
+
+def _as_quoted(blocks: list[Json]) -> str:
+    labels = [block["cited"] for block in blocks if "cited" in block]
+    return "\n".join([*labels, text_of(blocks)])
 
 
 def _sendable(turn: list[Entry], cause: str | None) -> list[Entry]:

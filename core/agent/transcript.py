@@ -54,6 +54,14 @@ def words(author: Author, text: str) -> Entry:
     return Entry(author, [text_block(_unmarked(text))])
 
 
+def cited(label: str, text: str) -> Entry:
+    """Words that a person passes on, which the fact check trusts no more than their typing.
+
+    Staff are shown `label` with them.
+    """
+    return Entry(Author.PERSON, [text_block(_unmarked(text)) | {"cited": label}])
+
+
 def photo(file_id: int) -> Entry:
     """History holds only the file's id, so that it stays small and old photos can drop out."""
     return Entry(Author.PERSON, [{"type": "photo", "file_id": file_id}])
@@ -108,6 +116,8 @@ class Transcript:
         return earlier + _photo_ids(self.entries)
 
     def _sendable(self, block: Json) -> Json:
+        if "cited" in block:
+            return text_block(block["text"])
         if block["type"] != "photo":
             return block
         if block["file_id"] not in self.photos:

@@ -10,6 +10,7 @@ from core.mailbox.messages import File
 
 MOST_BYTES = 10 * 1024**2
 MOST_SHEET_BYTES = 50 * 1024**2  # from staff
+MOST_FETCHED_BYTES = 20 * 1024**2  # of a customer's file that goes to staff without being stored
 
 
 def save(tx: Connection, conversation_id: int, turn_id: int, file: File, now: datetime) -> int:
@@ -28,12 +29,6 @@ def load(tx: Connection, file_id: int) -> File | None:
 def names(tx: Connection, file_ids: Collection[int]) -> dict[int, str]:
     named = select(*files.c["id", "name"]).where(files.c.id.in_(file_ids))
     return {row.id: row.name for row in tx.execute(named.order_by(files.c.id))}
-
-
-def latest(tx: Connection, conversation_id: int, since: datetime, most: int) -> list[int]:
-    recent = select(files.c.id).filter_by(conversation_id=conversation_id)
-    recent = recent.where(files.c.saved_at >= since).order_by(files.c.id.desc()).limit(most)
-    return sorted(tx.scalars(recent))
 
 
 def remove(tx: Connection, file_ids: Collection[int]) -> None:

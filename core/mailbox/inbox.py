@@ -17,9 +17,12 @@ from core.db.tagged import Tagged
 from core.mailbox import allowance, conversations, first_format
 from core.mailbox.allowance import Excess, Limits
 from core.mailbox.leases import AT_ONCE
-from core.mailbox.messages import MAP, Attachment, Audience, Citation, Incoming, Kind, Sender
+from core.mailbox.messages import Attachment, Audience, Citation, Incoming, Kind, Sender, pin
 
 _BATCH = 20
+_MOST_CITATIONS = 5
+_LONGEST_CITATION = {"reply": 1_000, "forward": 4_096}
+_LONGEST_NAME = 100
 
 
 class Event(Tagged):
@@ -36,7 +39,7 @@ class Attached(Attachment):
 
     @property
     def is_fetched(self) -> bool:
-        return bool(self.file_id or self.problem)
+        return bool(self.file_id or self.heard or self.problem)
 
 
 @dataclass(frozen=True)
@@ -98,9 +101,11 @@ def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | No
     if seen or not (conversation_id or message.addressed):
         return
     conversation_id = conversation_id or conversations.start(tx, message)
-    if message.kind == Kind.EDIT and _changes_nothing(tx, conversation_id, message):
-        return
     kept = _as_kept(message)
+    if message.kind == Kind.EDIT:
+        if (changes := _changes(tx, conversation_id, kept)) is None:
+            return
+        kept = changes
     row = {
         "conversation_id": conversation_id,
         "channel": message.channel,
@@ -112,8 +117,8 @@ def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | No
         "message_id": message.message_id,
         "action": message.action,
         "value": kept.value,
-        "attachments": [asdict(each) for each in message.attachments] or None,
-        "citations": [asdict(each) for each in message.citations] or None,
+        "attachments": [asdict(each) for each in kept.attachments] or None,
+        "citations": [asdict(each) for each in kept.citations] or None,
         "addressed": message.addressed,
         "created_at": now,
         "due_at": AT_ONCE,
@@ -180,6 +185,15 @@ def taken_by(tx: Connection, turn_id: int) -> list[Received]:
     return [_received(row) for row in rows]
 
 
+def with_files(tx: Connection, conversation_id: int, since: datetime, most: int) -> list[Received]:
+    """The latest messages whose files a turn has looked at, oldest first."""
+    recent = _RECEIVED.filter_by(conversation_id=conversation_id)
+    recent = recent.where(inbox.c.created_at >= since, inbox.c.attachments.is_not(None))
+    rows = tx.execute(recent.order_by(inbox.c.id.desc()).limit(most)).all()
+    messages = map(_received, reversed(rows))
+    return [each for each in messages if all(file.is_fetched for file in each.attachments)]
+
+
 def take(tx: Connection, messages: Collection[Received], turn_id: int) -> None:
     tx.execute(_TAKE, [{"row": message.id, "turn": turn_id} for message in messages])
 
@@ -194,22 +208,40 @@ def settle(tx: Connection, turn_id: int, now: datetime) -> None:
 
 
 def _as_kept(message: Incoming) -> Incoming:
-    if message.kind == Kind.LOCATION:  # as a link, it is of use to the model and to staff alike
-        pin = f"📍 {message.text}".strip()
-        return replace(message, kind=Kind.TEXT, text=f"{pin}\n{MAP}{message.value}", value="")
     if message.kind == Kind.PUBLIC:  # a group has no account through which to erase them
         return replace(message, sender=Sender(""))
-    return message
+    if message.kind == Kind.LOCATION:
+        message = replace(message, kind=Kind.TEXT, text=pin(message.text, message.value), value="")
+    citations = (
+        replace(each, author=_name(each.author), text=_cut(each.text, _LONGEST_CITATION[each.kind]))
+        for each in message.citations[:_MOST_CITATIONS]
+    )
+    attachments = (replace(each, name=_name(each.name)) for each in message.attachments)
+    return replace(message, citations=tuple(citations), attachments=tuple(attachments))
 
 
-def _changes_nothing(tx: Connection, conversation_id: int, edit: Incoming) -> bool:
-    """Platforms also report an edit when a link preview or a reaction changes."""
-    versions = select(inbox.c.text).where(
+def _name(name: str) -> str:
+    """One line, without the marks that can disguise a file's type. Its end is what tells that."""
+    return "".join(filter(str.isprintable, name))[-_LONGEST_NAME:]
+
+
+def _cut(text: str, most: int) -> str:
+    return text if len(text) <= most else f"{text[:most]}…"
+
+
+def _changes(tx: Connection, conversation_id: int, edit: Incoming) -> Incoming | None:
+    """The edit without the files that it kept, or None if only a preview or a reaction changed."""
+    versions = select(*inbox.c["text", "attachments"]).where(
         inbox.c.conversation_id == conversation_id,
         inbox.c.message_id == edit.message_id,
         inbox.c.kind != Kind.PRESS,
     )
-    return bool(tx.scalar(versions.order_by(inbox.c.id.desc()).limit(1)) == storable(edit.text))
+    earlier = tx.execute(versions.order_by(inbox.c.id)).all()
+    had = {file.get("fingerprint") for row in earlier for file in row.attachments or ()}
+    new_files = tuple(file for file in edit.attachments if file.fingerprint not in had)
+    if earlier and earlier[-1].text == storable(edit.text) and not new_files:
+        return None
+    return replace(edit, attachments=new_files) if edit.text or new_files else None
 
 
 def _received(row: Row[Any]) -> Received:

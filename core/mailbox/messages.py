@@ -5,8 +5,14 @@ from enum import StrEnum
 from typing import Literal
 
 from core.db.tagged import Tagged
+from core.wording.content import citation_label
 
 MAP = "https://maps.google.com/?q="  # followed by a location's `value`
+
+
+def pin(name: str, coordinates: str) -> str:
+    """As a link, a place is of use to the model and to staff alike."""
+    return f"📍 {name}".strip() + f"\n{MAP}{coordinates}"
 
 
 class Audience(StrEnum):
@@ -20,9 +26,9 @@ class Kind(StrEnum):
     COMMAND = "command"  # typed, like /start: `action` is its name and `value` the rest
     PRESS = "press"  # a button's `action` and `value`, which a client can forge
     CONTACT = "contact"  # `value` is a phone that the platform vouches is the sender's own
-    FOREIGN_CONTACT = "foreign_contact"  # any other contact card
-    LOCATION = "location"  # `value` is "latitude,longitude", and `text` a venue's name
-    UNREADABLE = "unreadable"  # a sticker, a poll, a video
+    FOREIGN_CONTACT = "foreign_contact"  # any other contact card, with its details as `text`
+    LOCATION = "location"  # `value` is "latitude,longitude", and `text` a venue's name and address
+    UNREADABLE = "unreadable"  # there is nothing in it to answer
     PUBLIC = "public"  # said where strangers can read the answer
     EVENT = "event"  # from the core itself
 
@@ -41,6 +47,9 @@ class Attachment:
     reference: str  # what the adapter needs to download it
     name: str = ""
     in_album: bool = False  # more are on their way, as messages of their own
+    cited: bool = False  # it belongs to the message that was replied to or forwarded
+    size: int = 0  # in bytes, if the platform says
+    fingerprint: str = field(default="", compare=False)  # tells whether an edit replaced the file
 
 
 @dataclass(frozen=True)
@@ -57,6 +66,11 @@ class Citation:
     kind: Literal["reply", "forward"]
     author: str  # as the platform shows it, if it does
     text: str
+    whose: Literal["store", "sender", "other"] = "other"  # unlike a name, this can't be forged
+
+    @property
+    def label(self) -> str:
+        return citation_label(self.kind, self.whose, self.author)
 
 
 @dataclass(frozen=True)

@@ -5,7 +5,7 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Text, bindparam, cast, insert, select, update
 
 from core import Json
 from core.db.database import announce
@@ -13,7 +13,7 @@ from core.db.tables.mailbox import conversations, outbox
 from core.mailbox import first_format, inbox, leases
 from core.mailbox.inbox import Event
 from core.mailbox.leases import AT_ONCE, Lease
-from core.mailbox.messages import Body, Outgoing
+from core.mailbox.messages import Attachment, Body, Outgoing
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,14 @@ class Mark(Body, tag="mark"):
 @dataclass(frozen=True)
 class Upload(Body, tag="upload"):
     file_id: int
+
+
+@dataclass(frozen=True)
+class FetchFile(Body, tag="fetch_file"):
+    """Upload a file that is still on another platform, or else say which one didn't come."""
+
+    channel: str
+    attachment: Attachment
 
 
 @dataclass(frozen=True)
@@ -166,6 +174,15 @@ def sent_as(tx: Connection, conversation_id: int, card: str | None) -> list[str]
         conversation_id=conversation_id, card=card, outcome=SendOutcome.DELIVERED
     )
     return [parts[-1] for parts in tx.scalars(shown)]  # the last part has the buttons
+
+
+def button_label(tx: Connection, conversation_id: int, action: str) -> str | None:
+    """What the latest button with this action said, if one was ever sent here."""
+    sent = select(outbox.c.body).filter_by(conversation_id=conversation_id)
+    sent = sent.where(cast(outbox.c.body, Text).contains('"buttons"'))
+    bodies = map(_body, tx.scalars(sent.order_by(outbox.c.id.desc())).all())
+    buttons = (button for body in bodies if isinstance(body, Outgoing) for button in body.buttons)
+    return next((button.label for button in buttons if button.action == action), None)
 
 
 def _body(stored: Json) -> Body:

@@ -7,7 +7,8 @@ nobody learned is made once more: for a waiting customer, a repeat is better tha
 import asyncio
 import logging
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass, replace
+from contextlib import nullcontext
+from dataclasses import dataclass, field, replace
 from functools import partial
 from typing import Any
 
@@ -19,9 +20,10 @@ from core.egypt.cairo import Clock
 from core.egypt.direction import in_reading_order
 from core.mailbox import conversations, files, leases, outbox
 from core.mailbox.channel import Channel, OutcomeUnknown, TryLater, Undeliverable
+from core.mailbox.fetching import Fetcher
 from core.mailbox.leases import Lease
 from core.mailbox.messages import Outgoing, Sent
-from core.mailbox.outbox import Delete, Mark, Pending, Rewrite, SendOutcome, Upload
+from core.mailbox.outbox import Delete, FetchFile, Mark, Pending, Rewrite, SendOutcome, Upload
 
 log = logging.getLogger(__name__)
 
@@ -37,13 +39,17 @@ class Dispatcher:
     clock: Clock
     channel: Channel[Any]
     closed: asyncio.Event  # once set, no send begins
+    fetcher: Fetcher = field(default_factory=Fetcher)
 
     async def deliver_next(self, lease: Lease) -> None:
         pending = await self.db.read(outbox.next_pending, lease.conversation_id)
         if pending is None:
             await self.db.write(leases.release, lease)
             return
-        await _Attempt(self.db, self.clock, self.channel, self.closed, lease, pending).attempt()
+        async with self.fetcher.slots if isinstance(pending.body, FetchFile) else nullcontext():
+            await _Attempt(
+                self.db, self.clock, self.channel, self.closed, self.fetcher, lease, pending
+            ).attempt()
 
 
 @dataclass(frozen=True)
@@ -54,6 +60,7 @@ class _Attempt:
     clock: Clock
     channel: Channel[Any]
     closed: asyncio.Event
+    fetcher: Fetcher
     lease: Lease
     pending: Pending
 
@@ -88,12 +95,7 @@ class _Attempt:
         channel, address = self.channel, self.pending.address
         match self.pending.body:
             case Outgoing() as message:
-                try:
-                    parts = channel.split(_readable(message))
-                    return [partial(channel.send, address, part) for part in parts]
-                except Exception as error:  # or this message would block the chat for ever
-                    log.exception("A message can't be formatted")
-                    raise Undeliverable(type(error).__name__) from error
+                return self._parts(message)
             case Rewrite(message):
                 shown = await self.db.read(outbox.sent_as, self.lease.conversation_id, message.card)
                 return [
@@ -106,9 +108,22 @@ class _Attempt:
                 if file is None:
                     raise Undeliverable("the file has been erased")
                 return [partial(channel.upload, address, file)]
+            case FetchFile() as wanted:
+                fetched = await self.fetcher.get(wanted, self.pending.failures)
+                if isinstance(fetched, Outgoing):
+                    return self._parts(fetched)
+                return [partial(channel.upload, address, fetched)]
             case Delete(message_ids):
                 return [partial(channel.delete, address, each) for each in message_ids]
         raise Undeliverable(f"nothing sends a {self.pending.body.tag}")
+
+    def _parts(self, message: Outgoing) -> list[_Send]:
+        try:
+            parts = self.channel.split(_readable(message))
+        except Exception as error:  # or this message would block the chat for ever
+            log.exception("A message can't be formatted")
+            raise Undeliverable(type(error).__name__) from error
+        return [partial(self.channel.send, self.pending.address, part) for part in parts]
 
     def _postpone(self, tx: Connection, cause: str) -> None:
         """Nothing was delivered, so this attempt is neither unconfirmed nor a repeat."""

@@ -6,10 +6,9 @@ from sqlalchemy import Connection
 
 from core.context import Context, Response
 from core.mailbox import outbox
-from core.mailbox.inbox import Attached, Received
-from core.mailbox.messages import Kind, Outgoing, Quote
-from core.mailbox.outbox import Upload
-from core.support import cases, handoff, support_channel
+from core.mailbox.inbox import Received
+from core.mailbox.messages import Kind, Quote
+from core.support import cases, handoff, quoting, support_channel
 from core.support.cases import Case, State
 from core.wording import cases as words
 
@@ -26,48 +25,18 @@ def keep_staff_informed(
     """`case` is as the turn leaves it. One that `is_new` has the question on its card."""
     if context.is_staff or heard[0].kind == Kind.EVENT:
         return
-    file_ids = [each.file_id for message in heard for each in message.attachments if each.file_id]
+    customer = context.conversation
     # A photo of a defect often comes after the request to return it.
-    for thread_id in (
-        support_channel.waiting_requests(tx, context.conversation.id) if file_ids else ()
-    ):
-        _upload(tx, context, thread_id, file_ids)
+    if any(message.attachments for message in heard):
+        for thread_id in support_channel.waiting_requests(tx, customer.id):
+            for body in quoting.copy_of(tx, customer, heard):
+                outbox.add(tx, thread_id, body, context.now)
     if case is None:
         return
     held = case.state == State.HELD
     if held:
         handoff.await_holder(tx, context, case)
     on_the_card = is_new and not held
-    quotes = [Quote(words.AUTHORS["person"], _shown(each)) for each in heard if not on_the_card]
-    quotes += [Quote(words.AUTHORS[said.author], each.text) for each in said.say]
-    if quotes:
-        cases.tell_staff(tx, context, case, Outgoing(words.COPY, quotes=tuple(quotes)))
-    if not on_the_card:
-        _upload(tx, context, case.thread_id, file_ids)
-
-
-def _upload(tx: Connection, context: Context, thread_id: int, file_ids: Sequence[int]) -> None:
-    for file_id in file_ids:
-        outbox.add(tx, thread_id, Upload(file_id), context.now)
-
-
-def _shown(message: Received) -> str:
-    match message.kind:
-        case Kind.TEXT if message.text.strip() or message.attachments:
-            return "\n".join([*map(_label, message.attachments), message.text]).strip()
-        case Kind.EDIT:
-            return f"{words.EDITED} {message.text}"
-        case Kind.COMMAND:
-            return f"/{message.action} {message.value}".strip()
-        case Kind.PRESS:
-            return words.PRESSED.format(action=message.action)
-        case Kind.CONTACT:
-            return words.SHARED_PHONE.format(phone=message.value)
-        case Kind.FOREIGN_CONTACT:
-            return words.SHARED_CONTACT
-    return f"{words.UNREADABLE} {message.text}".strip()
-
-
-def _label(attached: Attached) -> str:
-    label = words.ATTACHED[attached.kind] if attached.file_id else words.UNREADABLE
-    return f"{label} {attached.heard}".strip()
+    answers = [Quote(words.AUTHORS[said.author], each.text) for each in said.say]
+    for body in quoting.copy_of(tx, customer, () if on_the_card else heard, answers):
+        cases.tell_staff(tx, context, case, body)

@@ -10,13 +10,12 @@ from sqlalchemy import Connection, select
 from core.context import Context, Desk
 from core.db.tables.desk import approvals
 from core.egypt import cairo, phones
-from core.mailbox import conversations, files, inbox, outbox
+from core.mailbox import conversations, inbox, outbox
 from core.mailbox.conversations import Conversation
 from core.mailbox.inbox import Event
 from core.mailbox.messages import Audience, Button, Outgoing
-from core.mailbox.outbox import Upload
 from core.store import settings
-from core.support import disclosures
+from core.support import disclosures, quoting
 from core.wording import cases as words
 
 _FIRST_NUDGE = timedelta(minutes=30)
@@ -45,9 +44,10 @@ def post(tx: Connection, context: Context, message: Outgoing) -> None:
 
 
 def show_files(tx: Connection, context: Context, customer: Conversation, thread_id: int) -> None:
-    """The customer's latest photos and recordings follow their case or request."""
-    for file_id in files.latest(tx, customer.id, context.now - _RECENT, _MOST_FILES):
-        outbox.add(tx, thread_id, Upload(file_id), context.now)
+    """The customer's latest files follow their case or request, with their captions."""
+    recent = inbox.with_files(tx, customer.id, context.now - _RECENT, _MOST_FILES)
+    for body in quoting.copy_of(tx, customer, recent):
+        outbox.add(tx, thread_id, body, context.now)
 
 
 def waiting_requests(tx: Connection, conversation_id: int) -> Sequence[int]:

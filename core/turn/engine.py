@@ -9,6 +9,7 @@ from core.db.tables.mailbox import inbox as inbox_table
 from core.db.tables.mailbox import outbox as outbox_table
 from core.mailbox import backlog, inbox
 from core.mailbox.allowance import Limits
+from core.mailbox.fetching import Fetcher
 from core.mailbox.messages import Incoming
 from core.mailbox.pool import Pool, Scope
 from core.mailbox.sending import Dispatcher
@@ -44,6 +45,7 @@ class Engine:
             last_attempt=MOST_CRASHES,
         )
         self._closed = asyncio.Event()
+        fetcher = Fetcher(worker.channels)
         # A pool for each platform, so that a backlog on one can't hold up another.
         self._sends = [
             Pool(
@@ -51,7 +53,7 @@ class Engine:
                 clock,
                 outbox_table,
                 replace(scope, channels=[name]),
-                Dispatcher(db, clock, worker.channels[name], self._closed).deliver_next,
+                Dispatcher(db, clock, worker.channels[name], self._closed, fetcher).deliver_next,
                 _CONCURRENT_SENDS,
                 lease_seconds,
             )

@@ -12,8 +12,8 @@ LONGEST_MESSAGE = 8_000
 def is_question(message: Received) -> bool:
     """Whether it is for the agent, as far as the message itself can tell."""
     return (
-        message.kind in (Kind.TEXT, Kind.EDIT)
-        and bool(message.text.strip() or message.attachments)
+        message.kind in (Kind.TEXT, Kind.EDIT, Kind.FOREIGN_CONTACT)
+        and bool(message.text.strip() or message.attachments or message.citations)
         and len(message.text) <= LONGEST_MESSAGE
         and message.excess != Excess.MINUTE
     )
@@ -23,7 +23,9 @@ def has_documents(message: Received) -> bool:
     return any(attached.kind == "document" for attached in message.attachments)
 
 
-def of(first: Received, waiting: list[Received], in_case_thread: bool) -> list[Received]:
+def of(
+    first: Received, waiting: list[Received], in_case_thread: bool, *, is_staff: bool
+) -> list[Received]:
     """The run at the head of `waiting` that belongs with `first`."""
 
     def belongs(message: Received) -> bool:
@@ -31,7 +33,7 @@ def of(first: Received, waiting: list[Received], in_case_thread: bool) -> list[R
             is_question(message)
             and message.sender.id == first.sender.id
             and (message.addressed or not in_case_thread)  # or it is for the customer
-            and has_documents(message) == has_documents(first)
+            and (has_documents(message) == has_documents(first) or not is_staff)  # sheets to load
         )
 
     return list(takewhile(belongs, waiting))

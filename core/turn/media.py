@@ -1,4 +1,7 @@
-"""Fetching what was attached to a turn's messages: photos, recordings and files."""
+"""Fetching what was attached to a turn's messages: photos, recordings and files.
+
+Of a customer's files only photos are stored. The rest stay on the platform until staff need them.
+"""
 
 import asyncio
 import logging
@@ -13,14 +16,17 @@ from core.mailbox import files, inbox
 from core.mailbox.channel import Channel, DownloadFailed, TooLarge
 from core.mailbox.inbox import Attached, Received
 from core.mailbox.messages import Button, File, Outgoing
+from core.support import support_channel
 from core.turn import photos
 from core.turn.state import Turn
-from core.wording.customer import ATTACHMENT, PERSON_BUTTON
+from core.wording.customer import ATTACHMENT, FILE_FOR_STAFF, PERSON_BUTTON
 
 log = logging.getLogger(__name__)
 
 MOST_A_TURN = 10
 _ALBUM_GAP_SECONDS = 1
+# Sending it again can mend only a download that failed.
+_PROBLEMS = {DownloadFailed: "broken", TooLarge: "too_large", photos.Unusable: "unseen"}
 
 Transcribe = Callable[[File], Awaitable[str | None]]
 
@@ -53,7 +59,9 @@ class Media:
         """Bring the turn's newest messages, with their attachments, into its transcript."""
         await self.fetch(turn, channel)
         turn.record_messages()
-        turn.announcements += [each for each in _excuses(turn) if each not in turn.announcements]
+        for excuse in await _excuses(turn):
+            if excuse not in turn.announcements:
+                turn.announcements.append(excuse)
         shown = turn.transcript.photos
         for file_id in turn.transcript.photo_ids():
             if file_id not in shown and (file := await turn.context.db.read(files.load, file_id)):
@@ -63,46 +71,57 @@ class Media:
         self, turn: Turn, channel: Channel[Any], attached: Attached
     ) -> tuple[File | None, Attached]:
         from_staff = turn.context.is_staff
-        sheet = from_staff and attached.kind == "document"
+        # Transcription costs money too, so it stops when the model does.
+        transcribe = None if turn.why_no_model else self.transcribe
+        if not from_staff and attached.size > files.MOST_FETCHED_BYTES:
+            return None, replace(attached, problem="too_large")
+        if not from_staff and attached.kind == "document":
+            return None, replace(attached, problem="unread")
+        if not from_staff and attached.kind == "voice" and not transcribe:
+            return None, replace(attached, problem="unheard")
         try:
-            async with self._downloads:
-                data = await channel.download(
-                    attached, files.MOST_SHEET_BYTES if sheet else files.MOST_BYTES
-                )
-                if attached.kind == "image":
-                    async with self._decoder:
-                        jpeg = await asyncio.to_thread(photos.as_small_jpeg, data)
-                    return File("image", "photo.jpg", jpeg), attached
+            file = await self._download(channel, attached)
         except (DownloadFailed, photos.Unusable) as error:
             log.warning("An attachment (%s) is of no use: %s", attached.kind, error)
-            problem = "too_large" if isinstance(error, TooLarge) else "broken"
-            return None, replace(attached, problem=problem)
-
-        file = File(attached.kind, attached.name, data)
-        if attached.kind == "voice":
-            # Transcription costs money too, so it stops when the model does.
-            heard = (
-                await self.transcribe(file) if self.transcribe and not turn.why_no_model else None
-            )
-            return file, replace(attached, heard=heard or "", problem="" if heard else "unheard")
-        if from_staff:
+            return None, replace(attached, problem=_PROBLEMS[type(error)])
+        if file.kind != "voice":
             return file, attached
-        # Banks' receipts are PDFs. A stranger's other files are not passed on to staff.
-        kept = File("document", "document.pdf", data) if data.startswith(b"%PDF") else None
-        return kept, replace(attached, problem="unread")
+        heard = await transcribe(file) if transcribe else None
+        attached = replace(attached, heard=heard or "", problem="" if heard else "unheard")
+        return file if from_staff else None, attached
+
+    async def _download(self, channel: Channel[Any], attached: Attached) -> File:
+        most = files.MOST_SHEET_BYTES if attached.kind == "document" else files.MOST_BYTES
+        async with self._downloads:
+            data = await channel.download(attached, most)
+            if attached.kind != "image":
+                return File(attached.kind, attached.name, data)
+            async with self._decoder:
+                jpeg = await asyncio.to_thread(photos.as_small_jpeg, data)
+            return File("image", "photo.jpg", jpeg)
 
 
 def has_content(turn: Turn) -> bool:
     """Whether anything came that the agent can read or see."""
-    usable = (m.text.strip() or any(not a.problem for a in m.attachments) for m in turn.messages)
-    return bool(turn.asked_before) or any(usable)
+    return bool(turn.asked_before) or any(
+        message.text.strip()
+        or any(citation.text for citation in message.citations)
+        or any(not file.problem for file in message.attachments)
+        for message in turn.messages
+    )
 
 
-def _excuses(turn: Turn) -> list[Outgoing]:
+async def _excuses(turn: Turn) -> list[Outgoing]:
     """A polite line for each kind of attachment that was of no use."""
+    context = turn.context
     problems = (each.problem for message in turn.messages for each in message.attachments)
-    person = () if turn.context.is_staff else (Button(PERSON_BUTTON, "human"),)
-    return [Outgoing(ATTACHMENT[each], buttons=person) for each in dict.fromkeys(problems) if each]
+    person = () if context.is_staff else (Button(PERSON_BUTTON, "human"),)
+    excuses = {each: Outgoing(ATTACHMENT[each], buttons=person) for each in problems if each}
+    if "unread" in excuses:
+        requests = await context.db.read(support_channel.waiting_requests, context.conversation.id)
+        if turn.case or requests:
+            excuses["unread"] = Outgoing(FILE_FOR_STAFF)
+    return list(excuses.values())
 
 
 async def _wait_for_album(turn: Turn) -> None:

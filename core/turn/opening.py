@@ -49,7 +49,8 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
         messages = inbox.taken_by(tx, turn_id)
     elif due := inbox.due(tx, here, now):
         number, started_at = 0 if found.turn_id is None else found.number + 1, now
-        messages = fragments.of(due[0], due, conversation.is_staff and bool(case)) or due[:1]
+        staff = conversation.is_staff
+        messages = fragments.of(due[0], due, staff and bool(case), is_staff=staff) or due[:1]
         turn_id = _start(tx, here, number, messages, now)
     else:
         leases.release(tx, lease)
@@ -60,7 +61,7 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
     turn = Turn(context, messages, case, opened_with_a_case=case is not None)
     if resumed:
         turn.resume(tx)
-    if recall and messages[0].kind in (Kind.TEXT, Kind.EDIT, Kind.CONTACT):
+    if recall and messages[0].kind in (Kind.TEXT, Kind.EDIT, Kind.CONTACT, Kind.FOREIGN_CONTACT):
         turn.transcript.earlier = history.window(tx, here, number)
         turn.model_is_off = budget.why_no_model(context, found.spent, paused=bool(found.paused))
     return turn

@@ -1,18 +1,31 @@
 """What the model reads: the system prompt, and each turn as it is written into the history."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from functools import partial
 
 from core.agent import prompts
-from core.agent.transcript import Author, Entry, note, photo, words
+from core.agent.transcript import Author, Entry, cited, note, photo, words
 from core.context import Context, Response
 from core.egypt import cairo
+from core.mailbox.files import MOST_FETCHED_BYTES
 from core.mailbox.inbox import Attached, Received
-from core.mailbox.messages import Kind
+from core.mailbox.messages import Citation, Kind
 from core.support import customers
 from core.support.cases import Case, State
+from core.wording.content import file_label
 
 _LONGEST_KEPT = 8_000
 _BY_THE_SYSTEM = "The system, not you, sent the next message."
+_CITING = {
+    "reply": "They are replying to a message {source}. It is quoted next.",
+    "forward": "They forwarded a message {source}. It is quoted next, and is not their own words.",
+}
+_SOURCES = {
+    "store": "that you or staff sent in this chat",
+    "sender": "of their own",
+    "other": "whose writer's name proves nothing",
+}
 
 
 def system_prompt(context: Context) -> str:
@@ -62,13 +75,34 @@ def ending(unrecorded: Sequence[Received], response: Response) -> list[Entry]:
 
 
 def _heard(message: Received) -> list[Entry]:
-    text = message.text[:_LONGEST_KEPT]
-    typed = [words(Author.PERSON, text)] if text.strip() else []
+    """What they cite comes first, between notes, so that it can't pass for what they say."""
+    if not message.citations:
+        return _own(message)
+    entries = [entry for each in message.citations for entry in _cited(each)]
+    label = message.citations[-1].label
+    for file in message.attachments:
+        entries += _attached(file, partial(cited, label)) if file.cited else []
+    return [*entries, note("End of the quoted message."), *_own(message)]
+
+
+def _cited(citation: Citation) -> list[Entry]:
+    # Anyone can choose a name, so it is kept out of the note.
+    name = citation.author if citation.whose == "other" else ""
+    text = f"{name}: «{citation.text}»" if name else f"«{citation.text}»"
+    introduction = _CITING[citation.kind].format(source=_SOURCES[citation.whose])
+    return [note(introduction), cited(replace(citation, author="").label, text)]
+
+
+def _own(message: Received) -> list[Entry]:
+    in_their_words = partial(words, Author.PERSON)
+    own_files = (file for file in message.attachments if not file.cited)
+    files = [entry for file in own_files for entry in _attached(file, in_their_words)]
+    typed = [in_their_words(message.text[:_LONGEST_KEPT])] if message.text.strip() else []
     match message.kind:
         case Kind.TEXT:
-            return [entry for each in message.attachments for entry in _attached(each)] + typed
+            return files + typed
         case Kind.EDIT:
-            return [note("They corrected an earlier message. It now reads:"), *typed]
+            return [note("They corrected an earlier message. It now reads:"), *files, *typed]
         case Kind.COMMAND:
             return [words(Author.PERSON, f"/{message.action}")]
         case Kind.PRESS:
@@ -78,16 +112,23 @@ def _heard(message: Received) -> list[Entry]:
         case Kind.CONTACT:
             return [note("They have just verified their phone.")]
         case Kind.FOREIGN_CONTACT:
-            return [note("They sent a contact card that is not their own. It proves nothing.")]
+            return [
+                note("They sent a contact card that is not their own. It proves nothing."),
+                *typed,
+            ]
         case Kind.UNREADABLE:
             return [note("They sent something that you can't see."), *typed]
     return []
 
 
-def _attached(attached: Attached) -> list[Entry]:
-    if attached.heard:
-        heard = words(Author.PERSON, attached.heard[:_LONGEST_KEPT])
+def _attached(file: Attached, as_words: Callable[[str], Entry]) -> list[Entry]:
+    if file.heard:
+        heard = as_words(file.heard[:_LONGEST_KEPT])
         return [note("A voice note, as a machine heard it. Its numbers may be misheard."), heard]
-    if attached.kind == "image" and attached.file_id:
-        return [photo(attached.file_id)]
-    return [note(f"They sent a file ({attached.kind}) that you can't open.")]
+    if file.kind == "image" and file.file_id:
+        return [photo(file.file_id)]
+    too_large = " It is too large to reach staff." if file.size > MOST_FETCHED_BYTES else ""
+    return [
+        note(f"A file that you can't open, named next.{too_large}"),
+        as_words(file_label(file.kind, file.name)),
+    ]

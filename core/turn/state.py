@@ -221,7 +221,9 @@ class Turn:
 
     def _take_newer(self, tx: Connection) -> list[Received]:
         waiting = inbox.due(tx, self.context.conversation.id, self.context.now)
-        if newer := fragments.of(self.first, waiting, self.in_case_thread):
+        is_staff = self.context.is_staff
+        if newer := fragments.of(self.first, waiting, self.in_case_thread, is_staff=is_staff):
+            self.opened_with_a_case |= self.case is not None  # its card doesn't have these
             inbox.take(tx, newer, self.context.turn_id)
         return newer
 

@@ -39,10 +39,9 @@ OPENED_BY_STAFF = "فتحها {name}."
 COPY = "من المحادثة:"
 UNREADABLE = "(بعت رسالة من نوع البوت مش بيعرف يقراه)"
 SHARED_PHONE = "(أكّد رقم موبايله: {phone})"
-SHARED_CONTACT = "(بعت كارت اتصال)"
-ATTACHED = {"image": "(صورة)", "voice": "(رسالة صوتية)", "document": "(ملف)"}
 EDITED = "(عدّل رسالته)"
-PRESSED = "(داس على زرار {action})"
+PRESSED = "(داس على زرار «{label}»)"
+PRESSED_UNKNOWN = "(داس على زرار قديم)"
 TAKEN = (
     "الحالة دلوقتي مع {name}، والبوت ساكت. أي رد من {name} في الثريد ده بيروح للعميل زي ما هو، "
     "إلا لو فيه منشن للبوت."

@@ -73,8 +73,8 @@ class BotMessage:
 class FakeTelegram(StandIn):
     """Point the bot at `url` with `token`. A private chat's id is its user's.
 
-    Build an update: `text`, `edit`, `contact`, `press`, `group_text`, `photo`, `document`,
-    `voice`, `location`, or `message` for the rest.
+    Build an update: `text`, `reply`, `edit`, `contact`, `press`, `group_text`, `photo`,
+    `document`, `video`, `voice`, `location`, or `message` for the rest.
     Deliver it: `await deliver(update)`, by webhook if one is set and otherwise by polling.
     Most of a group is withheld unless `privacy_mode` is False, as for a bot that is its admin.
     Look: `messages[chat]` (`BotMessage`s, in order), `texts(chat)`, `calls`, `calls_to(method)`,
@@ -114,6 +114,14 @@ class FakeTelegram(StandIn):
             fields["entities"] = [{"type": "bot_command", "offset": 0, "length": command.end()}]
         return self.message(user, text=text, **fields)
 
+    def reply(self, message, text):
+        """An answer to a `BotMessage`, whose file is taken to be a photo."""
+        original = _as_json(message)
+        if message.file:
+            del original["text"]
+            original["photo"] = [self._file(message.file, "photos/{}.jpg", width=1280, height=960)]
+        return self.text(text, message.chat, reply_to_message=original)
+
     def group_text(self, text, user=CUSTOMER, **fields):
         """Start the text with `/start@hader_test_bot` to address the bot."""
         return self.text(text, user, chat=GROUP, **fields)
@@ -140,6 +148,10 @@ class FakeTelegram(StandIn):
     def document(self, data, name, mime, user=CUSTOMER, **fields):
         document = self._file(data, "documents/{}", file_name=name, mime_type=mime)
         return self.message(user, document=document, **fields)
+
+    def video(self, data, user=CUSTOMER, *, name="IMG_1.mp4", **fields):
+        video = self._file(data, "videos/{}.mp4", width=720, height=1280, duration=3)
+        return self.message(user, video=video | {"file_name": name}, **fields)
 
     def voice(self, data, user=CUSTOMER, **fields):
         voice = self._file(data, "voice/{}.oga", duration=3, mime_type="audio/ogg")

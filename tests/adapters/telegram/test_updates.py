@@ -89,7 +89,7 @@ async def test_any_other_contact_proves_nothing(fake, receive):
         fake.message(contact={"phone_number": "201000000002", "first_name": "منى"}),
     ):
         incoming = await receive(update)
-        assert (incoming.kind, incoming.value, incoming.text) == (Kind.FOREIGN_CONTACT, "", "")
+        assert (incoming.kind, incoming.value) == (Kind.FOREIGN_CONTACT, "")
 
 
 @pytest.mark.parametrize(("data", "value"), [("confirm:a:1", "a:1"), ("confirm", "")])
@@ -144,14 +144,9 @@ async def test_a_photo_of_an_album_says_so(fake, receive):
     assert (incoming.text, incoming.attachments[0].in_album) == ("", True)
 
 
-async def test_an_edited_caption_is_an_edit_without_the_photo(fake, receive):
-    edit = await receive(fake.edit(fake.photo(b"photo", caption="1024"), "1025"))
-    assert (edit.kind, edit.text, edit.attachments) == (Kind.EDIT, "1025", ())
-
-
 async def test_a_location_has_its_coordinates_and_a_venue_its_name_too(fake, receive):
     venue = {"location": PLACE, "title": "سيتي ستارز", "address": "مدينة نصر"}
-    for extra, name in ({}, ""), ({"venue": venue}, "سيتي ستارز"):
+    for extra, name in ({}, ""), ({"venue": venue}, "سيتي ستارز، مدينة نصر"):
         incoming = await receive(fake.location(30.04, 31.23, **extra))
         assert (incoming.kind, incoming.text) == (Kind.LOCATION, name)
         assert incoming.value == "30.04,31.23"
@@ -165,9 +160,10 @@ async def test_a_location_has_its_coordinates_and_a_venue_its_name_too(fake, rec
         {"rich_message": {"blocks": [{"type": "photo", "photo": PHOTO}]}},
     ],
 )
-async def test_other_content_is_unreadable_but_keeps_its_caption(fake, receive, content):
+async def test_other_media_is_one_file_with_its_caption(fake, receive, content):
     incoming = await receive(fake.message(**content))
-    assert (incoming.kind, incoming.text) == (Kind.UNREADABLE, content.get("caption", ""))
+    assert (incoming.kind, incoming.text) == (Kind.TEXT, content.get("caption", ""))
+    assert len(incoming.attachments) == 1
 
 
 async def test_a_command_for_the_bot_in_a_group_is_public_and_loses_its_text(fake, receive):

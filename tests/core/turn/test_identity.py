@@ -13,7 +13,8 @@ from tests.world import AHMED, SALMA
 LOOK_UP = use(call("get_order_status", order_id="1024"))
 
 
-async def test_after_sharing_their_phone_the_question_is_answered_unasked(world):
+@pytest.mark.parametrize("card", ["201000000001", "01000000001"])
+async def test_after_sharing_their_phone_the_question_is_answered_unasked(world, card):
     world.model.script(LOOK_UP, say("دوس على الزرار"), LOOK_UP, say("خرج للتوصيل"))
     someone = await world.customer()
 
@@ -21,12 +22,12 @@ async def test_after_sharing_their_phone_the_question_is_answered_unasked(world)
     assert ask.asks_for_contact
     assert "BST" not in json.dumps(world.model.requests)
 
-    (answer,) = await someone.sends(world.telegram.contact("201000000001", someone.id))
+    (answer,) = await someone.sends(world.telegram.contact(card, someone.id))
     assert answer.text == "خرج للتوصيل" and answer.markup == {"remove_keyboard": True}
     assert "الأوردر 1024 فين؟" in text_of(world.model.requests[-1])
     assert "BST-7731904" in tool_results(world.model.requests[-1])[0]["content"]
 
-    (again,) = await someone.sends(world.telegram.contact("201000000001", someone.id))
+    (again,) = await someone.sends(world.telegram.contact(card, someone.id))
     assert again.text == customer.PHONE_CONFIRMED
 
 
