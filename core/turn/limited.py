@@ -30,7 +30,8 @@ async def answer(turn: Turn, tools: Toolbox, why: Trouble | None) -> Response:
     `why` is None when there is no model to ask.
     """
     context, asked = turn.context, [*turn.asked_before, *turn.messages]
-    text = "\n".join(message.words for message in asked)
+    forwards = (each for message in asked for each in message.citations if each.kind == "forward")
+    text = "\n".join([*(message.words for message in asked), *(each.text for each in forwards)])
     named = mentions.find(text)
     calls = [tool_call("get_order_status", order_id=number) for number in named.orders]
     calls += [
@@ -44,6 +45,8 @@ async def answer(turn: Turn, tools: Toolbox, why: Trouble | None) -> Response:
     ]
     if context.is_staff:
         calls += _staff_calls(text, named.mobiles)
+    elif named.asks_for_orders and not named.orders:
+        calls.append(tool_call("list_my_orders"))
     facts = await _look_up(turn, tools, calls)
     facts += [
         words.WHICH_OF.format(places="، ".join(map(shipping.full_name, match.candidates)))

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from core.egypt import phones, places
-from core.egypt.arabic import visible, western_digits
+from core.egypt.arabic import normalise, visible, western_digits
 
 _MOST_OF_A_KIND = 3
 _LINK = re.compile(r"https?://\S+")
@@ -23,6 +23,23 @@ _AMOUNT = re.compile(
 )
 _BARE_NUMBER = re.compile(rf"(?<![\da-z])(?=[a-z-]*\d{{3}}){_ORDER_NUMBER}", re.IGNORECASE)
 
+# These three read normalised text. "An order" is one to place, so only "my" or "the" counts.
+_MY_ORDER = re.compile(
+    r"\b[وف]?(?:(?:او?ردر|ا?وردر|طلب)(?:ات)?|شحنت|طلبيت|حاجت|حاجات)(?:ي|نا)\b"
+    r"|\b(?:او?ردر|طلب|شحنه|الاو?ردر|الطلب|الشحنه|الحاجه) بتاعت?ي\b"
+    r"|\b(?:(?:order|ordar|awrdar|talab)(?:at)?|sh[ou]?[7h]ne?t|[7h]ag+e?t)(?:i|y|ee)\b"
+    r"|\bmy (?:order|package|parcel|shipment)s?\b|\border b[ei]?ta3[iy]\b"
+)
+_THE_ORDER = re.compile(
+    r"\b[وف]?ال(?:او?ردر|وردر|طلب|طلبيه|شحنه|مندوب)(?:ات)?\b"
+    r"|\b(?:el|al|il|l|the) ?(?:order|ordar|talab|sh[ou]?[7h]na|mando+u?b)\b"
+    r"|^(?:فين او?ردر|او?ردر فين|fe+i?n order|order fe+i?n)$"
+)
+_WHERE = re.compile(
+    r"فين|امتي|وصل|تاخر|اتشحن|مجا[شت]|\b(?:و?لسه|اين|حاله|اخبار|اتابع|تتبع|جاي|جايه|هيجي|هييجي)\b"
+    r"|\b(?:f[ei]+n|fain|[ei]mta|les+a|where|when|status|track|late)\b|w[aeo]?s+[ae]?l|t[a2]+(?:5|kh)"
+)
+
 
 @dataclass(frozen=True)
 class Mentions:
@@ -30,6 +47,7 @@ class Mentions:
     mobiles: list[str]
     amount: str | None
     places: list[places.Match]
+    asks_for_orders: bool  # as in «أوردري فين؟»
 
 
 def find(written: str) -> Mentions:
@@ -47,4 +65,11 @@ def find(written: str) -> Mentions:
         mobiles=mobiles[:_MOST_OF_A_KIND],
         amount=amounts.pop() if len(amounts) == 1 else None,
         places=named_places,
+        asks_for_orders=_asks_for_orders(normalise(text), beside_a_place=bool(named_places)),
     )
+
+
+def _asks_for_orders(said: str, *, beside_a_place: bool) -> bool:
+    """Beside a place, "when does the order arrive" is about shipping."""
+    order = _MY_ORDER.search(said) or (not beside_a_place and _THE_ORDER.search(said))
+    return bool(_MY_ORDER.fullmatch(said) or (order and _WHERE.search(said)))

@@ -61,6 +61,17 @@ async def test_its_buttons_keep_the_ownership_rule(keyless):
     assert len(keyless.cards) == 1
 
 
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+async def test_where_is_my_order_gets_her_orders_once_she_shares_her_phone(keyless):
+    mona = await keyless.customer()
+
+    (ask,) = await mona.says("أوردري فين؟")
+    (answer,) = await mona.sends(keyless.telegram.contact(AHMED, mona.id))
+
+    assert ask.asks_for_contact and "1024" not in ask.text
+    assert all(f"أوردر {number}" in answer.text for number in (1024, 1025, 1026, 1027))
+
+
 async def test_a_named_order_waits_for_the_phone(keyless):
     someone = await keyless.customer()
 

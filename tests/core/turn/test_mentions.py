@@ -23,3 +23,28 @@ from core.turn import mentions
 def test_orders_and_amounts_are_told_apart(text, orders, amount):
     named = mentions.find(text)
     assert (named.orders, named.amount) == (orders, amount)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "أوردري فين؟",
+        "فين الاوردر بتاعي",
+        "طلباتي",
+        "الشحنة لسه موصلتش",
+        "هو المندوب جاي امتى",
+        "طلبي اتأخر ليه",
+        "el order fen",
+        "Where is my order?",
+    ],
+)
+def test_her_orders_are_asked_for_without_a_number(text):
+    assert mentions.find(text).asks_for_orders
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["عايزة أعمل أوردر", "الأوردر بيوصل أسوان امتى؟", "المحل فين؟", "عايزة ألغي طلبي", "شكراً"],
+)
+def test_other_talk_of_orders_is_not_taken_for_that(text):
+    assert not mentions.find(text).asks_for_orders
