@@ -111,7 +111,7 @@ def any_live(tx: Connection, context: Context) -> bool:
 
 
 def unpressed(tx: Connection, context: Context) -> list[str]:
-    """The texts of the person's live confirmations, and of those that this turn is about to show."""
+    """The texts of the person's live confirmations, and of those that this turn will show."""
     drafts = _theirs(context, "draft").filter_by(shown_in_turn=context.turn_id)
     return [row.text for query in (drafts, _live(context)) for row in tx.execute(query)]
 

@@ -90,12 +90,12 @@ def in_digits(text: str) -> str:
 
 
 def _parts(text: str) -> Iterator[_Part]:
-    end = None
+    end = 0
     for token in _WORD.finditer(text):
         for prefix in (each for each in _PREFIXES if token[0].startswith(each)):
             word, start = token[0].removeprefix(prefix), token.start() + len(prefix)
             if (value := _value(word)) is not None:
-                joined = end is not None and start - end < 6 and _JOINED.fullmatch(text, end, start)
+                joined = _JOINED.fullmatch(text, end, start) if end else None
                 joint = (joined[1] or "") if joined else None
                 leads_tens = value < 10 and bool(_TENS_NEXT.match(text, token.end()))
                 # «زيرو مية» opens a phone, and is whole.
@@ -133,7 +133,7 @@ def _numbers(text: str) -> Iterator[tuple[list[_Part], str]]:
 def _grown(total: Decimal, last: _Part, part: _Part) -> Decimal | None:
     """The number with one more part, if that part can belong to it."""
     value, in_english = part.value, part.word.isascii() and part.word.isalpha()
-    if part.joint is None or (not last.word.isalpha() and (value, part.joint) != (1000, "")):
+    if part.joint is None or (not last.word.isalpha() and (value != 1000 or part.joint)):
         return None
     # «ميتين خمسة وسبعين» drops its first و.
     if part.joint == "" and not (part.leads_tens and last.value >= 100):

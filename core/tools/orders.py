@@ -45,9 +45,9 @@ async def get_order_status(context: Context, order_id: OrderId) -> Json:
     """Look up one order by its number, or its tracking or confirmation number. Call it whenever
     someone asks about an order, even one discussed before. It returns the status, items, total,
     any discount, the `deposit` already paid, the `cash_due` on delivery, address, courier, tracking
-    number, dates and any requests made to staff. Amounts are in Egyptian pounds, and `goods_total`
-    is after the discount. A fact that is left out is not known, so never work out what is due
-    yourself. With `last_updated` the order may have moved since, so say when that was."""
+    number, dates and any requests made to staff, in Egyptian pounds and with `goods_total` after
+    the discount. A fact that is left out is not known, so never work out what is due yourself,
+    and with `last_updated` the order may have moved since, so say when that was."""
 
     def look_up(tx: Connection) -> Json:
         order = _referred_to(tx, context, order_id) or visible_order(tx, context, order_id)

@@ -19,7 +19,10 @@ _NUMBERING = re.compile(r"\n ?\d\d?[.)-] ")
 _QUANTITY = re.compile(r"(?<![\d.])\d{1,3}(?![\d%]|\.\d| %)")
 _TWO = re.compile(r"(?<!\w)(?!فيتامين|الفيتامين)\w{3,}ين\b|\b(?:both|pair|couple|[ei]tn[ei]+n)\b")
 
-_FILLER = r"(?:[ :(]|\b(?:ب|ال|هو|كده|كلهم?|حوالي|بس|[لع]\w*ك[ي]?|of|is|be|to|just|only|about)\b)*$"
+_FILLER = (
+    r"(?:[ :(]|\b(?:ب|ال|هو|كده|كلهم?|حوالي|بس|[لعم]\w*كي?|للمندوب|كاش|عند الاستلام"
+    r"|of|is|w(?:ill|ould)|be|to|just|only|about)\b)*$"
+)
 _TOTAL = (
     r"اجمالي|مجموع|توتال|حساب|المطلوب|\b[وف]?(?:الكل|كله|كلهم)\b|مع بعض|علي بعض|سوا\b"
     r"|total|altogether|together|in all|egmal"
@@ -31,50 +34,61 @@ class Cue(Enum):
 
     TOTAL = re.compile(_TOTAL)
     RESULT = re.compile(
-        rf"(?:(?:{_TOTAL})\w*(?: [^\W\d]+){{0,3}}|[=→]|يعني|[يت]بق[يو]ا?|[يت]طلع\w*|[يت]عمل\w*|هتدفع\w*"
-        r"|(?:بعد ال(?:خصم|كود)|بالشحن|(?:شامل|مع) الشحن)|comes?|makes?|that.s|you(?:.ll| will)? pay"
-        rf"|after (?:the )?discount|with (?:shipping|delivery)|yeb2a|ya.ni){_FILLER}"
+        rf"(?:(?:{_TOTAL})\w*(?: [^\W\d]+){{0,3}}|[=→←⬅➡]|يعني|[يت]بق[يو]ا?|[يت](?:طلع|عمل)\w*"
+        r"|هتدفع\w*|توصلك|بعد ال(?:خصم|كود)|بالشحن|(?:شامل|مع) الشحن"
+        r"|comes?|makes?|that.s|works out|bring\w* it|you(?:.ll| will|.d)? pay|[yt]eb2a|ya.ni"
+        rf"|after (?:the )?discount|with (?:shipping|delivery)){_FILLER}"
     )
     REST = re.compile(
         r"(?:باقي|متبقي|فرق|فاضل|ناقص[كل]|[يت]تبقي|[يت]فضل|وفر[تي]|توفر|[يت]رجع ?ل"
-        rf"|change|remaining|difference|balance|sav(?:e|ing))\w*"
+        r"|تسترد|change|remaining|leav(?:es|ing)|difference|balance|sav(?:e|ing)|refund"
+        r"|fadel|ba2[iy])\w*"
         rf"(?: (?:من|from)[^¦]{{0,9}}¦)?{_FILLER}"
     )
-    CHANGE = re.compile(r"باقي|فكه|[يت]رجع ?ل|[يت]فضل|change")
+    CHANGE = re.compile(r"باقي|تبقي ?[لم]|متبقي|فكه|[يت]رجع ?ل|[يت]فضل|change|remain|leav")
+    SAVING = re.compile(r"وفر|توفير|\bsav[ei]")
     DIFFERENCE = re.compile(
         r"باقي|تبقي|فرق|فاضل|ناقص|فضل|وفر|توفير|رجع|ستر[دج]|فكه|زود|زياد|زيد|ضيف|ضفت|كمان|كمل|محتاج"
         r"|اغلي|ارخص|اقل|اكتر|اعلي|خصم|نزل|استلام|مندوب|change|remain|left|differen|balance|sav[ei]"
         r"|short|more|less|away|another|\badd|extra|cheaper|back|refund|\boff\b|rest\b|\bdue|\bowe"
-        r"|discount|over\b|under\b|on delivery|ba2i|ba2y|fadel"
+        r"|discount|over\b|under\b|on delivery|leav|need|ba2[iy]|fadel|na2e?s|far2|rag+a3|zaw+ed"
     )
     FEE = re.compile(r"شحن|توصيل|تغليف|رسوم|shipping|delivery|wrap|\bfee|sha.n")
     WITH_FEE = re.compile(
-        r"(?:بال|(?:مع|شامل\w*|بعد|زائد|\+) (?:مصاريف )?ال)(?:شحن|توصيل)|واصل|delivered"
+        r"(?:بال|(?:مع|شامل\w*|بعد|زائد|\+) (?:مصاريف )?ال)(?:شحن|توصيل)|واصل|توصلك|delivered"
         r"|(?:with|including|incl|plus) (?:the )?(?:shipping|delivery)|bel sha.n"
     )
     NO_FEE = re.compile(
         r"مجان|ببلاش|علينا|(?:قبل|غير|بدون) (?:ال)?(?:شحن|توصيل)|المنتجات|الحاج|free|subtotal"
         r"|(?:before|without|excluding) (?:shipping|delivery)|items|goods"
     )
-    FREE = re.compile(r"مجان|ببلاش|علينا|free|فري\b|magg?an|balash")
-    DISCOUNT = re.compile(r"خصم|كود|كوبون|تخفيض|استخدم|discount|code|coupon|\boff\b|5asm|khasm")
+    FREE = re.compile(r"مجان|ببلاش|علينا|free|\bفري\b|magg?an|balash")
+    DISCOUNT = re.compile(
+        r"خصم|كود|كوبون|تخفيض|استخدم|discount|deduct|code|coupon|\boff\b|5asm|khasm"
+    )
     DEPOSIT = re.compile(r"عربون|مقدم|دفعت|مدفوع|حولت|اتدفع|deposit|paid|upfront|advance")
     REMOVED = re.compile(
         r"شيل|شلت|شلنا|(?:من غير|بدون) (?!ال(?:شحن|خصم))|رجع|لغي|remov|without|drop|return|-"
+    )
+    ALTERED = re.compile(
+        r"شيل|شلت|شلنا|غير|بدون|لغي|بدل|زود|زياد|زيد|ضيف|ضف[تن]|اضاف|جديد"
+        r"|remov|without|drop|\badd|instead|new|swap|chang"
     )
     MINUS = re.compile(r"(?:^ *-|ناقص\b|minus|\bless)(?: ?[^\W\d]+){0,2} *$")
     INSTEAD = re.compile(
         rf"(?:بدل(?:ا? من| ما)?|كان\w*(?: سعر\w+)?|instead of|was|down from){_FILLER}"
     )
     ASIDE = re.compile(
-        r"(?:فوق|[يت]?عد[يت]\w*|[يت]?وصل\w*|من(?: اول)?|عن|لحد|حدود|الادني|معاك\w*|ميزاني\w+|ورقه|\bلل?"
-        rf"|over|above|from|than|under|reach\w*|minimum|budget|have|your){_FILLER}"
+        r"(?:فوق|[يت]?عد[يت]\w*|[يت]?وصل\w*|من(?: اول)?|عن|لحد|حدود|الادني|معاك\w*|ميزاني\w+|ورقه"
+        rf"|\bلل?|over|above|from|than|under|reach\w*|minimum|budget|have|your){_FILLER}"
     )
     OFFER = re.compile(r"عرض|باكدج|offer|bundle|deal|sale")
     EACH = re.compile(r"واحد|القطعه|للقطعه|\bكل |each|\bper\b|apiece")
     OR = re.compile(r"\b(?:او|ولا|or)\b")
     NEW_CASE = re.compile(r"\b(?:و?لو|اما|if|while|whereas)\b")
+    SECOND = re.compile(r"التاني|second")
     HALF = re.compile(r"\b\w{0,3}نص(?:ف|ه|هم)?\b|half")
+    QUARTER = re.compile(r"\b(?:ال)?ربع\b|quarter")
 
     def within(self, text: str) -> bool:
         return bool(self.value.search(text))
@@ -113,9 +127,10 @@ class Amount:
     def opens_a_sentence(self) -> bool:
         return bool(_SENTENCE_END.search(self.lead))
 
-    @property
-    def ends_a_line(self) -> bool:
-        return "\n" in self.trail or bool(_SENTENCE_END.search(self.trail))
+    @cached_property
+    def counts(self) -> set[Decimal]:
+        """The quantities beside it, or else earlier in its clause, as in «2 بـ 130 للواحد: 260»."""
+        return quantities(self.clause) or quantities(_CLAUSE_END.split(self.opening)[-1])
 
     @property
     def is_a_result(self) -> bool:
@@ -125,6 +140,10 @@ class Amount:
     @property
     def is_an_operand(self) -> bool:
         return bool(re.match(r"[^\n،,.=]{0,15}[+×÷]| *(?:-|ناقص|minus) *$", self.trail))
+
+    @property
+    def may_lack_the_fee(self) -> bool:
+        return Cue.NO_FEE.within(self.label + self.trail[:40]) or Cue.FREE.within(self.sentence)
 
     @property
     def is_a_charge(self) -> bool:
@@ -161,6 +180,7 @@ def plain(text: str) -> str:
 
 def quantities(text: str) -> set[Decimal]:
     """The first few numbers in an amount's text that a price might be multiplied by."""
+    text = re.sub(r"دسته|dozen", "12", re.sub(r"نص دسته|half a dozen", "6", text))
     counts = [*_QUANTITY.findall(text), *(["2"] if _TWO.search(text) else [])]
     return {Decimal(count) for count in counts[:4] if int(count) > 1}
 

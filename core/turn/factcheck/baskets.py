@@ -12,6 +12,7 @@ from core.egypt.arabic import normalise
 
 MOST_SUMS = 100  # with more readings than this, a match would prove nothing
 _LATEST = 60
+_LATEST_UNNAMED = 10
 _ZERO = Decimal()
 _AFFIXES = re.compile(r"^[وف]?(?:بال|ال|لل)|^و(?=...)|(?:تين|ين|ات|ه|s)$")
 _ABOUT_ORDERS = re.compile(r"وردر|طلب|order|مجموع|total", re.IGNORECASE)
@@ -41,6 +42,11 @@ class Shelf:
         closest = [p for words, p in groups.items() if not any(words < other for other in groups)]
         return _together(closest, quantities)
 
+    def any_one(self, quantities: Collection[Decimal]) -> set[Decimal]:
+        """Several of one thing, for a name in another language than the store's."""
+        prices = set().union(*list(self.things.values())[-_LATEST_UNNAMED:])
+        return {price * n for price in prices for n in quantities}
+
     def searched(self, quantities: Collection[Decimal]) -> set[Decimal]:
         """The model searches for each thing that is wanted, in whatever language it was named."""
         return _together(self.best_hits[-8:], quantities)
@@ -67,12 +73,11 @@ def sums(
 
 
 def _together(things: list[set[Decimal]], quantities: Collection[Decimal]) -> set[Decimal]:
-    return sums({price * n for price in each for n in (1, *quantities)} for each in things) - {
-        _ZERO
-    }
+    counts = {Decimal(1), *quantities}
+    return sums({price * n for price in each for n in counts} for each in things) - {_ZERO}
 
 
 def _stems(text: str) -> list[str]:
-    """Alike for «جاكيت», «الجاكت» and «جاكتين»."""
+    """Alike for «جاكيت» and «الجاكتين», and for «محفظة» and «محافظ»."""
     stems = (_AFFIXES.sub("", word) for word in normalise(text).split() if word.isalpha())
-    return [stem.replace("ي", "") for stem in stems if len(stem) > 2]
+    return [stem[0] + re.sub("[اوي]", "", stem[1:]) for stem in stems if len(stem) > 2]

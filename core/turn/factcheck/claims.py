@@ -8,18 +8,23 @@ from core.egypt.arabic import normalise, western_digits
 _THING = r"(?:ال)?(?:الغاء|تغيير|تعديل|تحديث|استرجاع|ارجاع|استبدال|مرتجع|تنفيذ)"
 _REQUEST = rf"(?:طلب (?:{_THING}|حضرتك لل)|طلبك لل|الطلب لل|(?:ال)?مرتجع)"
 _DONE_IN_ENGLISH = r"(?:cancell?ed|changed|updated|refunded|submitted|processed|filed|switched)"
-# In `normalise`'s spelling. «لغيت» after a word such as «لو» is the customer's doing, and is let by.
+# In `normalise`'s spelling. «لغيت» after a word such as «لو» is the customer's doing.
 _DONE = re.compile(
     rf"\b[وف]?(?:تمت? (?:عمليه )?(?:{_THING}|(?:تسجيل|ارسال|تقديم|رفع|عمل) (?:{_REQUEST}|طلبك))\w*"
     r"|(?:ا?لغي|كنسل|غير|عدل|حدث|بدل)(?:ت|نا)(?:ه|ها|هو|و)?(?:ل?كي?)?(?! راي)"
-    r"|(?<!شحن )(?<!سعر )(?<!جمالي )ات(?:لغ[يتا]|كنسل|غير|عدل|حدث|بدل)ت?|(?:بقي|اصبح|دلوقتي|خلاص) ملغي"
+    r"|(?<!شحن )(?<!سعر )(?<!جمالي )ات(?:لغ[يتا]|كنسل|غير|عدل|حدث|بدل)ت?"
+    r"|(?:بقي|اصبح|دلوقتي|خلاص) ملغي"
     r"|(?:الاوردر|اوردرك|طلبك|\d+) ملغي|(?:العنوان|عنوانك) (?:الجديد )?(?:بقي|اتسجل)"
-    rf"|(?:سجل|بع|بعت|رفع|قدم|عمل)(?:ت|نا)(?: ?لكي?)? {_REQUEST}\w*|{_REQUEST}\w* ات(?:سجل|بعت|عمل|قدم)"
-    rf"|(?:i|we)(?: ve| have)?(?: just| now| already| successfully| gone ahead and)* {_DONE_IN_ENGLISH}"
-    rf"|(?:(?:has|have|s) (?:now |already )?been|is|was|s)(?: now| successfully)* {_DONE_IN_ENGLISH}"
+    rf"|(?:سجل|بع|بعت|رفع|قدم|عمل)(?:ت|نا)(?: ?لكي?)? {_REQUEST}\w*"
+    rf"|{_REQUEST}\w* ات(?:سجل|بعت|عمل|قدم)"
+    rf"|(?:i|we)(?: ve| have)?(?: just| now| already| successfully| gone ahead and)*"
+    rf" {_DONE_IN_ENGLISH}"
+    rf"|(?:(?:has|have|s) (?:now |already )?been|is|was|s)(?: now| successfully)*"
+    rf" {_DONE_IN_ENGLISH}"
     rf"|^(?:(?:your )?(?:order|address|return) (?:\d+ )?)?{_DONE_IN_ENGLISH}(?: successfully)?$"
     r"|(?:cancell?ation|return|change) (?:is|has been) (?:complete|done|confirmed)d?"
-    r"|(?:i|we)(?: ve| have)? (?:sent|placed|created|opened) (?:your|the|a) (?:\w+ )?(?:request|return)"
+    r"|(?:i|we)(?: ve| have)? (?:sent|placed|created|opened)"
+    r" (?:your|the|a) (?:\w+ )?(?:request|return)"
     r"|^(?:all |it s )?done$|^تم$|تم بنجاح|l[ae]gh[ae]+y?t\w*|[ei]tla(?:gh|8)a)\b"
 )
 _NOT_YET = re.compile(

@@ -58,7 +58,7 @@ _CURRENCY = (
     r"|egp|l\.?e\b(?! ?\d)|e£|£e|(?:egyptian )?pounds?|g[ei]+n[ei]+h?"
 )
 _FOREIGN = r"(?<!e)£(?!e)|[$€]|\b(?:usd|eur|gbp|sar|aed)(?![a-z])"
-_FOREIGN_BEFORE = _pattern(rf"(?:{_FOREIGN}) ?$")
+_FOREIGN_BEFORE = _pattern(rf"(?:{_FOREIGN}) ?\Z")
 _FOREIGN_AFTER = _pattern(
     rf" ?(?:(?:{_FOREIGN})(?! ?\d)|دولار|يورو|ريال|درهم|دينار|جني[هة] [اإ]سترليني"
     r"|(?:us )?dollar|euro|riyal|dirham|british pound|pounds? sterling)"
@@ -74,7 +74,9 @@ _CODE = _pattern(
     r"|(?<![a-z\d])(?!(?:egp|le|b|be)-?\d)[a-z]{1,6}[_-]?\d{3,}[a-z\d]*(?:-[a-z\d]+)*"
     r"|(?<![a-z\d])\d{3,}-[a-z](?![a-z])"
     r"|(?<![a-z\d])(?:[a-z]{4,12}\d{2,4}|(?-i:[A-Z]{1,3}\d\d-\d{1,3}))(?![a-z\d])"
+    r"|(?<![a-z\d])(?!egp|spf|xxl)(?-i:[A-Z]{3}\d\d)(?![a-z\d])"
 )
+_COUPON = _pattern(r"[a-z]+\d\d")
 _NUMBER = re.compile(r"\d{1,3}(?:[,،]\d{3})+(?:\.\d\d?)?(?!\d)|\d+(?:\.\d+|,\d\d?(?!\d))?")
 
 # In "45 to 60 pounds" and "3-5 days", the last word speaks for both numbers.
@@ -85,13 +87,13 @@ _PIECES_AFTER = _pattern(r" ?(?:قطع|[أا]زواج|حت[ةهت]|علب|عبو
 _COUNT_AFTER = _pattern(
     rf"{_RANGE}(?:°|يوم|[أا]يام|ساع[ةها]|دقيق|دقاي|ثاني|ثواني|[أا]سبوع|[أا]سابيع|شهر|شهور|سن[ةهي]"
     r"|مل\b|مللي|لتر|جم\b|وا[تط]\b|ml\b|gm?\b|مرات"
-    r"|سم\b|سنتي|متر|كيلو|كجم|جرام|درج[ةه]|شارع|ش\b|محافظ|الصبح|بالليل|صباح|مساء"
+    r"|سم\b|سنتي|متر|كيلو|كجم|جرام|درج[ةه]|شارع|ش\b|محافظ[ةها]|الصبح|بالليل|صباح|مساء"
     r"|(?:business |working )?(?:day|hour|minute|week|month|year)"
     r"|ay+am|yo+u?m|sa3a|[ap]m\b|cm\b|kg\b)"
 )
-_CURRENCY_BEFORE = _pattern(r"(?:egp|\b(?-i:L\.?E)\.?|e£|£e) ?$")
+_CURRENCY_BEFORE = _pattern(r"(?:egp|\b(?-i:L\.?E)\.?|e£|£e) ?\Z")
 _ORDER_BEFORE = _pattern(
-    r"(?:#|(?:[أا]وردر\w*|طلب\w*|\borders?) (?:رقمه?|نمرة|no\.?|number|id)|رقم \w+|رقمه?)[ :]*$"
+    r"(?:#|(?:[أا]وردر\w*|طلب\w*|\borders?) (?:رقمه?|نمرة|no\.?|number|id)|رقم \w+|رقمه?)[ :]*\Z"
 )
 _NAMES_AN_ORDER = _pattern(r"(?:[أا]وردر\w*|طلب[ك]?|\border)(?: بتاع\w+| bta3\w+)? $")
 _COUNT_BEFORE = _pattern(
@@ -101,7 +103,7 @@ _COUNT_BEFORE = _pattern(
 _PRICE_BEFORE = _pattern(
     r"(?:(?:شحن|سعر|تمن|ثمن|رسوم|مصاريف|خصم|عربون|[إا]جمالي|تدفع"
     r"|sha7n|fee|price|cost|total|shipping|amount)\w*|\bب)"
-    r"(?: is)?[ :]*$"
+    r"(?: is)?[ :]*\Z"
 )
 _FEE_FOR_A_PLACE = _pattern(r"شحن ل\w+ $")
 # Franco spells some letters with digits, as in 7adretak and sa3a.
@@ -127,7 +129,9 @@ def find(text: str) -> Iterator[Figure]:
     text = _PHONE.sub(" ¦ ", text)
     for code in _CODE.findall(text):
         yield Figure(Sort.CODE, re.sub("[_-]", "", code).upper(), code)
-    yield from _numbers(_FRANCO_DIGIT.sub("a", _CODE.sub(" ¦ ", text)))
+    # Where a coupon stood, the working still needs to see that one was used.
+    text = _CODE.sub(lambda code: " coupon " if _COUPON.fullmatch(code[0]) else " ¦ ", text)
+    yield from _numbers(_FRANCO_DIGIT.sub("a", text))
 
 
 def _numbers(text: str) -> Iterator[Figure]:

@@ -19,16 +19,19 @@ _UNCHECKED = (Sort.SMALL, Sort.PIECES, Sort.MEASURE)
 _NOT_MONEY = ("quantity", "stock", "id", "case", "cancelled", "days")
 # A tool works these out from the model's own subtotal, so they are as good as that subtotal.
 _DERIVED = ("total_with_shipping", "left_for_free_shipping")
-_TOTALS = ("total", "goods_total", "goods", "cash_due", "discount", *_DERIVED)
+_FINAL = ("total", "cash_due", "total_with_shipping")
+_TOTALS = (*_FINAL, "goods_total", "discount", "left_for_free_shipping")
 _DATES = ("placed", "expected", "expected_text", "delivered", "days")
 _NAMES = ("name", "product", "variant", "address", "sku")  # their numbers are never prices
 _COULD_HOLD_A_FIGURE = re.compile(r"[\d.@]|جني")
+_DEDUCTED = re.compile(r"(?:خصم|عربون|مقدم|discount|deposit)\D{0,12}$")
 _DESCRIPTIONS = ("description", "details")  # a bare number in them is a size
 
 
 class Bill(NamedTuple):
     """Amounts that a tool gave together, such as one order's."""
 
+    final: set[Decimal]  # with shipping
     totals: set[Decimal]
     amounts: set[Decimal]
 
@@ -45,6 +48,7 @@ class Known:
     # The lists are oldest first.
     fees: list[Decimal] = field(default_factory=list)
     thresholds: list[Decimal] = field(default_factory=list)  # of free shipping
+    deductions: list[Decimal] = field(default_factory=list)  # discounts and deposits
     said: list[Decimal] = field(default_factory=list)  # by the customer
     messages: list[str] = field(default_factory=list)  # the customer's
     bills: list[Bill] = field(default_factory=list)
@@ -87,6 +91,7 @@ class Known:
             if sort == Sort.MONEY or (sort == Sort.BARE and (bare_is_money or is_offer)):
                 found.append(value)
                 self.offers.update([value] if is_offer else [])
+                self.deductions += [value] if _DEDUCTED.search(before[-30:]) else []
         self.amounts.update(found)
         return found
 
@@ -116,26 +121,23 @@ class Known:
             elif (number := _number(value)) is None:
                 continue
             elif name in _DERIVED and unsure:
-                subtotal = (f.value for _, v in unsure for f in figures.find(str(v)))
-                self.subtotals |= {number: v for v in subtotal if isinstance(v, Decimal)}
+                self.subtotals[number] = _number(call["input"].get("order_total")) or Decimal()
             else:
                 self.exact.add(number)
                 self.amounts.update([] if name in _NOT_MONEY else [number])
                 self.fees += [number] if name in ("fee", "shipping") and number else []
+                self.deductions += [number] if name in ("discount", "deposit") else []
                 self.thresholds += [number] if name == "free_from" else []
-        for at, record in enumerate(
-            r for r in _records(result) if r.keys() & {*_NAMES[:2], *_TOTALS}
-        ):
+        priced = (r for r in _records(result) if r.keys() & {"name", "product", *_TOTALS})
+        for at, record in enumerate(priced):
             self._read_record(record, is_first=at == 0)
 
     def _read_string(self, name: str, text: str) -> None:
         if name in ("order_id", "tracking") and text.isdecimal():
             self.identifiers.add(Decimal(text))
             self.exact.add(figures.phone_digits(text))
-        elif name != "text" and not _COULD_HOLD_A_FIGURE.search(
-            text
-        ):  # only prose has number words
-            return
+        elif name != "text" and not _COULD_HOLD_A_FIGURE.search(text):
+            return  # only prose has number words
         elif name in _NAMES:
             found = list(figures.find(text))
             self.exact.update(figure.value for figure in found)
@@ -154,11 +156,15 @@ class Known:
             if price and quantity:
                 lines.add(price * quantity)
                 self.shelf.add(str(part.get("product", "")), {price})
+            # Variants may share either one, and it then stands on the product.
+            price, was = price or _number(record.get("price")), was or _number(record.get("was"))
             if price and was:
                 self.sales[price] = was
+        if (goods := _number(record.get("goods_total"))) and "discount" in record:
+            lines.add(goods + (_number(record["discount"]) or 0))
         self.amounts |= lines
         if totals := _numbers(record, _TOTALS):
-            self.bills.append(Bill(totals, _numbers(record) | lines))
+            self.bills.append(Bill(_numbers(record, _FINAL), totals, _numbers(record) | lines))
             if "order_id" in record and (total := _number(record.get("total"))):
                 due = _number(record.get("cash_due")) or Decimal()
                 self.shelf.orders[str(record["order_id"])] = total, due

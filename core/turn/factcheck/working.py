@@ -2,18 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import permutations
 
-from core.turn.factcheck import amounts, equations, figures
+from core.turn.factcheck import amounts, asides, equations, figures, totals
 from core.turn.factcheck.amounts import Amount, Cue
 from core.turn.factcheck.figures import Figure, Sort
 from core.turn.factcheck.known import Known
 from core.turn.factcheck.tally import Tally, rounded
 
 MOST_AMOUNTS = 100  # past these, each amount needs a source of its own
-_MOST_LOOKS_AHEAD = 6
+_MOST_LOOKS_AHEAD = 12
 _LONGEST_BREAKDOWN = 25
 _EQUALS = re.compile(r"(?:=|يساوي|equals)[^\d=+×]{0,25}$")
 _CLAUSE_END = re.compile(r"[\n،,؛;!?؟=]|\.(?!\d)|يعني|يبقي")
@@ -41,7 +41,6 @@ class _Working:
     tally: Tally
     looks_ahead: int = _MOST_LOOKS_AHEAD
     text: str = ""  # of the reply so far
-    results: set[Decimal] = field(default_factory=set)
 
     def follow(self, every: list[Amount]) -> Iterator[str]:
         """The amounts that fail."""
@@ -49,7 +48,7 @@ class _Working:
         while at < len(every):
             amount, following = every[at], every[at + 1 :]
             has_source = self._has_source(amount)
-            is_announced = _announces_its_parts(amount)
+            is_announced = self._announces_its_parts(amount, following)
             is_right = not is_announced and self._take(amount, following)
             parts = 0 if is_right else self._breakdown(amount, following)
             if is_announced and parts == 0:
@@ -63,41 +62,45 @@ class _Working:
         equation = self._equation(amount, following)
         has_source = self._has_source(amount)
         is_claimed = equation is not None or self._is_claimed(amount)
-        start = tally.start_of(amount)
+        start = totals.start_of(tally, amount)
+        ahead = {each.value for each in following[:2]} & tally.known.amounts
         self.text += f"{amount.lead}{value}"
         if start is not None and has_source and not amount.is_a_result:
             # A subtotal, or a price that happens to equal one.
             tally.add(amount, optional=value not in tally.known.shelf.named(amount.label, ()))
             return True
+        if start is not None and Cue.SECOND.within(amount.label) and not amount.is_a_result:
+            tally.add(amount)  # «التانية بنص التمن» comes on top of the first
         elif start is not None:
             tally.close(start, amount)
         elif equation is not None:
             if value not in rounded(abs(equation)):
                 return False
-            if "%" in amount.lead and value in tally.beside(amount):
+            if "%" in amount.lead and value in asides.possible(tally, amount):
                 tally.add_aside(amount)
             else:
-                tally.terms[:] = [term.optional() for term in tally.terms]
-                tally.close(len(tally.terms), amount)
+                tally.restart(amount)
         elif has_source and not is_claimed:
-            tally.add(amount, optional=value in self.results)
+            tally.add(amount, optional=value in tally.results)
             return True
-        elif value in tally.unshown(amount):
+        elif value in totals.unshown(tally, amount):
             tally.add(amount, optional=Cue.TOTAL.within(amount.label) and bool(tally.terms))
-        elif value in self._with_marks(following).beside(amount):
+        elif value in totals.altered(tally, amount):
+            tally.restart(amount)
+        elif value in asides.possible(tally, amount, ahead):
             tally.add_aside(amount)
         else:
             return False
-        self.results.add(value)
+        tally.results.add(value)
         return True
 
     def _has_source(self, amount: Amount) -> bool:
-        known = self.tally.known
-        if amount.value in self.results or known.holds(amount.figure._replace(sort=Sort.MONEY)):
+        tally, known = self.tally, self.tally.known
+        if amount.value in tally.results or known.holds(amount.figure._replace(sort=Sort.MONEY)):
             return True
         if (subtotal := known.subtotals.get(amount.value)) is None:
             return amount.figure.sort == Sort.BARE and known.holds(amount.figure)
-        goods = self.tally.subtotals(amount)
+        goods = totals.subtotals(tally, amount)
         goods |= {g * (1 - percent / 100) for g in goods for percent in sorted(known.percents)[:4]}
         return subtotal in {*goods, *self.tally.shown, *known.amounts}
 
@@ -105,8 +108,11 @@ class _Working:
         """Whether the reply gives it as the result of its working, so a source isn't enough."""
         tally, value, clause = self.tally, amount.value, amount.clause
         is_outgrown = any(term.value == value for term in tally.sure_terms[:-1])
+        is_new = (is_outgrown and Cue.TOTAL.within(amount.label)) or (
+            Cue.REST.within(amount.label) and value not in tally.shown[-1:]
+        )
         is_something_else = (
-            (value in self.results and not (is_outgrown and Cue.TOTAL.within(amount.label)))
+            (value in tally.results and not is_new)
             or amount.is_an_operand
             or tally.known.sales.get(value) in tally.shown[-1:]
             or (value in tally.known.offers and len(tally.sure_terms) < 3)
@@ -119,16 +125,23 @@ class _Working:
             return False
         bills = [bill for bill in tally.known.bills if value in bill.totals]
         if Cue.REST.within(amount.opening):
+            if tally.terms and min((last := tally.terms[-1]).parts) < 0:
+                bills = [b for b in bills if last.value in b.amounts and value in b.final]
+                bills = [] if value in tally.shown else bills
             return not bills and len({*tally.shown, *tally.known.said[-1:]}) > 1
         if not amount.is_a_result:
             return False
         terms = tally.sure_terms
+        if any(term.fee for term in terms) and not Cue.NO_FEE.within(clause):
+            bills = [bill for bill in bills if value in bill.final]
         if bills:  # a tool's total may come with only some of its parts, or after another's
             if re.search(r"\d{4}", amount.lead):
                 return False
             return all(sum(t.value not in bill.amounts for t in terms) > 1 for bill in bills)
-        is_scaled = Cue.DISCOUNT.within(self.text[-200:] + amount.lead) or amounts.quantities(
-            amount.lead
+        is_scaled = (
+            Cue.DISCOUNT.within(self.text[-200:] + amount.lead)
+            or Cue.EACH.within(amount.tail)
+            or amounts.quantities(amount.lead)
         )
         return len(terms) > 1 or any(is_scaled or term.parts != {term.value} for term in terms)
 
@@ -168,29 +181,29 @@ class _Working:
         if not (following and self.looks_ahead):
             return 0
         self.looks_ahead -= 1
-        inner = _Working(replace(tally, terms=[], shown=[*tally.shown]), 0, "", {*self.results})
+        inner = _Working(
+            replace(tally, terms=[], shown=[*tally.shown], results={*tally.results}), 0
+        )
         for count, part in enumerate(following[:_LONGEST_BREAKDOWN], 1):
             if (count > 1 and part.opens_a_sentence) or not inner._take(part, following[count:]):
                 break
             may_end = count == len(following) or re.search(r"[\n.!?؟)،,]", part.trail)
-            if may_end and inner.tally.start_of(amount) == 0:
+            if Cue.WITH_FEE.within(amount.clause) and count < len(following):
+                may_end = may_end and not following[count].is_a_charge
+            if may_end and totals.start_of(inner.tally, amount) == 0:
                 tally.terms[:] = [] if Cue.TOTAL.within(amount.label) else tally.terms
                 tally.shown[:] = inner.tally.shown
                 tally.close(len(tally.terms), amount)
-                self.results |= {*inner.results, amount.value}
+                tally.results |= {*inner.tally.results, amount.value}
                 return count
         is_a_tool_s = any(amount.value in bill.totals for bill in known.bills)
         is_only_working = len(inner.tally.sure_terms) > 1 and not tally.terms
         return None if is_only_working and not is_a_tool_s else 0
 
-    def _with_marks(self, following: list[Amount]) -> Tally:
-        """«فاضل 390 وتوصلي لـ 1000» names the mark after the difference."""
-        marks = [each.value for each in following[:2] if each.value in self.tally.known.amounts]
-        return replace(self.tally, shown=[*self.tally.shown, *marks])
-
-
-def _announces_its_parts(amount: Amount) -> bool:
-    return amount.is_a_result and bool(re.match(r"[^\d\n،,.]{0,20}[:(]", amount.trail))
+    def _announces_its_parts(self, amount: Amount, following: list[Amount]) -> bool:
+        if re.match(r" *\(", amount.trail) and self._equation(amount, following) is not None:
+            return True
+        return amount.is_a_result and bool(re.match(r"[^\d\n،,.]{0,20}[:(]", amount.trail))
 
 
 def _is_amount(figure: Figure, known: Known) -> bool:
@@ -219,5 +232,5 @@ def _percents(shown: list[Decimal], known: Known) -> set[Decimal]:
     pairs = [*permutations(shown[:4], 2), *known.sales.items()]
     shares = {part / whole * 100 for part, whole in pairs if part < whole}
     return {100 - percent for percent in known.percents}.union(
-        *(rounded(100 - share) for share in shares)
+        shares, *(rounded(100 - share) for share in shares)
     )

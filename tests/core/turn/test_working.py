@@ -49,7 +49,7 @@ SHOP = [
     shipping(fee=90),
     shipping(),
 ]
-# On each line her message, a bar and the reply, whose braces hold the right result, then wrong ones.
+# On each line her message, a bar and the reply. Its braces hold the right result, then wrong ones.
 CASES = Path(__file__).with_name("working.txt").read_text("utf-8")
 
 
