@@ -40,16 +40,18 @@ class Cue(Enum):
         rf"|after (?:the )?discount|with (?:shipping|delivery)){_FILLER}"
     )
     REST = re.compile(
-        r"(?:باقي|متبقي|فرق|فاضل|ناقص[كل]|[يت]تبقي|[يت]فضل|وفر[تي]|توفر|[يت]رجع ?ل"
+        r"(?:باقي(?!ي?ن)|متبقي|فرق|فاضل|ناقص[كل]|[يت]تبقي|[يت]فضل|وفر[تي]|توفي?ر|[يت]رجع ?ل"
         r"|تسترد|change|remaining|leav(?:es|ing)|difference|balance|sav(?:e|ing)|refund"
         r"|fadel|ba2[iy])\w*"
         rf"(?: (?:من|from)[^¦]{{0,9}}¦)?{_FILLER}"
     )
     CHANGE = re.compile(r"باقي|تبقي ?[لم]|متبقي|فكه|[يت]رجع ?ل|[يت]فضل|change|remain|leav")
+    GAP = re.compile(r"فرق|اغلي|ارخص|differen|cheaper|more|far2")
     SAVING = re.compile(r"وفر|توفير|\bsav[ei]")
     DIFFERENCE = re.compile(
         r"باقي|تبقي|فرق|فاضل|ناقص|فضل|وفر|توفير|رجع|ستر[دج]|فكه|زود|زياد|زيد|ضيف|ضفت|كمان|كمل|محتاج"
-        r"|اغلي|ارخص|اقل|اكتر|اعلي|خصم|نزل|استلام|مندوب|change|remain|left|differen|balance|sav[ei]"
+        r"|اغلي|ارخص|اقل|اكتر|اعلي|خصم|تخفيض|نزل|استلام|مندوب"
+        r"|change|remain|left|differen|balance|sav[ei]"
         r"|short|more|less|away|another|\badd|extra|cheaper|back|refund|\boff\b|rest\b|\bdue|\bowe"
         r"|discount|over\b|under\b|on delivery|leav|need|ba2[iy]|fadel|na2e?s|far2|rag+a3|zaw+ed"
     )

@@ -47,6 +47,9 @@ def _multiples(tally: Tally, amount: Amount) -> set[Decimal]:
     if not Cue.EACH.within(amount.tail):
         counts = tally.multipliers(earlier if is_about_the_last else amount.counts, amount)
         found |= {each * count for each in tally.shown[-_NEARBY:] for count in counts}
+        # «كل 4 بـ 320، فالـ 8 بـ 640»
+        packs = {n / size for n in counts for size in earlier if n % size == 0}
+        found |= {each * n for each in tally.shown[-1:] for n in packs - {1}}
     found.update(*(term.parts for term in tally.terms if amount.is_an_operand))
     if Cue.EACH.within(amount.clause):
         shares = {1 / n for n in earlier | wanted or [Decimal(2)]}
@@ -64,8 +67,10 @@ def _differences(tally: Tally, amount: Amount, ahead: Collection[Decimal]) -> se
         shown &= {term.value for term in tally.terms}  # from the total, and not a part of it
         bases = shown.union(*(sums for at, sums, _ in tally.runs() if at == 0))
         bases |= set() if shown else totals.unshown(tally, amount)
-    else:
+    elif tally.shown or known.said or is_about_free_shipping:
         bases = shown | totals.subtotals(tally, amount)
+    else:
+        bases = set(shown)
     marks = {*known.said[-2:], *(known.thresholds[-1:] if is_about_free_shipping else ())}
     is_short_of_it = Cue.FREE.within(words) and not Cue.SAVING.within(amount.label)
     marks |= set() if is_short_of_it and known.thresholds else shown
@@ -78,6 +83,8 @@ def _differences(tally: Tally, amount: Amount, ahead: Collection[Decimal]) -> se
     ]
     if tally.terms and min(tally.terms[-1].parts) < 0:
         pairs += pairwise(tally.shown[-2:])  # even a fee, when it is taken off
+    if Cue.GAP.within(amount.clause) and len(tally.shown) < 2:
+        pairs += combinations(known.shelf.compared(f"{words} {tally.asked}"), 2)
     if not is_short_of_it:
         pairs += [*known.sales.items(), *product(_savings(tally, amount), [ZERO])]
     return {

@@ -12,6 +12,7 @@ from core.egypt.arabic import normalise
 
 MOST_SUMS = 100  # with more readings than this, a match would prove nothing
 _LATEST = 60
+_MOST_COMPARED = 4
 _LATEST_UNNAMED = 10
 _ZERO = Decimal()
 _AFFIXES = re.compile(r"^[وف]?(?:بال|ال|لل)|^و(?=...)|(?:تين|ين|ات|ه|s)$")
@@ -46,6 +47,13 @@ class Shelf:
         """Several of one thing, for a name in another language than the store's."""
         prices = set().union(*list(self.things.values())[-_LATEST_UNNAMED:])
         return {price * n for price in prices for n in quantities}
+
+    def compared(self, text: str) -> set[Decimal]:
+        """The few prices that `text` may compare: of what it names, or of a product's variants."""
+        said, things = set(_stems(text)), list(self.things.items())[-_LATEST:]
+        named = set().union(*(prices for name, prices in things if said.intersection(name)))
+        prices = named or set().union(*self.best_hits[-1:])
+        return prices if len(prices) <= _MOST_COMPARED else set()
 
     def searched(self, quantities: Collection[Decimal]) -> set[Decimal]:
         """The model searches for each thing that is wanted, in whatever language it was named."""

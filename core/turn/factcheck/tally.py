@@ -11,7 +11,7 @@ from core.turn.factcheck.figures import Sort
 from core.turn.factcheck.known import Known
 
 ZERO = Decimal()
-_FRACTIONS = ((Cue.HALF, 50), (Cue.QUARTER, 25))
+_FRACTIONS = ((Cue.HALF, Decimal(50)), (Cue.QUARTER, Decimal(25)))
 
 
 @dataclass(frozen=True)
@@ -131,7 +131,7 @@ class Tally:
         is_meant = is_meant or Cue.MINUS.within(amount.label)
         percents = self.percents or (self.known.percents if is_meant else set())
         in_words = [percent for cue, percent in _FRACTIONS if cue.within(amount.sentence)]
-        return {Decimal(percent) / 100 for percent in (*sorted(percents)[:4], *in_words)}
+        return {percent / 100 for percent in (*sorted(percents)[:4], *in_words)}
 
     def discounts(self, amount: Amount) -> set[Decimal]:
         adds = re.search(r"ضريب|رسوم|زياد|vat|tax|charge", amount.lead)

@@ -9,6 +9,7 @@ from core.turn.factcheck import amounts
 from core.turn.factcheck.amounts import Amount, Cue
 from core.turn.factcheck.tally import ZERO, Tally, scaled
 
+_ONE = Decimal(1)
 _CLAUSE = re.compile(r"[\n،,]")
 
 
@@ -65,7 +66,7 @@ def _totals(tally: Tally, amount: Amount) -> Iterator[tuple[int, set[Decimal]]]:
         counts = amounts.quantities(tally.asked)
     counts = tally.multipliers(counts, amount)
     discounts, is_final = tally.discounts(amount), Cue.TOTAL.within(amount.label)
-    factors = {n * rate for n in (1, *counts) for rate in (1, *discounts)} - {1}
+    factors = {n * rate for n in (_ONE, *counts) for rate in (_ONE, *discounts)} - {_ONE}
     for at, totals, fee in tally.runs():
         term = terms[at]
         follows_a_part = at and not is_final and (terms[at - 1].is_result or terms[at - 1].fee)
@@ -73,7 +74,9 @@ def _totals(tally: Tally, amount: Amount) -> Iterator[tuple[int, set[Decimal]]]:
         if not (is_whole or (at == last and not is_final)):
             continue
         goods = {total - fee for total in totals} - {ZERO}
-        changed = scaled(goods or totals, {Decimal(factor) for factor in factors})
+        changed = scaled(goods or totals, factors)
+        if Cue.DISCOUNT.within(amount.clause):
+            changed |= {each - off for each in goods for off in tally.known.deductions[-2:]}
         fees = {fee} if fee and goods else {ZERO, *_unshown_fees(tally, amount)}
         fees |= {ZERO} if amount.may_lack_the_fee else set()
         found = {each + extra for each in goods | changed for extra in fees}

@@ -188,8 +188,9 @@ class _Working:
             if (count > 1 and part.opens_a_sentence) or not inner._take(part, following[count:]):
                 break
             may_end = count == len(following) or re.search(r"[\n.!?؟)،,]", part.trail)
-            if Cue.WITH_FEE.within(amount.clause) and count < len(following):
-                may_end = may_end and not following[count].is_a_charge
+            fee_follows = any(each.is_a_charge for each in following[count : count + 1])
+            if fee_follows and Cue.WITH_FEE.within(amount.clause):
+                continue
             if may_end and totals.start_of(inner.tally, amount) == 0:
                 tally.terms[:] = [] if Cue.TOTAL.within(amount.label) else tally.terms
                 tally.shown[:] = inner.tally.shown
@@ -215,7 +216,8 @@ def _is_amount(figure: Figure, known: Known) -> bool:
             value in known.amounts and "×" not in before + after
         )
     if figure.sort == Sort.BARE and known.holds(figure) and value not in known.amounts:
-        return is_result or Cue.RESULT.within(before)  # otherwise a size, or an order's number
+        # Otherwise it is a size, or an order's number.
+        return is_result or Cue.RESULT.within(before) or Cue.REST.within(before)
     is_quantity = figure.sort == Sort.BARE and value in known.said and re.match(r" *× *$", after)
     return figure.sort in (Sort.MONEY, Sort.BARE) and not is_quantity
 

@@ -179,6 +179,18 @@ async def test_a_corrected_reply_goes_out_and_may_rest_on_an_earlier_turn(world)
     assert await world.rows("select max(stopped_drafts) from turns") == [(1,)]
 
 
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+async def test_a_wrong_total_is_stopped_though_a_tool_gave_that_figure(world):
+    ahmed = await world.customer(AHMED)
+    await ahmed.uses("get_order_status", order_id="1024")
+    working = "القميص 480 والشراب 90 والشحن 45، الإجمالي {} جنيه"
+    world.model.script(say(working.format(570)), say(working.format(615)))
+
+    (reply,) = await ahmed.says("فصّلي الحساب")
+
+    assert reply.text == working.format(615)
+
+
 async def test_text_for_later_is_checked_too(world):
     ahmed = await world.customer(AHMED)
 
