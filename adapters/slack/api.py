@@ -11,7 +11,7 @@ from slack_sdk.errors import SlackApiError
 from slack_sdk.web.async_client import AsyncWebClient
 from slack_sdk.web.async_slack_response import AsyncSlackResponse
 
-from core.mailbox.channel import OutcomeUnknown, SendError, TryLater, Undeliverable
+from core.mailbox.channel import OutcomeUnknown, SendError, TryLater, Undeliverable, Unreachable
 
 CONNECT_SECONDS = 4
 LOOKUP_SECONDS = 5
@@ -34,6 +34,16 @@ PASSING_ERRORS = {
     "service_unavailable",
     "team_added_to_org",
 }
+NOWHERE_ERRORS = {
+    "cannot_reply_to_message",
+    "channel_not_found",
+    "is_archived",
+    "not_in_channel",
+    "restricted_action",
+    "restricted_action_non_threadable_channel",
+    "restricted_action_read_only_channel",
+    "restricted_action_thread_locked",
+}
 # Slack may have done the work before it failed.
 HALFWAY_ERRORS = {"fatal_error", "internal_error"}
 NEVER_LEFT = (aiohttp.ClientConnectorError, aiohttp.ConnectionTimeoutError, aiohttp.InvalidURL)
@@ -47,6 +57,10 @@ class SlackRefused(Undeliverable):
     def __init__(self, error: str) -> None:
         super().__init__(f"Slack answered {error}")
         self.error = error
+
+
+class ChannelClosed(SlackRefused, Unreachable):
+    pass
 
 
 @dataclass(frozen=True)
@@ -114,4 +128,4 @@ def _meaning_of(response: AsyncSlackResponse) -> SendError:
     if error in PASSING_ERRORS or status == 429 or status >= 500 or not error:
         wait = response.headers.get("Retry-After", "")
         return TryLater(cause, float(wait) if wait.isdecimal() else None)
-    return SlackRefused(error)
+    return ChannelClosed(error) if error in NOWHERE_ERRORS else SlackRefused(error)

@@ -12,7 +12,7 @@ from core.mailbox.messages import MAP, Button, Outgoing, Quote
 
 # Slack allows 12,000 of Markdown, but has refused messages of about 13,200 with everything counted.
 PART_LENGTH = 9_000
-FALLBACK_LENGTH = 3_000
+FALLBACK_BYTES = 3_000  # chat.update takes 4,000 of `text`, and is reported to count bytes
 SECTION_LENGTH = 3_000
 LABEL_LENGTH = 75
 BLOCKS_PER_PART = 50
@@ -125,7 +125,8 @@ def _button(button: Button) -> Json:
 
 def _fallback(pieces: Sequence[_Piece]) -> str:
     escaped = html.escape("\n".join(piece.words for piece in pieces), quote=False)
-    return _shortened(escaped, FALLBACK_LENGTH).strip() or "…"
+    start = escaped.encode()[:FALLBACK_BYTES].decode(errors="ignore")  # not half a character
+    return (start if start == escaped else f"{start}…").strip() or "…"
 
 
 def _shortened(text: str, limit: int) -> str:

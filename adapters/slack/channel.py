@@ -11,6 +11,7 @@ from adapters.slack.status import ThreadStatuses
 from core.mailbox.channel import Channel, OutcomeUnknown, TryLater, Undeliverable
 from core.mailbox.messages import Attachment, File, Outgoing, Sender, Sent
 
+DELIVERED, NOT_DELIVERED = "white_check_mark", "x"
 ALREADY_GONE = {"file_deleted", "file_not_found", "message_not_found"}
 
 
@@ -70,11 +71,18 @@ class SlackChannel(Channel[SlackPart]):
                 await self._api.client.reactions_add(
                     channel=place.channel,
                     timestamp=place.ts,
-                    name="white_check_mark" if delivered else "x",
+                    name=DELIVERED if delivered else NOT_DELIVERED,
                 )
         except SlackRefused as refusal:
             if refusal.error != "already_reacted":
                 raise
+
+    async def unmark(self, address: str, message_id: str) -> None:
+        place = MessageRef.of(address, message_id)
+        async with answer_within(SEND_SECONDS):
+            await self._api.client.reactions_remove(
+                channel=place.channel, timestamp=place.ts, name=NOT_DELIVERED
+            )
 
     async def upload(self, address: str, file: File) -> Sent:
         return Sent(await files.upload(self._api, address, file), address)

@@ -1,27 +1,37 @@
 """Slack's payloads, translated. None means that the core has no use for one."""
 
+import re
 from dataclasses import replace
 
-from adapters.attachments import kind_of
+from adapters.slack import content
 from adapters.slack.addresses import MessageRef
-from adapters.slack.markup import as_typed, without_mention
+from adapters.slack.rich_text import Names
 from core import Json
-from core.mailbox.messages import Attachment, Audience, Incoming, Kind, Sender
+from core.mailbox.messages import Audience, Incoming, Kind, Sender
 
 CHANNEL_NAME = "slack"
 SUBTYPES_BY_PEOPLE = {None, "file_share", "me_message", "thread_broadcast"}
+_US = "\ufdd0"  # a noncharacter, which stands for our name until it is taken out
 
 
-def translate_message(envelope: Json, bot_user_id: str) -> Incoming | None:
+def translate_message(envelope: Json, bot_user_id: str, names: Names) -> Incoming | None:
     """Translate a `message` or an `app_mention`. A mention comes as both, with one result."""
     event = envelope["event"]
     if envelope.get("is_ext_shared_channel"):
         return None
     if event.get("subtype") == "message_changed":
-        return _edit(event, bot_user_id)
+        return _edit(event, bot_user_id, names)
+    if event.get("subtype") == "message_deleted":
+        return _deletion(event, bot_user_id)
     if event["type"] == "app_mention" and "edited" in event:
         return None  # its `message_changed` says the same
-    return _said(event["channel"], event, bot_user_id)
+    return _said(event["channel"], event, bot_user_id, names)
+
+
+def mentioned(envelope: Json, bot_user_id: str) -> Names:
+    event = envelope["event"]
+    names = content.mentioned(event.get("message", event))
+    return {each: name for each, name in names.items() if each != bot_user_id}
 
 
 def translate_press(payload: Json) -> Incoming | None:
@@ -47,14 +57,13 @@ def translate_press(payload: Json) -> Incoming | None:
     )
 
 
-def _said(channel: str, message: Json, bot_user_id: str) -> Incoming | None:
+def _said(channel: str, message: Json, bot_user_id: str, names: Names) -> Incoming | None:
     by_a_bot = message.get("bot_id") or message.get("user") == bot_user_id
     if by_a_bot or message.get("subtype") not in SUBTYPES_BY_PEOPLE:
         return None
     place = MessageRef(channel, message["ts"], message.get("thread_ts"))
-    marked_up = message.get("text") or ""
-    words = without_mention(marked_up, bot_user_id)
-    mentions_us = words != marked_up
+    words = content.words(message, {**names, bot_user_id: _US})
+    mentions_us = f"@{_US}" in words
     if not (mentions_us or place.is_direct or place.is_reply):
         return None
     said = Incoming(
@@ -63,32 +72,34 @@ def _said(channel: str, message: Json, bot_user_id: str) -> Incoming | None:
         key=f"{channel}:{place.ts}",  # not `event_id`, of which a mention has two
         audience=Audience.STAFF,
         sender=Sender(message["user"]),
-        text=as_typed(words),
+        text=re.sub(rf"^@{_US}[,:،]|@{_US} ?", "", words).strip(),
         message_id=place.message_id,
-        attachments=tuple(map(_attachment, message.get("files") or ())),
+        attachments=content.files(message),
         addressed=mentions_us or place.is_direct,
+        citations=content.forwarded(message, names),
     )
-    if said.text or said.attachments:
+    if said.text or said.attachments or any(each.text for each in said.citations):
         return said
     if mentions_us:
         return replace(said, kind=Kind.COMMAND, action="help")
     return replace(said, kind=Kind.UNREADABLE)
 
 
-def _attachment(file: Json) -> Attachment:
-    # An external file's address is anyone's choice, so our token must never go there.
-    url = "" if file.get("is_external") else file.get("url_private", "")
-    return Attachment(kind_of(file.get("mimetype")), url, file.get("name") or "")
-
-
-def _edit(event: Json, bot_user_id: str) -> Incoming | None:
-    message = event["message"]
+def _edit(event: Json, bot_user_id: str, names: Names) -> Incoming | None:
+    message, before = event["message"], event.get("previous_message", {})
     # A link preview or a new reply also counts as a change of the message.
-    if "edited" not in message or message.get("text") == event.get("previous_message", {}).get(
-        "text"
-    ):
+    if "edited" not in message or message.get("text") == before.get("text"):
         return None
-    said = _said(event["channel"], message, bot_user_id)
+    said = _said(event["channel"], message, bot_user_id, names)
     if said is None or not said.text:
         return None
     return replace(said, kind=Kind.EDIT, key=f"{said.key}:edit:{event['ts']}", attachments=())
+
+
+def _deletion(event: Json, bot_user_id: str) -> Incoming | None:
+    """Only a reply in a channel's thread can have reached a customer."""
+    said = _said(event["channel"], event["previous_message"], bot_user_id, {})
+    if said is None or MessageRef.of(said.address, said.message_id or "").is_direct:
+        return None
+    emptied = replace(said, text="", action="", attachments=(), citations=(), addressed=False)
+    return replace(emptied, kind=Kind.DELETE, key=f"{said.key}:deleted")

@@ -10,12 +10,12 @@ SCOPE_OF_EVENT = {
     "message.im": "im:history",
 }
 SCOPES_OF_CALLS = (
-    "channels:read",  # conversations.info, for a public support channel
+    "channels:read",  # conversations.info, for a public channel
     "chat:write",  # chat.postMessage, chat.update, chat.delete, assistant.threads.setStatus
     "files:read",  # downloading
     "files:write",  # files.getUploadURLExternal, files.completeUploadExternal, files.delete
     "groups:read",  # conversations.info, for a private one
-    "reactions:write",  # reactions.add
+    "reactions:write",  # reactions.add, reactions.remove
     "users:read",  # users.info
 )
 BOT_SCOPES = tuple(sorted([*SCOPE_OF_EVENT.values(), *SCOPES_OF_CALLS]))

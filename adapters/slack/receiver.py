@@ -13,7 +13,8 @@ from slack_bolt.error import BoltUnhandledRequestError
 from slack_bolt.request.async_request import AsyncBoltRequest
 
 from adapters.slack.api import WebApi, muted_logger
-from adapters.slack.events import translate_message, translate_press
+from adapters.slack.events import mentioned, translate_message, translate_press
+from adapters.slack.names import look_up
 from core import Json
 from core.mailbox.channel import Accept
 from core.mailbox.messages import Incoming
@@ -59,10 +60,14 @@ class Receiver:
 
     async def _on_message(self, body: Json) -> BoltResponse:
         bot_user_id = await self._bot_user_id(body)
-        return await self._commit(lambda: translate_message(body, bot_user_id))
+        incoming = _translated(lambda: translate_message(body, bot_user_id, {}))
+        # Names cost calls, so they are looked up only for a message that is of use.
+        if incoming and (others := mentioned(body, bot_user_id)):
+            incoming = translate_message(body, bot_user_id, await look_up(self._api, others))
+        return await self._commit(incoming)
 
     async def _on_press(self, body: Json) -> BoltResponse:
-        return await self._commit(lambda: translate_press(body))
+        return await self._commit(_translated(lambda: translate_press(body)))
 
     async def _bot_user_id(self, envelope: Json) -> str:
         for authorization in envelope.get("authorizations") or ():
@@ -70,16 +75,19 @@ class Receiver:
                 return str(authorization["user_id"])
         return (await self._api.identity(IDENTITY_SECONDS)).user_id
 
-    async def _commit(self, translate: Callable[[], Incoming | None]) -> BoltResponse:
-        try:
-            incoming = translate()
-        except (AttributeError, LookupError, TypeError) as error:
-            # Slack's retries would have the same shape.
-            log.warning("Skipped a Slack event of an unknown shape (%s)", type(error).__name__)
-            incoming = None
+    async def _commit(self, incoming: Incoming | None) -> BoltResponse:
         if incoming:
             await self._accept(incoming)
         return BoltResponse(status=200)
+
+
+def _translated(translate: Callable[[], Incoming | None]) -> Incoming | None:
+    try:
+        return translate()
+    except (AttributeError, LookupError, TypeError, ValueError) as error:
+        # Slack's retries would have the same shape.
+        log.warning("Skipped a Slack event of an unknown shape (%s)", type(error).__name__)
+        return None
 
 
 async def _authorize(enterprise_id: str | None, team_id: str | None) -> AuthorizeResult:

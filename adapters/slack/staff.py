@@ -47,7 +47,7 @@ class Staff:
         our_team = (await self._api.identity()).team_id
         async with answer_within(LOOKUP_SECONDS):
             user = (await self._api.client.users_info(user=user_id))["user"]
-            return Sender(user_id, _name_of(user)) if _is_full_member(user, our_team) else None
+            return Sender(user_id, name_of(user)) if _is_full_member(user, our_team) else None
 
 
 def _is_full_member(user: dict[str, Any], team_id: str) -> bool:
@@ -55,6 +55,6 @@ def _is_full_member(user: dict[str, Any], team_id: str) -> bool:
     return user.get("team_id") == team_id and user.get("id") != SLACKBOT and not flagged
 
 
-def _name_of(user: dict[str, Any]) -> str:
+def name_of(user: dict[str, Any]) -> str:
     display_name = user.get("profile", {}).get("display_name")
     return str(display_name or user.get("real_name") or user.get("name", ""))

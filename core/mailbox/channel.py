@@ -27,6 +27,10 @@ class Undeliverable(SendError):
     """Nothing was delivered, and this message never will be."""
 
 
+class Unreachable(Undeliverable):
+    """Nor will any other to this address, until a person puts it right."""
+
+
 class OutcomeUnknown(SendError):
     """The request left, and no answer says whether it was delivered."""
 
@@ -66,13 +70,17 @@ class Channel(Protocol[Part]):
         """Show on a staff member's message whether it reached the customer."""
         return
 
+    async def unmark(self, address: str, message_id: str) -> None:
+        """Take off the mark of not delivered, where a later mark wouldn't replace it."""
+        return
+
     async def upload(self, address: str, file: File) -> Sent:
         """Deliver a photo or a recording."""
         raise Undeliverable("this channel takes no files")
 
     async def delete(self, address: str, message_id: str) -> None:
         """Remove a message or a file of ours. One that is already gone counts as removed."""
-        return
+        raise Undeliverable("this channel deletes nothing")
 
     async def download(self, attachment: Attachment, most_bytes: int) -> bytes:
         """Raises `DownloadFailed`, or `TooLarge` without reading more than `most_bytes`."""

@@ -17,6 +17,7 @@ class Audience(StrEnum):
 class Kind(StrEnum):
     TEXT = "text"  # with attachments, the text is their caption and may be empty
     EDIT = "edit"  # new text for the message `message_id`
+    DELETE = "delete"  # the message `message_id` is gone
     COMMAND = "command"  # typed, like /start: `action` is its name and `value` the rest
     PRESS = "press"  # a button's `action` and `value`, which a client can forge
     CONTACT = "contact"  # `value` is a phone that the platform vouches is the sender's own
@@ -102,7 +103,7 @@ class Outgoing(Body, tag="send"):
     """One message to send: its text, then its quotes, then its buttons."""
 
     text: str
-    markdown: bool = False  # only the model's text is; everything else is shown literally
+    markdown: bool = False  # the model's text and staff's replies are; the rest is shown literally
     quotes: tuple[Quote, ...] = ()
     buttons: tuple[Button, ...] = ()
     contact_button: Literal["show", "hide"] | None = None  # never together with `buttons`

@@ -1,11 +1,12 @@
 """What was decided, kept until the platform has it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, bindparam, insert, select, update
+from sqlalchemy import ColumnElement, Connection, Row, bindparam, insert, select, update
 
 from core import Json
 from core.db.database import announce
@@ -30,6 +31,11 @@ class Mark(Body, tag="mark"):
 
 
 @dataclass(frozen=True)
+class Unmark(Body, tag="unmark"):
+    message_id: str
+
+
+@dataclass(frozen=True)
 class Upload(Body, tag="upload"):
     file_id: int
 
@@ -37,6 +43,13 @@ class Upload(Body, tag="upload"):
 @dataclass(frozen=True)
 class Delete(Body, tag="delete"):
     message_ids: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Withdraw(Body, tag="withdraw"):
+    """Deletes whatever these earlier rows sent, which is known only once they have gone."""
+
+    row_ids: tuple[int, ...]
 
 
 class SendOutcome(StrEnum):
@@ -53,6 +66,11 @@ class Receipt(Event):
 
 
 @dataclass(frozen=True)
+class CutOff(Event, tag="cut_off"):
+    """Nothing more can be sent to this conversation: its channel is archived, for one."""
+
+
+@dataclass(frozen=True)
 class Pending:
     id: int
     conversation_id: int
@@ -66,17 +84,17 @@ class Pending:
     failures: int
 
 
-_NEXT = (
+_ROWS = (
     select(
-        *outbox.c["id", "body", "receipt", "parts_sent", "message_ids"],
+        *outbox.c["id", "conversation_id", "body", "receipt", "parts_sent", "message_ids"],
         *outbox.c["unconfirmed", "repeats", "failures"],
         conversations.c.address,
     )
     .join(conversations)
-    .where(outbox.c.conversation_id == bindparam("conversation"), outbox.c.settled_at.is_(None))
+    .where(outbox.c.conversation_id == bindparam("conversation"))
     .order_by(outbox.c.id)
-    .limit(1)
 )
+_NEXT = _ROWS.where(outbox.c.settled_at.is_(None)).limit(1)
 _UPDATE = update(outbox).where(outbox.c.id == bindparam("row"))
 _NOTE = _UPDATE.returning(outbox.c.body, outbox.c.created_at)
 
@@ -105,23 +123,15 @@ def add(
 
 def next_pending(tx: Connection, conversation_id: int) -> Pending | None:
     row = tx.execute(_NEXT, {"conversation": conversation_id}).first()
-    if row is None:
-        return None
-    receipt = row.receipt
-    if receipt and "action" not in row.body:
-        receipt = first_format.event(**receipt)
-    return Pending(
-        id=row.id,
-        conversation_id=conversation_id,
-        address=row.address,
-        body=_body(row.body),
-        receipt=receipt and Receipt.decode(receipt),
-        parts_sent=row.parts_sent,
-        message_ids=row.message_ids or [],
-        unconfirmed=row.unconfirmed,
-        repeats=row.repeats,
-        failures=row.failures,
-    )
+    return _pending(row) if row else None
+
+
+def with_receipts(tx: Connection, conversation_id: int) -> list[Pending]:
+    """The messages that asked for a receipt, sent or not, but for those of which nothing left."""
+    failed = outbox.c.outcome.is_not_distinct_from(SendOutcome.FAILED)
+    nothing_left = failed & (outbox.c.parts_sent == 0) & (outbox.c.repeats == 0)
+    chosen = _ROWS.where(outbox.c.receipt.is_not(None), ~nothing_left)
+    return [_pending(row) for row in tx.execute(chosen, {"conversation": conversation_id})]
 
 
 def begin(tx: Connection, lease: Lease, pending: Pending) -> None:
@@ -166,6 +176,30 @@ def sent_as(tx: Connection, conversation_id: int, card: str | None) -> list[str]
         conversation_id=conversation_id, card=card, outcome=SendOutcome.DELIVERED
     )
     return [parts[-1] for parts in tx.scalars(shown)]  # the last part has the buttons
+
+
+def sent_by(tx: Connection, row_ids: Collection[int]) -> list[str]:
+    """The platform's ids for every part of these rows."""
+    sent = select(outbox.c.message_ids).where(outbox.c.id.in_(row_ids)).order_by(outbox.c.id)
+    return [message_id for parts in tx.scalars(sent) for message_id in parts or ()]
+
+
+def _pending(row: Row[*tuple[Any, ...]]) -> Pending:
+    receipt = row.receipt
+    if receipt and "action" not in row.body:
+        receipt = first_format.event(**receipt)
+    return Pending(
+        id=row.id,
+        conversation_id=row.conversation_id,
+        address=row.address,
+        body=_body(row.body),
+        receipt=receipt and Receipt.decode(receipt),
+        parts_sent=row.parts_sent,
+        message_ids=row.message_ids or [],
+        unconfirmed=row.unconfirmed,
+        repeats=row.repeats,
+        failures=row.failures,
+    )
 
 
 def _body(stored: Json) -> Body:

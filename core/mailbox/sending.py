@@ -16,11 +16,21 @@ from sqlalchemy import Connection
 from core import telemetry
 from core.db.database import Database, DatabaseUnavailable
 from core.egypt.cairo import Clock
-from core.mailbox import conversations, files, leases, outbox
-from core.mailbox.channel import Channel, OutcomeUnknown, TryLater, Undeliverable
+from core.mailbox import conversations, files, inbox, leases, outbox
+from core.mailbox.channel import Channel, OutcomeUnknown, TryLater, Undeliverable, Unreachable
 from core.mailbox.leases import Lease
 from core.mailbox.messages import Outgoing, Sent
-from core.mailbox.outbox import Delete, Mark, Pending, Rewrite, SendOutcome, Upload
+from core.mailbox.outbox import (
+    CutOff,
+    Delete,
+    Mark,
+    Pending,
+    Rewrite,
+    SendOutcome,
+    Unmark,
+    Upload,
+    Withdraw,
+)
 
 log = logging.getLogger(__name__)
 
@@ -78,7 +88,7 @@ class _Attempt:
             await self._record(partial(outbox.note, pending=pending, cause=str(error)), wait=0.5)
         except Undeliverable as error:
             log.warning("A message can't be delivered: %s", error)
-            await self._settle(SendOutcome.FAILED, None, cause=str(error))
+            await self._settle(SendOutcome.FAILED, None, error)
         else:
             telemetry.repeated_sends.inc(pending.unconfirmed)
             await self._advance(sent, last=len(requests) == 1)
@@ -97,6 +107,8 @@ class _Attempt:
                 return [partial(channel.rewrite, address, each, message) for each in shown]
             case Mark(message_id, delivered):
                 return [partial(channel.mark, address, message_id, delivered=delivered)]
+            case Unmark(message_id):
+                return [partial(channel.unmark, address, message_id)]
             case Upload(file_id):
                 file = await self.db.read(files.load, file_id)
                 if file is None:
@@ -104,6 +116,9 @@ class _Attempt:
                 return [partial(channel.upload, address, file)]
             case Delete(message_ids):
                 return [partial(channel.delete, address, each) for each in message_ids]
+            case Withdraw(row_ids):
+                sent = await self.db.read(outbox.sent_by, row_ids)
+                return [partial(channel.delete, address, each) for each in sent]
         raise Undeliverable(f"nothing sends a {self.pending.body.tag}")
 
     def _postpone(self, tx: Connection, cause: str) -> None:
@@ -125,10 +140,15 @@ class _Attempt:
         return await self._record(partial(advance, **progress), sent)
 
     async def _settle(
-        self, outcome: SendOutcome, sent: Sent | None, cause: str | None = None
+        self, outcome: SendOutcome, sent: Sent | None, error: Undeliverable | None = None
     ) -> None:
-        settle = partial(outbox.settle, pending=self.pending, outcome=outcome, now=self.clock())
-        await self._record(partial(settle, cause=cause), sent)
+        def settle(tx: Connection, **progress: Any) -> None:
+            now, cause = self.clock(), str(error) if error else None
+            outbox.settle(tx, self.pending, outcome, now, cause=cause, **progress)
+            if isinstance(error, Unreachable):
+                inbox.post(tx, self.pending.conversation_id, CutOff(), now)
+
+        await self._record(settle, sent)
         telemetry.sends.labels(outcome).inc()
 
     async def _record(

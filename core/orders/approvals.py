@@ -5,17 +5,17 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
-from core.context import Context, Response, ignored, reply
+from core.context import Context, Response, reply
 from core.db.tables.desk import approvals
 from core.mailbox import inbox, outbox
 from core.mailbox.inbox import Event, Received
-from core.mailbox.messages import Button, Outgoing, Quote, Sender
-from core.mailbox.outbox import Receipt, Rewrite, SendOutcome
-from core.orders import change_text
+from core.mailbox.messages import Outgoing, Quote, Sender
+from core.mailbox.outbox import Receipt, Rewrite
+from core.orders import approval_card, change_text
 from core.store import changes, orders
 from core.store.changes import Cancel, Change, LiveChange, NewAddress, NotAllowed, Other, Return
 from core.store.orders import Order
-from core.support import ratings, support_channel
+from core.support import case_card, ratings, support_channel
 from core.support.handoff import NewsFromStaff
 from core.wording import changes as words
 
@@ -49,23 +49,17 @@ def repeats_one(tx: Connection, order: Order, change: Change) -> bool:
     if isinstance(change, Return):
         returns = [c for c, state in requests if isinstance(c, Return) and state != "declined"]
         return any(earlier.overlaps(change) for earlier in returns)
-    waiting = [earlier for earlier, state in requests if state == "waiting"]
+    undecided = [earlier for earlier, state in requests if state == "waiting"]
     if isinstance(change, Other):
-        return change in waiting or len(waiting) >= _MOST_WAITING
-    return any(earlier.kind == change.kind for earlier in waiting)
+        return change in undecided or len(undecided) >= _MOST_WAITING
+    return any(earlier.kind == change.kind for earlier in undecided)
 
 
 def ask(tx: Connection, context: Context, order: Order, change: Change) -> Response:
     if not context.desk.support_channel:
         return reply(words.NOBODY_TO_ASK.format(call_us=context.call_us))
     thread_id = support_channel.new_thread(tx, context)
-    quotes = (
-        Quote(words.THE_REQUEST, change_text.asked(order, change)),
-        asker(context),
-        Quote(words.THE_ORDER, change_text.summary(order)),
-    )
-    text = f"{words.APPROVAL_TITLE}\n{change_text.advice(order, change)}"
-    card = Outgoing(text, quotes=quotes, card="approval")
+    card = approval_card.drawn(tx, context, order, change, asker(context))
     row = insert(approvals).values(
         conversation_id=context.conversation.id,
         thread_id=thread_id,
@@ -77,12 +71,11 @@ def ask(tx: Connection, context: Context, order: Order, change: Change) -> Respo
         asked_at=context.now,
     )
     number = tx.execute(row.returning(approvals.c.id)).scalar_one()
-    buttons = (
-        Button(words.APPROVE_BUTTON, "approve", str(number)),
-        Button(words.DECLINE_BUTTON, "decline", str(number)),
-    )
-    receipt = ApprovalPosted(number)
-    outbox.add(tx, thread_id, replace(card, buttons=buttons), context.now, receipt=receipt)
+    shown = approval_card.with_buttons(card, number)
+    outbox.add(tx, thread_id, shown, context.now, receipt=ApprovalPosted(number))
+    if not context.is_staff:
+        said = case_card.last_said(tx, context.conversation)
+        case_card.show_what_was_cut(tx, context, thread_id, said)
     if isinstance(change, Return | Other) and not context.is_staff:
         support_channel.show_files(tx, context, context.conversation, thread_id)
     support_channel.nudge_later(tx, context, thread_id, ApprovalWaiting(number, order.number))
@@ -92,7 +85,7 @@ def ask(tx: Connection, context: Context, order: Order, change: Change) -> Respo
 def decide(tx: Connection, context: Context, pressed: Received) -> Response:
     if not context.is_approver:
         return reply(words.APPROVERS_ONLY)
-    approval = _waiting(tx, pressed.number)
+    approval = waiting(tx, pressed.number)
     if not approval:
         return reply(words.ALREADY_DECIDED)
     order = orders.find(tx, context.viewer, approval.order_key, lock=True)
@@ -101,14 +94,7 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
 
     if pressed.action == "decline":
         news = words.DECLINED.format(order=order.number, call_us=context.call_us)
-        _end(
-            tx,
-            context,
-            approval,
-            "declined",
-            words.DECLINED_BY.format(name=context.sender.name),
-            news,
-        )
+        decline(tx, context, approval, news)
         return Response()
     change = changes.decode(approval.change)
     try:
@@ -117,12 +103,12 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
         return _lapse(tx, context, approval, order.number, str(why))
     title = words.APPROVED_BY.format(name=context.sender.name)
     if order.live_id and isinstance(change, Cancel | NewAddress):
-        _end(tx, context, approval, "approved", title, news="")
+        end(tx, context, approval, "approved", title, news="")
         agreed = LiveChange(order, change, _who_asked(approval), context.person, approval.id)
         inbox.post(tx, approval.conversation_id, agreed, context.now)
         return Response()
     after = changes.carry_out(tx, order, change, context.now, approval.asked_by, context.person)
-    _end(tx, context, approval, "approved", title, change_text.done(order, change, context.store))
+    end(tx, context, approval, "approved", title, change_text.done(order, change, context.store))
     return Response([replace(record_of(order, after), loud=True)] if after != order else [])
 
 
@@ -132,24 +118,18 @@ def not_carried_out(tx: Connection, context: Context, approval_id: int | None, w
         card = replace(
             Outgoing.decode(approval.card), text=words.NO_LONGER_POSSIBLE.format(why=why)
         )
-        tx.execute(update(approvals).filter_by(id=approval.id).values(state="lapsed"))
+        note(tx, approval, state="lapsed")
         outbox.add(tx, approval.thread_id, Rewrite(card), context.now)
 
 
-def posted(tx: Connection, context: Context, receipt: ApprovalPosted) -> Response:
-    """A request whose card isn't known to be up might wait for ever, so its asker is told."""
-    if receipt.outcome != SendOutcome.DELIVERED and (approval := _waiting(tx, receipt.approval_id)):
-        _end(
-            tx, context, approval, "lapsed", "", words.NOBODY_TO_ASK.format(call_us=context.call_us)
-        )
-    return Response()
-
-
-def nudge(tx: Connection, context: Context, timer: ApprovalWaiting) -> Response:
-    if not _waiting(tx, timer.approval_id):
-        return ignored("already_decided")
-    support_channel.nudge_later(tx, context, context.conversation.id, timer, again=True)
-    return Response([Outgoing(words.STILL_WAITING.format(order=timer.order_number), loud=True)])
+def show_verified(tx: Connection, context: Context) -> None:
+    """On the cards of the customer's waiting requests."""
+    theirs = select(approvals).filter_by(conversation_id=context.conversation.id, state="waiting")
+    for approval in tx.execute(theirs.with_for_update()).all():
+        card = approval_card.with_asker(Outgoing.decode(approval.card), asker(context))
+        note(tx, approval, card=card.encode())
+        shown = approval_card.with_buttons(card, approval.id)
+        outbox.add(tx, approval.thread_id, Rewrite(shown), context.now)
 
 
 def asker(context: Context) -> Quote:
@@ -167,30 +147,42 @@ def record_of(before: Order, after: Order, *more: Quote) -> Outgoing:
     return Outgoing(words.CHANGE_TITLE.format(order=before.number), quotes=quotes + more)
 
 
-def _waiting(tx: Connection, approval_id: int) -> Row[Any] | None:
-    waiting = select(approvals).filter_by(id=approval_id, state="waiting")
-    return tx.execute(waiting.with_for_update()).first()
+def waiting(tx: Connection, approval_id: int) -> Row[Any] | None:
+    query = select(approvals).filter_by(id=approval_id, state="waiting")
+    return tx.execute(query.with_for_update()).first()
 
 
-def _who_asked(approval: Row[Any]) -> Sender:
-    _request, asker, _order = Outgoing.decode(approval.card).quotes
-    return Sender(approval.asked_by.partition(":")[2], asker.text)
+def of_thread(tx: Connection, thread_id: int) -> Row[Any] | None:
+    return tx.execute(select(approvals).filter_by(thread_id=thread_id).with_for_update()).first()
 
 
-def _lapse(tx: Connection, context: Context, approval: Row[Any], number: str, why: str) -> Response:
-    news = words.CANNOT.format(order=number, why=why)
-    _end(tx, context, approval, "lapsed", words.NO_LONGER_POSSIBLE.format(why=why), news)
-    return Response()
+def note(tx: Connection, approval: Row[Any], **facts: Any) -> None:
+    tx.execute(update(approvals).filter_by(id=approval.id).values(facts))
 
 
-def _end(
+def decline(tx: Connection, context: Context, approval: Row[Any], news: str) -> None:
+    end(tx, context, approval, "declined", words.DECLINED_BY.format(name=context.sender.name), news)
+
+
+def end(
     tx: Connection, context: Context, approval: Row[Any], state: str, title: str, news: str
 ) -> None:
     decision = {"state": state, "decided_by": context.person, "decided_at": context.now}
-    tx.execute(update(approvals).filter_by(id=approval.id).values(decision))
+    note(tx, approval, questioned_at=None, **decision)
     card = replace(Outgoing.decode(approval.card), text=title)
     outbox.add(tx, approval.thread_id, Rewrite(card), context.now)
     if news:
         inbox.post(tx, approval.conversation_id, NewsFromStaff(news), context.now)
-    if news and state != "lapsed":
+    if news and state == "approved":
         ratings.ask_next(tx, context, approval.conversation_id)
+
+
+def _who_asked(approval: Row[Any]) -> Sender:
+    name = approval_card.asker_on(Outgoing.decode(approval.card))
+    return Sender(approval.asked_by.partition(":")[2], name)
+
+
+def _lapse(tx: Connection, context: Context, approval: Row[Any], number: str, why: str) -> Response:
+    news = words.CANNOT.format(order=number, why=why)
+    end(tx, context, approval, "lapsed", words.NO_LONGER_POSSIBLE.format(why=why), news)
+    return Response()

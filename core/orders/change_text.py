@@ -1,14 +1,18 @@
 """A change to an order, put into words by code so that the words are exactly true."""
 
+from collections.abc import Sequence
+from datetime import datetime
 from decimal import Decimal
 
-from core.egypt import places
+from core.egypt import cairo, places
 from core.egypt.money import as_number
 from core.store import changes
 from core.store.changes import Cancel, Change, NewAddress, Other, Return
-from core.store.orders import Order
+from core.store.orders import Item, Order
 from core.store.profile import Profile
 from core.wording import changes as words
+
+_MOST_ITEMS = 15  # a card must fit in one message
 
 
 def asked(order: Order, change: Change) -> str:
@@ -69,6 +73,38 @@ def summary(order: Order) -> str:
     return _lines(
         order.headline, address, _total(words.TOTAL, order.sure_total), _left_to_pay(order)
     )
+
+
+def details(order: Order, now: datetime) -> str:
+    """For whoever decides on a request."""
+    day = order.delivered_at and cairo.spoken_day(order.delivered_at, now)
+    delivered = words.DELIVERED_ON.format(day=day) if day else ""
+    return _lines(summary(order), _listed(order.items), delivered)
+
+
+def returned(order: Order, change: Return) -> str:
+    """A return names products, so it counts every piece of them that the order has."""
+    items = [item for item in order.items if item.product in change.items or not change.items]
+    prices = [item.price * item.quantity for item in items if item.price is not None]
+    if items and len(prices) == len(items):
+        value = _total(words.RETURN_VALUE, sum(prices, Decimal()))
+        return _lines(_listed(items), value, _total(words.ORDER_DISCOUNT, order.discount or None))
+    is_whole = len(items) == len(order.items)
+    return _lines(
+        _listed(items), _total(words.RETURN_VALUE, order.goods_total if is_whole else None)
+    )
+
+
+def _listed(items: Sequence[Item]) -> str:
+    more = words.MORE_ITEMS.format(count=len(items[_MOST_ITEMS:])) if items[_MOST_ITEMS:] else ""
+    return _lines(*map(_priced, items[:_MOST_ITEMS]), more)
+
+
+def _priced(item: Item) -> str:
+    pieces = words.PIECES.format_map(vars(item))
+    if item.price is None:
+        return pieces
+    return words.PRICED.format(pieces=pieces, total=as_number(item.price * item.quantity))
 
 
 def _address(sentence: str, order: Order, change: NewAddress) -> str:

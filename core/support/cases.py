@@ -1,5 +1,6 @@
 """A case: one customer's conversation, followed by staff in one thread of the support channel."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
@@ -7,21 +8,16 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, exists, or_, select, update
 
-from core.agent import history
 from core.context import Context
 from core.db.sql import upsert
 from core.db.tables.desk import cases
-from core.mailbox import outbox
+from core.mailbox import conversations, outbox
 from core.mailbox.conversations import Conversation
 from core.mailbox.inbox import Event
 from core.mailbox.messages import Body, Button, Outgoing, Quote
 from core.mailbox.outbox import Receipt, Rewrite
-from core.store import orders
-from core.store.orders import Viewer
-from core.support import support_channel
+from core.support import case_card, support_channel
 from core.wording import cases as words
-
-_LONGEST_ON_CARD = 400
 
 
 class State(StrEnum):
@@ -87,18 +83,20 @@ def open_for(tx: Connection, context: Context, customer: Conversation, reason: s
     """None if the customer has an open case already."""
     if of(tx, customer):
         return None
+    said = case_card.last_said(tx, customer)
     row = upsert(tx, cases).values(
         conversation_id=customer.id,
         thread_id=support_channel.new_thread(tx, context, customer),
         state=State.WAITING,
         reason=reason,
         by_staff=context.is_staff,
-        summary=_summary(tx, customer, reason),
+        summary=_summary(tx, customer, reason, case_card.fitted(said)),
         opened_at=context.now,
     )
     case = _case(tx.execute(row.on_conflict_do_nothing().returning(cases)).first())
     if case:
         outbox.add(tx, case.thread_id, _card(case), context.now, receipt=CasePosted(case.id))
+        case_card.show_what_was_cut(tx, context, case.thread_id, said)
         support_channel.show_files(tx, context, customer, case.thread_id)
         raise_later(tx, context, case)
     return case
@@ -118,6 +116,14 @@ def move(tx: Connection, context: Context, case: Case, state: State, **facts: An
     released = {"holder_id": None, "holder_name": None, "unanswered_since": None}
     closed_at = context.now if state == State.CLOSED else None
     case = note(tx, case, state=state, closed_at=closed_at, **released | facts)
+    return redraw(tx, context, case)
+
+
+def redraw(tx: Connection, context: Context, case: Case) -> Case:
+    """The customer and their orders as they are now, above the words that opened the case."""
+    customer = conversations.load(tx, case.conversation_id)
+    said = case_card.said_in([Quote(*quote) for quote in case.summary])
+    case = note(tx, case, summary=_summary(tx, customer, case.reason, said))
     tell_staff(tx, context, case, Rewrite(_card(case)))
     return case
 
@@ -126,31 +132,20 @@ def tell_staff(tx: Connection, context: Context, case: Case, body: Body) -> None
     outbox.add(tx, case.thread_id, body, context.now)
 
 
-def _summary(tx: Connection, customer: Conversation, reason: str) -> list[list[str]]:
-    theirs = orders.owned_by(tx, Viewer(False, customer.phone, customer.account_id), most=5)
-    quotes = [
-        (words.WHO, support_channel.introduce(customer)),
-        (words.WHY, reason),
-        (words.ORDERS, "\n".join(order.headline for order in theirs)),
-        *((words.AUTHORS[author], text) for author, text in history.last_said(tx, customer.id, 6)),
-    ]
-    # A card must fit in one message, since it is rewritten as the case moves on.
-    return [
-        [author, text if len(text) <= _LONGEST_ON_CARD else f"{text[:_LONGEST_ON_CARD]}…"]
-        for author, text in quotes
-        if text
-    ]
+def _summary(
+    tx: Connection, customer: Conversation, reason: str, said: Sequence[Quote]
+) -> list[list[str]]:
+    quotes = [*case_card.about(tx, customer, reason), *said]
+    return [[quote.author, quote.text] for quote in quotes]
 
 
 def _card(case: Case) -> Outgoing:
-    take_over = Button(words.TAKE_OVER_BUTTON, "take_over", str(case.id))
-    give_back = Button(words.GIVE_BACK_BUTTON, "give_back", str(case.id))
-    close = Button(words.CLOSE_BUTTON, "close", str(case.id))
-    buttons = {State.HELD: (take_over, give_back, close), State.CLOSED: ()}
+    # No button ever moves to where another was, or a double click would press both.
+    labels = words.CLOSED_BUTTONS if case.state == State.CLOSED else words.BUTTONS
     return Outgoing(
         words.TITLE[case.state].format(case=case.id, name=case.holder_name),
         quotes=tuple(Quote(*quote) for quote in case.summary),
-        buttons=buttons.get(case.state, (take_over, close)),
+        buttons=tuple(Button(label, action, str(case.id)) for action, label in labels.items()),
         card="case",
     )
 

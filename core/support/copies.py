@@ -22,16 +22,18 @@ def keep_staff_informed(
     said: Response,
     *,
     is_new: bool,
+    was_questioned: bool,
 ) -> None:
     """`case` is as the turn leaves it. One that `is_new` has the question on its card."""
     if context.is_staff or heard[0].kind == Kind.EVENT:
         return
     file_ids = [each.file_id for message in heard for each in message.attachments if each.file_id]
-    # A photo of a defect often comes after the request to return it.
-    for thread_id in (
-        support_channel.waiting_requests(tx, context.conversation.id) if file_ids else ()
-    ):
-        _upload(tx, context, thread_id, file_ids)
+    has_files = any(message.attachments for message in heard)
+    if has_files or was_questioned:
+        theirs = tuple(Quote(words.AUTHORS["person"], _shown(each)) for each in heard)
+        for thread_id in support_channel.listening_requests(tx, context, to_files=has_files):
+            outbox.add(tx, thread_id, Outgoing(words.COPY, quotes=theirs), context.now)
+            _upload(tx, context, thread_id, file_ids)
     if case is None:
         return
     held = case.state == State.HELD

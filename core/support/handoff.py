@@ -5,41 +5,17 @@ from datetime import timedelta
 
 from sqlalchemy import Connection
 
-from core.agent.transcript import Author
 from core.context import Context, Response, ignored, reply
 from core.egypt import cairo
 from core.mailbox import inbox
 from core.mailbox.inbox import Event, Received
 from core.mailbox.leases import Postponed
 from core.mailbox.messages import Outgoing
-from core.mailbox.outbox import Mark, Receipt, SendOutcome
 from core.support import cases
 from core.support.cases import Case, State
 from core.wording import cases as words
 
 PATIENCE = timedelta(minutes=30)
-
-
-@dataclass(frozen=True)
-class Relay(Event, tag="relay"):
-    """The holder's words, for the customer."""
-
-    case_id: int
-    message_id: str
-    text: str
-
-
-@dataclass(frozen=True)
-class RelayFile(Event, tag="relay_file"):
-    case_id: int
-    message_id: str
-    file_id: int
-
-
-@dataclass(frozen=True)
-class RelaySent(Receipt, tag="relay_sent"):
-    case_id: int
-    message_id: str
 
 
 @dataclass(frozen=True)
@@ -109,40 +85,8 @@ def tell_news(tx: Connection, context: Context, news: NewsFromStaff) -> Response
     return reply(news.text, "News arrived from the store's staff.")
 
 
-def pass_on(tx: Connection, context: Context, relay: Relay) -> Response:
-    """A staff member's words, whose fate comes back to `report_delivery`."""
-    return Response(
-        [Outgoing(relay.text)],
-        note="A member of staff wrote the next message.",
-        outcome="relayed",
-        author=Author.STAFF,
-        receipt=RelaySent(relay.case_id, relay.message_id),
-    )
-
-
-def pass_on_file(tx: Connection, context: Context, relay: RelayFile) -> Response:
-    return Response(
-        note="A member of staff sent the customer a file.",
-        outcome="relayed",
-        uploads=[relay.file_id],
-        receipt=RelaySent(relay.case_id, relay.message_id),
-    )
-
-
-def report_delivery(tx: Connection, context: Context, receipt: RelaySent) -> Response:
-    if case := cases.numbered(tx, receipt.case_id):
-        delivered = receipt.outcome == SendOutcome.DELIVERED
-        cases.tell_staff(tx, context, case, Mark(receipt.message_id, delivered))
-        if not delivered:
-            failed = receipt.outcome == SendOutcome.FAILED
-            warning = words.NOT_DELIVERED if failed else words.MAYBE_DELIVERED
-            cases.tell_staff(tx, context, case, Outgoing(warning))
-    return Response()
-
-
 def _back_in_line(tx: Connection, context: Context, case: Case, alert: str) -> None:
-    # Whoever held it may not notice, and must learn that their next reply went nowhere.
-    cases.move(tx, context, case, State.WAITING, hinted=False)
+    cases.move(tx, context, case, State.WAITING)
     cases.tell_staff(tx, context, case, Outgoing(alert.format(case=case.id), loud=True))
     cases.raise_later(tx, context, case)
 

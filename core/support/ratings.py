@@ -7,18 +7,19 @@ from sqlalchemy import Connection, insert, select, update
 
 from core import confirmations
 from core.context import Context, Response, ignored
-from core.db.tables.desk import ratings
+from core.db.tables.desk import approvals, ratings
 from core.db.tables.mailbox import conversations
 from core.egypt.arabic import normalise
 from core.mailbox import inbox, outbox
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Button, Outgoing
 from core.mailbox.outbox import Rewrite
-from core.support import cases, support_channel
+from core.support import cases
 from core.wording import ratings as words
 from core.wording.customer import PERSON_BUTTON
 
 PAUSE = timedelta(seconds=3)
+_DAY = timedelta(days=1)
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,12 @@ def ask(tx: Connection, context: Context, _: RatingDue) -> Response:
     here = context.conversation
     if here.is_staff or here.muted or cases.of(tx, here) or _awaits_a_press(tx, context):
         return ignored("not_finished")
+    if _was_just_refused(tx, context):
+        return ignored("refused")
     theirs = (
         select(ratings).join(conversations).where(conversations.c.account_id == here.account_id)
     )
-    if tx.execute(theirs.where(ratings.c.asked_at > context.now - timedelta(days=1))).first():
+    if tx.execute(theirs.where(ratings.c.asked_at > context.now - _DAY)).first():
         return ignored("asked_today")
     row = insert(ratings).values(conversation_id=here.id, asked_at=context.now)
     number = str(tx.scalar(row.returning(ratings.c.id)))
@@ -67,6 +70,14 @@ def rate(tx: Connection, context: Context, pressed: Received) -> Response:
 
 def _awaits_a_press(tx: Connection, context: Context) -> bool:
     """The customer's on a confirmation, or an approver's on a request."""
-    return confirmations.any_live(tx, context) or bool(
-        support_channel.waiting_requests(tx, context.conversation.id)
+    waiting = select(approvals).filter_by(conversation_id=context.conversation.id, state="waiting")
+    return confirmations.any_live(tx, context) or tx.execute(waiting).first() is not None
+
+
+def _was_just_refused(tx: Connection, context: Context) -> bool:
+    declined = select(approvals).filter_by(
+        conversation_id=context.conversation.id, state="declined"
+    )
+    return (
+        tx.execute(declined.where(approvals.c.decided_at > context.now - _DAY)).first() is not None
     )

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import NamedTuple
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, exists, select
 
 from core.context import Context, Desk
 from core.db.tables.desk import approvals
@@ -23,6 +23,10 @@ _FIRST_NUDGE = timedelta(minutes=30)
 _LATER_NUDGES = timedelta(hours=4)
 _RECENT = timedelta(days=1)
 _MOST_FILES = 10
+
+WAS_QUESTIONED = exists().where(
+    approvals.c.conversation_id == bindparam("id"), approvals.c.questioned_at.is_not(None)
+)
 
 
 class Alert(NamedTuple):
@@ -50,10 +54,15 @@ def show_files(tx: Connection, context: Context, customer: Conversation, thread_
         outbox.add(tx, thread_id, Upload(file_id), context.now)
 
 
-def waiting_requests(tx: Connection, conversation_id: int) -> Sequence[int]:
-    """The threads of this conversation's requests that no approver has decided yet."""
-    waiting = select(approvals.c.thread_id).filter_by(conversation_id=conversation_id)
-    return tx.scalars(waiting.filter_by(state="waiting")).all()
+def listening_requests(tx: Connection, context: Context, *, to_files: bool) -> Sequence[int]:
+    """The threads of this customer's requests that get a copy of a message.
+
+    Staff hear the answer to their question, and a photo of a defect often follows the request.
+    """
+    is_waiting, questioned_at = approvals.c.state == "waiting", approvals.c.questioned_at
+    unanswered = is_waiting if to_files else is_waiting & questioned_at.is_not(None)
+    theirs = select(approvals.c.thread_id).filter_by(conversation_id=context.conversation.id)
+    return tx.scalars(theirs.where(unanswered | (questioned_at > context.now - _RECENT))).all()
 
 
 def alert(tx: Connection, desk: Desk, text: str, now: datetime) -> None:

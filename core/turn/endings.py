@@ -10,11 +10,11 @@ from core.agent.model import Trouble
 from core.context import Context, Handler, Response
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Kind, Outgoing
-from core.support import case_thread, handoff, ratings, support_channel
-from core.support.cases import Case
+from core.support import handoff, ratings, support_channel
 from core.wording import customer
-from core.wording.cases import BOT_FAILED
+from core.wording.cases import BOT_FAILED, WHY_FAILED
 from core.wording.controls import MODEL_STOPPED, WHY_STOPPED
+from core.wording.replies import FOR_THE_BOT
 
 # Trying again won't mend these, and the limited mode would pass them off as an outage.
 NEEDS_A_PERSON = (Trouble.STEP_CAP, Trouble.REFUSED, Trouble.GARBLED)
@@ -30,10 +30,11 @@ def apology(cause: str) -> Handler:
     """A customer is also handed over to staff."""
 
     def apologise(tx: Connection, context: Context, _: Received) -> Response:
+        why = WHY_FAILED[cause]
         if context.is_staff:
-            text = f"{customer.SORRY} ({cause})"
+            text = f"{customer.SORRY} {why}"
         else:
-            (handed_over,) = handoff.hand_over(tx, context, BOT_FAILED.format(cause=cause))
+            (handed_over,) = handoff.hand_over(tx, context, BOT_FAILED.format(why=why))
             text = f"{customer.SORRY} {handed_over.text}"
         return Response([Outgoing(text)], outcome="failed", cause=cause)
 
@@ -53,7 +54,7 @@ def leave_to_staff(tx: Connection, context: Context, question: Received) -> Resp
 def extras(
     tx: Connection,
     context: Context,
-    case: Case | None,
+    under_a_card: bool,
     question: Received,
     answer: Response,
     announced: Sequence[Outgoing],
@@ -62,8 +63,8 @@ def extras(
     following = list(announced)
     if not announced and confirmations.is_yes(question.text):
         following += confirmations.show_again(tx, context)
-    if case and context.is_staff:
-        following += case_thread.hint_once(tx, case)
+    if under_a_card:
+        following.append(Outgoing(FOR_THE_BOT))
     elif answer.outcome == "answered" and ratings.is_thanks(question.words):
         ratings.ask_next(tx, context, context.conversation.id)
     return following

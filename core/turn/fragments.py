@@ -23,14 +23,14 @@ def has_documents(message: Received) -> bool:
     return any(attached.kind == "document" for attached in message.attachments)
 
 
-def of(first: Received, waiting: list[Received], in_case_thread: bool) -> list[Received]:
+def of(first: Received, waiting: list[Received], under_a_card: bool) -> list[Received]:
     """The run at the head of `waiting` that belongs with `first`."""
 
     def belongs(message: Received) -> bool:
         return (
             is_question(message)
             and message.sender.id == first.sender.id
-            and (message.addressed or not in_case_thread)  # or it is for the customer
+            and (message.addressed or not under_a_card)  # or it is for the customer
             and has_documents(message) == has_documents(first)
         )
 

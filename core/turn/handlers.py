@@ -10,11 +10,12 @@ from core.context import Context, Handler, Response, reply
 from core.mailbox import conversations
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Audience, Outgoing
-from core.orders import approvals, cash_orders, order_notices, write_back
+from core.mailbox.outbox import CutOff
+from core.orders import approval_thread, approvals, cash_orders, order_notices, write_back
 from core.privacy import erasure
 from core.store.changes import LiveChange
 from core.store.sync.notices import OrderMoved
-from core.support import case_thread, cases, handoff, imports, ratings
+from core.support import case_thread, cases, handoff, imports, ratings, relays
 from core.turn.limited import MENU
 from core.wording import customer, limited, staff
 
@@ -36,6 +37,19 @@ def show_help(tx: Connection, context: Context, _: Received) -> Response:
 
 def show_confirmations_again(tx: Connection, context: Context, _: Received) -> Response:
     return Response(confirmations.show_again(tx, context))
+
+
+def show_verified(tx: Connection, context: Context) -> None:
+    """Staff's cards follow a customer who has just proved their phone."""
+    if case := cases.of(tx, context.conversation):
+        cases.redraw(tx, context, case)
+    approvals.show_verified(tx, context)
+
+
+def abandon_card(tx: Connection, context: Context, _: CutOff) -> Response:
+    case_thread.abandon(tx, context)
+    approval_thread.abandon(tx, context)
+    return Response()
 
 
 COMMANDS: dict[Audience, dict[str, Handler]] = {
@@ -62,8 +76,11 @@ PRESSES: dict[Audience, dict[str, Response | Handler]] = {
         "take_over": case_thread.take_over,
         "give_back": case_thread.let_go,
         "close": case_thread.let_go,
+        "reopen": case_thread.take_over,
         "approve": approvals.decide,
         "decline": approvals.decide,
+        "send_reply": approval_thread.send_reply,
+        "give_reason": approval_thread.send_reply,
     },
 }
 STALE_BUTTON = reply(customer.STALE_BUTTON)
@@ -73,15 +90,18 @@ _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
     ratings.RatingDue: ratings.ask,
     reminders.ReminderDue: reminders.fire,
     handoff.NewsFromStaff: handoff.tell_news,
-    handoff.Relay: handoff.pass_on,
-    handoff.RelayFile: handoff.pass_on_file,
-    handoff.RelaySent: handoff.report_delivery,
+    relays.Relay: relays.pass_on,
+    relays.RelayFile: relays.pass_on_file,
+    relays.RelaySent: relays.report_delivery,
+    relays.ReplyDeleted: relays.withdraw,
+    relays.RelayWithdrawn: relays.report_withdrawal,
     handoff.PatienceOver: handoff.resume_if_unanswered,
     handoff.HandoffOver: handoff.end,
     cases.CasePosted: case_thread.posted,
     cases.CaseWaiting: case_thread.nudge,
-    approvals.ApprovalPosted: approvals.posted,
-    approvals.ApprovalWaiting: approvals.nudge,
+    approvals.ApprovalPosted: approval_thread.posted,
+    approvals.ApprovalWaiting: approval_thread.nudge,
+    CutOff: abandon_card,
 }
 
 # Each follows a press, so somebody is waiting to hear what came of it.

@@ -13,8 +13,9 @@ from core.mailbox import conversations, inbox, leases
 from core.mailbox.inbox import Received
 from core.mailbox.leases import Lease
 from core.mailbox.messages import Kind
+from core.orders import approvals
 from core.store import profile
-from core.support import cases
+from core.support import cases, support_channel
 from core.turn import fragments
 from core.turn.state import Turn
 
@@ -29,6 +30,7 @@ _LATEST_TURN = (
 _SURROUNDINGS = conversations.BY_ID.outerjoin(_LATEST_TURN, true()).add_columns(
     *_LATEST_TURN.c,
     cases.EXISTS.label("has_case"),
+    support_channel.WAS_QUESTIONED.label("was_questioned"),
     profile.STORED.label("profile"),
     budget.PAUSED.label("paused"),
     budget.SPENT_TODAY.label("spent"),
@@ -43,13 +45,14 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
     found = tx.execute(_SURROUNDINGS, {"id": here, "today": cairo.local(now).date()}).one()
     conversation, store = conversations.from_row(found), profile.parse(found.profile)
     case = cases.of(tx, conversation) if found.has_case else None
+    under_a_card = conversation.is_staff and bool(case or approvals.of_thread(tx, here))
     resumed = found.turn_id is not None and found.finished_at is None
     if resumed:
         turn_id, number, started_at = found.turn_id, found.number, found.started_at
         messages = inbox.taken_by(tx, turn_id)
     elif due := inbox.due(tx, here, now):
         number, started_at = 0 if found.turn_id is None else found.number + 1, now
-        messages = fragments.of(due[0], due, conversation.is_staff and bool(case)) or due[:1]
+        messages = fragments.of(due[0], due, under_a_card) or due[:1]
         turn_id = _start(tx, here, number, messages, now)
     else:
         leases.release(tx, lease)
@@ -57,7 +60,10 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
 
     sender = messages[0].sender
     context = Context(conversation, sender, turn_id, started_at, lease, store, services)
-    turn = Turn(context, messages, case, opened_with_a_case=case is not None)
+    turn = Turn(
+        context, messages, case, opened_with_a_case=case is not None, under_a_card=under_a_card
+    )
+    turn.was_questioned = found.was_questioned
     if resumed:
         turn.resume(tx)
     if recall and messages[0].kind in (Kind.TEXT, Kind.EDIT, Kind.CONTACT):

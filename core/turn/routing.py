@@ -12,12 +12,12 @@ from core.mailbox.allowance import Excess
 from core.mailbox.channel import Channel, TryLater
 from core.mailbox.leases import Postponed
 from core.mailbox.messages import Kind, Outgoing
-from core.orders import cash_orders
+from core.orders import approval_thread, cash_orders
 from core.privacy import erasure
 from core.support import case_thread, handoff
 from core.turn import endings, fragments, handlers
 from core.turn.state import Turn
-from core.wording import customer, staff
+from core.wording import customer, replies, staff
 
 log = logging.getLogger(__name__)
 
@@ -37,9 +37,12 @@ async def refusal(turn: Turn, channel: Channel[Any]) -> Response | None:
     first, context = turn.first, turn.context
     if first.kind == Kind.EVENT:
         return None
+    if first.kind == Kind.DELETE:  # its writer may have left since, and it must still be withdrawn
+        return None if turn.under_a_card else ignored("not_for_the_bot")
     if context.is_staff and not await _admit(turn, channel):
-        is_for_us = first.addressed or turn.in_case_thread
-        return ignored("not_staff", staff.STAFF_ONLY if is_for_us else "")
+        if first.addressed:
+            return ignored("not_staff", staff.STAFF_ONLY)
+        return ignored("not_staff", replies.NOT_STAFF if turn.under_a_card else "")
     if first.excess == Excess.MINUTE:
         return ignored("too_fast", "" if context.conversation.muted else customer.SLOW_DOWN)
     # Even a muted customer can have their data erased.
@@ -48,7 +51,7 @@ async def refusal(turn: Turn, channel: Channel[Any]) -> Response | None:
         return ignored("muted")
     if first.kind == Kind.PUBLIC:
         return ignored("public", customer.COME_IN_PRIVATE)
-    if not (first.addressed or turn.in_case_thread or _was_asked_here(turn)):
+    if not (first.addressed or turn.under_a_card or _was_asked_here(turn)):
         return ignored("not_for_the_bot")
     if _is_upload(turn) and not turn.context.is_approver:
         return ignored("not_approver", staff.IMPORT_IS_FOR_APPROVERS)
@@ -58,6 +61,8 @@ async def refusal(turn: Turn, channel: Channel[Any]) -> Response | None:
 async def route(turn: Turn) -> Route | Response | Handler:
     first, context = turn.first, turn.context
     audience = context.conversation.audience
+    if first.kind == Kind.CONTACT:
+        await turn.commit(handlers.show_verified, context)
     match first.kind:
         case Kind.EVENT:
             return Route.ERASURE if first.action in erasure.EVENTS else Route.EVENT
@@ -75,8 +80,8 @@ async def route(turn: Turn) -> Route | Response | Handler:
             return Route.MY_ORDERS
         case Kind.PRESS:
             return handlers.PRESSES[audience].get(first.action, handlers.STALE_BUTTON)
-        case _ if turn.in_case_thread and not first.addressed:
-            return case_thread.overhear
+        case _ if turn.under_a_card and not first.addressed:
+            return case_thread.overhear if turn.case else approval_thread.overhear
         case Kind.COMMAND:
             return handlers.COMMANDS[audience].get(first.action, handlers.show_help)
         case Kind.FOREIGN_CONTACT:
@@ -126,7 +131,7 @@ def _after_verifying(turn: Turn) -> Route | Response | Handler:
 
 
 def _is_upload(turn: Turn) -> bool:
-    return turn.context.is_staff and not turn.in_case_thread and fragments.has_documents(turn.first)
+    return turn.context.is_staff and not turn.under_a_card and fragments.has_documents(turn.first)
 
 
 def _was_asked_here(turn: Turn) -> bool:

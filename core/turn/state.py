@@ -40,10 +40,12 @@ class Turn:
     messages: list[Received]
     case: Case | None  # as the latest commit found it
     opened_with_a_case: bool
+    under_a_card: bool  # in the thread of a case or of a request for approval
     transcript: Transcript = field(default_factory=Transcript)
     announcements: list[Outgoing] = field(default_factory=list)  # by tools, to follow the answer
     asked_before: list[Received] = field(default_factory=list)  # and waiting for their phone
     model_is_off: Trouble | None = None  # for the whole store
+    was_questioned: bool = False  # by staff, under a request's card
     _discarded_drafts: int = 0
     _stopped_drafts: int = 0
     _recorded_messages: int = 0
@@ -54,10 +56,6 @@ class Turn:
     @property
     def first(self) -> Received:
         return self.messages[0]
-
-    @property
-    def in_case_thread(self) -> bool:
-        return self.context.is_staff and self.case is not None
 
     @property
     def is_held_by_staff(self) -> bool:
@@ -130,10 +128,13 @@ class Turn:
 
         def step(tx: Connection) -> tuple[list[Entry], list[Outgoing]]:
             entries, announced = [], list(self.announcements)
+            # First, since a case that an effect opens quotes them on its card.
+            history.append(tx, self.context.turn_id, self._unsaved_entries, [], self.context.now)
             if not self.is_held_by_staff:
                 final = [self._take_effect(tx, result, announced).block() for result in results]
                 entries = [Entry(author, blocks), Entry(Author.TOOLS, final)]
-            self._save(tx, *entries, announcements=[each.encode() for each in announced] or None)
+            history.append(tx, self.context.turn_id, entries, self._unsaved_calls, self.context.now)
+            self._update(tx, announcements=[each.encode() for each in announced] or None)
             return entries, announced
 
         entries, self.announcements = await self.commit(step)
@@ -183,7 +184,9 @@ class Turn:
         if self.is_held_by_staff:
             return self._end(tx, self._decide(tx, endings.leave_to_staff))
         response, last = self._decide(tx, ending), self.messages[-1]
-        extras = endings.extras(tx, self.context, self.case, last, response, self.announcements)
+        extras = endings.extras(
+            tx, self.context, self.under_a_card, last, response, self.announcements
+        )
         return self._end(tx, replace(response, say=endings.joined(response, extras, self.first)))
 
     def _decide(self, tx: Connection, ending: Response | Handler) -> Response:
@@ -201,7 +204,13 @@ class Turn:
         here, turn_id = context.conversation.id, context.turn_id
         response = replace(response, say=confirmations.show(tx, context, response.say))
         copies.keep_staff_informed(
-            tx, context, self.case, self.messages, response, is_new=not self.opened_with_a_case
+            tx,
+            context,
+            self.case,
+            self.messages,
+            response,
+            is_new=not self.opened_with_a_case,
+            was_questioned=self.was_questioned,
         )
         said = record.ending(self.messages[self._recorded_messages :], response)
         history.append(tx, turn_id, said, self._unsaved_calls, now)
@@ -221,7 +230,7 @@ class Turn:
 
     def _take_newer(self, tx: Connection) -> list[Received]:
         waiting = inbox.due(tx, self.context.conversation.id, self.context.now)
-        if newer := fragments.of(self.first, waiting, self.in_case_thread):
+        if newer := fragments.of(self.first, waiting, self.under_a_card):
             inbox.take(tx, newer, self.context.turn_id)
         return newer
 
@@ -240,8 +249,8 @@ class Turn:
         first = [replace(each, reply_to=question, turn_id=self.context.turn_id) for each in say[:1]]
         return [*first, *say[1:]]
 
-    def _save(self, tx: Connection, /, *more: Entry, **values: object) -> None:
-        entries = [*self._unsaved_entries, *more]
+    def _save(self, tx: Connection, /, **values: object) -> None:
+        entries = self._unsaved_entries
         history.append(tx, self.context.turn_id, entries, self._unsaved_calls, self.context.now)
         self._update(tx, **values)
 

@@ -45,9 +45,10 @@ class FakeSlack(StandIn, Workspace):
     Set-up: `api_url` and the tokens above, or `environment()` for a whole process. `users`,
     `channels` and `scopes` can be changed at any time.
 
-    People: `mention(text)`, `say(text)`, `dm(text)`, `reply(to, text)`, `edit(event, text)` and
-    `press(message, action)` each build an `Event`. All but `edit` take `user=`, and the first two
-    `channel=` and `thread=`. The first four take `files=[(name, mime, data)]`.
+    People: `mention(text)`, `say(text)`, `dm(text)`, `reply(to, text)`, `edit(event, text)`,
+    `delete(event)` and `press(message, action)` each build an `Event`. The first four take `user=`,
+    `files=[(name, mime, data)]` and `attachments=[forward(text)]`, and the first two `channel=`
+    and `thread=`. `press` takes `user=`.
     `await deliver(event)` sends it, signed, to `request_url`, or through the socket if that is
     None, and says whether it was acknowledged. To retry, deliver it again.
 
@@ -241,6 +242,7 @@ class FakeSlack(StandIn, Workspace):
             "files.delete": (self._delete_file, "files:write"),
             "files.getUploadURLExternal": (self._start_upload, "files:write"),
             "reactions.add": (self._react, "reactions:write"),
+            "reactions.remove": (self._unreact, "reactions:write"),
             "users.info": (self._describe_user, "users:read"),
         }
         try:
@@ -274,7 +276,7 @@ class FakeSlack(StandIn, Workspace):
     def _post(self, args: Json) -> Json:
         channel, thread = args["channel"], args.get("thread_ts")
         self._require_writable(channel)
-        check_message(args, text_limit=40_000)
+        check_message(args, text_bytes=40_000)
         if thread:
             parent = self._find(channel, thread, "cannot_reply_to_message")
             require(parent.thread is None, "cannot_reply_to_message")
@@ -288,7 +290,7 @@ class FakeSlack(StandIn, Workspace):
     def _update(self, args: Json) -> Json:
         message = self._find(args["channel"], args["ts"], "message_not_found")
         require(message.user == BOT, "cant_update_message")
-        check_message(args, text_limit=4_000)
+        check_message(args, text_bytes=4_000)
         message.text, message.blocks = args.get("text", ""), args.get("blocks", message.blocks)
         text = {"text": message.text}
         return {"channel": message.channel, "ts": message.ts, **text, "message": text}
@@ -332,6 +334,12 @@ class FakeSlack(StandIn, Workspace):
         message = self._find(args["channel"], args["timestamp"], "message_not_found")
         require(args["name"] not in message.reactions, "already_reacted")
         message.reactions.append(args["name"])
+        return {}
+
+    def _unreact(self, args: Json) -> Json:
+        message = self._find(args["channel"], args["timestamp"], "message_not_found")
+        require(args["name"] in message.reactions, "no_reaction")
+        message.reactions.remove(args["name"])
         return {}
 
     def _set_status(self, args: Json) -> Json:

@@ -16,11 +16,11 @@ def require(condition: object, error: str) -> None:
         raise SlackError(error)
 
 
-def check_message(args: Json, text_limit: int) -> None:
+def check_message(args: Json, text_bytes: int) -> None:
     text, blocks = args.get("text") or "", args.get("blocks") or []
     require(not (args.get("markdown_text") and (text or blocks)), "markdown_text_conflict")
     require(text.strip() or blocks or args.get("markdown_text"), "no_text")
-    require(len(text) <= text_limit, "msg_too_long")
+    require(len(text.encode()) <= text_bytes, "msg_too_long")
     require(len(blocks) <= 50 and all(map(_is_valid, blocks)), "invalid_blocks")
     markdown = sum(len(block["text"]) for block in blocks if block["type"] == "markdown")
     require(markdown <= 12_000, "msg_blocks_too_long")

@@ -138,6 +138,21 @@ class Workspace:
             events.append({**after, **where, "type": "app_mention"})
         return Event(message, [self.envelope(event) for event in events])
 
+    def delete(self, said: Event) -> Event:
+        message, now = self.messages.pop((said.message.channel, said.ts)), self._next_ts()
+        gone = {"type": "message", "subtype": "message_deleted", "hidden": True, "ts": now}
+        where = {"channel": message.channel, "deleted_ts": message.ts, "event_ts": now}
+        event = {**gone, **where, "previous_message": self._fields(message)}
+        return Event(message, [self.envelope(event)])
+
+    def forward(
+        self, text: str, *, user: str = KARIM, files: Sequence[tuple[str, str, bytes]] = ()
+    ) -> Json:
+        """Somebody's message, as an attachment of the one that forwards it."""
+        author = {"author_id": user, "author_name": self.users[user]["real_name"]}
+        shared = {"is_share": True, "is_msg_unfurl": True, "channel_id": GENERAL, "text": text}
+        return {**shared, **author, "files": [self._host(*file) for file in files]}
+
     def press(self, message: Message, action: str, *, user: str = MONA) -> Event:
         button = message.buttons[message.actions.index(action)]
         container = {"type": "message", "channel_id": message.channel, "message_ts": message.ts}

@@ -15,7 +15,7 @@ cases = numbered_table(
     required("summary", JsonText),  # the quotes on its card
     Column("holder_id", Str),
     Column("holder_name", Str),
-    required("hinted", Boolean, default=False),
+    required("hinted", Boolean, default=False),  # only the first release reads it
     required("opened_at", UtcTime, index=True),
     Column("unanswered_since", UtcTime),
     Column("first_reply_at", UtcTime),
@@ -49,6 +49,8 @@ approvals = numbered_table(
     required("asked_at", UtcTime),
     Column("decided_by", Str),
     Column("decided_at", UtcTime),
+    Column("unsent_replies", JsonText),  # staff's, by message id: the turn that holds each
+    Column("questioned_at", UtcTime),  # when staff last wrote to the customer from its thread
 )
 
 reminders = numbered_table(

@@ -29,13 +29,11 @@ from core.support.handoff import (
     HandoffOver,
     NewsFromStaff,
     PatienceOver,
-    Relay,
-    RelayFile,
-    RelaySent,
 )
 from core.support.imports import Import, LoadFiles
 from core.support.policy_edits import SetPolicy
 from core.support.ratings import RatingDue
+from core.support.relays import Relay, RelayFile, RelaySent
 from core.support.switches import Mute, Pause
 
 DELIVERED, FAILED = SendOutcome.DELIVERED, SendOutcome.FAILED

@@ -34,6 +34,9 @@ def upgrade() -> None:
     _add_text("orders", "", "notes")
     _add_text("orders", "[]", "extras")
 
+    op.add_column("approvals", sa.Column("unsent_replies", sa.Text()))
+    op.add_column("approvals", sa.Column("questioned_at", sa.DateTime()))
+
 
 def _add_text(table: str, default: str, *names: str) -> None:
     for name in names:

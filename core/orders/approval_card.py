@@ -1,0 +1,48 @@
+"""What a request's card tells staff."""
+
+from dataclasses import replace
+
+from sqlalchemy import Connection
+
+from core.context import Context
+from core.mailbox.messages import Button, Outgoing, Quote
+from core.orders import change_text
+from core.store.changes import Change, Return
+from core.store.orders import Order
+from core.support import case_card
+from core.wording import changes as words
+from core.wording.cases import AUTHORS
+
+_ASKER = 1  # its place among the quotes, in every release
+
+
+def drawn(tx: Connection, context: Context, order: Order, change: Change, asker: Quote) -> Outgoing:
+    quotes = [
+        Quote(words.THE_REQUEST, change_text.asked(order, change)),
+        asker,
+        Quote(words.THE_ORDER, change_text.details(order, context.now)),
+    ]
+    if isinstance(change, Return) and (pieces := change_text.returned(order, change)):
+        quotes.append(Quote(words.THE_RETURN, pieces))
+    lines = [words.APPROVAL_TITLE, change_text.advice(order, change)]
+    if not context.is_staff:
+        said = case_card.last_said(tx, context.conversation)
+        quotes += case_card.fitted([each for each in said if each.author == AUTHORS["person"]])
+        lines.append(words.HOW_TO_ASK)
+    return Outgoing("\n".join(lines), quotes=tuple(quotes), card="approval")
+
+
+def with_buttons(card: Outgoing, approval_id: int) -> Outgoing:
+    approve = Button(words.APPROVE_BUTTON, "approve", str(approval_id))
+    decline = Button(words.DECLINE_BUTTON, "decline", str(approval_id))
+    return replace(card, buttons=(approve, decline))
+
+
+def asker_on(card: Outgoing) -> str:
+    return card.quotes[_ASKER].text
+
+
+def with_asker(card: Outgoing, asker: Quote) -> Outgoing:
+    quotes = list(card.quotes)
+    quotes[_ASKER] = asker
+    return replace(card, quotes=tuple(quotes))

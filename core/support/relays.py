@@ -1,0 +1,169 @@
+"""Staff's replies under a card: passing them to the customer, and marking what became of each."""
+
+from dataclasses import dataclass, field
+
+from sqlalchemy import Connection
+
+from core.agent.transcript import Author
+from core.context import Context, Response, ignored
+from core.mailbox import inbox, outbox
+from core.mailbox.inbox import Event, Received
+from core.mailbox.messages import Kind, Outgoing
+from core.mailbox.outbox import Mark, Receipt, SendOutcome, Withdraw
+from core.support import cases
+from core.wording import replies as words
+
+
+@dataclass(frozen=True)
+class _Reply:
+    """Which message of staff's an event is about."""
+
+    case_id: int | None  # None under an approval's card
+    message_id: str
+    thread_id: int | None = field(default=None, kw_only=True)  # the first release gave only a case
+
+
+@dataclass(frozen=True)
+class Relay(_Reply, Event, tag="relay"):
+    text: str
+    markdown: bool = False
+
+
+@dataclass(frozen=True)
+class RelayFile(_Reply, Event, tag="relay_file"):
+    file_id: int
+
+
+@dataclass(frozen=True)
+class RelaySent(_Reply, Receipt, tag="relay_sent"):
+    pass
+
+
+@dataclass(frozen=True)
+class ReplyDeleted(_Reply, Event, tag="reply_deleted"):
+    pass
+
+
+@dataclass(frozen=True)
+class RelayWithdrawn(_Reply, Receipt, tag="relay_withdrawn"):
+    pass
+
+
+# In the card's thread.
+
+
+def text_of(reply: Received) -> str:
+    """As its writer saw it: their own words, then whatever they forwarded."""
+    forwarded = [
+        f"{words.FORWARDED.format(author=each.author or words.SOMEONE)}\n{each.text}"
+        for each in reply.citations
+        if each.text
+    ]
+    return "\n\n".join(filter(None, (reply.text, *forwarded)))
+
+
+def obstacle(reply: Received) -> str:
+    """Why the reply can't go whole, if it can't. Half of one could mislead, so none goes."""
+    for attached in reply.attachments:
+        if not attached.file_id:
+            why = words.FILE_TROUBLE.get(attached.problem, words.FILE_TROUBLE["broken"])
+            return why.format(name=attached.name)
+    return words.NOTHING_TO_SEND if reply.kind == Kind.UNREADABLE else ""
+
+
+def send(
+    tx: Connection,
+    context: Context,
+    reply: Received,
+    text: str,
+    customer_id: int,
+    case_id: int | None = None,
+) -> None:
+    """`text` and the reply's files go to the customer. Their fate comes to `report_delivery`."""
+    origin, here = (case_id, reply.message_id or ""), context.conversation.id
+    relays: list[Event] = [Relay(*origin, text, markdown=True, thread_id=here)] if text else []
+    for file_id in filter(None, (each.file_id for each in reply.attachments)):
+        relays.append(RelayFile(*origin, file_id, thread_id=here))
+    for relay in relays:
+        inbox.post(tx, customer_id, relay, context.now)
+
+
+def hold_back(tx: Connection, context: Context, reply: Received, why: Outgoing) -> Response:
+    """It stays among staff, who are told so every time: a hint given once is soon forgotten."""
+    outbox.add(tx, context.conversation.id, Mark(reply.message_id or "", False), context.now)
+    return Response([why], outcome="ignored", cause="internal")
+
+
+def take_back(
+    tx: Connection, context: Context, deleted: Received, customer_id: int, case_id: int | None
+) -> Response:
+    """Only the customer's conversation knows whether the reply ever went there."""
+    news = ReplyDeleted(case_id, deleted.message_id or "", thread_id=context.conversation.id)
+    inbox.post(tx, customer_id, news, context.now)
+    return ignored("deleted")
+
+
+# In the customer's conversation.
+
+
+def pass_on(tx: Connection, context: Context, relay: Relay) -> Response:
+    note = "A member of staff wrote the next message."
+    if relay.case_id is None:
+        note += " It is about a request of the customer's, and staff will read any answer to it."
+    return Response(
+        [Outgoing(relay.text, markdown=relay.markdown)],
+        note=note,
+        outcome="relayed",
+        author=Author.STAFF,
+        receipt=RelaySent(relay.case_id, relay.message_id, thread_id=relay.thread_id),
+    )
+
+
+def pass_on_file(tx: Connection, context: Context, relay: RelayFile) -> Response:
+    return Response(
+        note="A member of staff sent the customer a file.",
+        outcome="relayed",
+        uploads=[relay.file_id],
+        receipt=RelaySent(relay.case_id, relay.message_id, thread_id=relay.thread_id),
+    )
+
+
+def report_delivery(tx: Connection, context: Context, receipt: RelaySent) -> Response:
+    case = None if receipt.thread_id else cases.numbered(tx, receipt.case_id or 0)
+    if thread_id := case.thread_id if case else receipt.thread_id:
+        delivered = receipt.outcome == SendOutcome.DELIVERED
+        outbox.add(tx, thread_id, Mark(receipt.message_id, delivered), context.now)
+        if not delivered:
+            failed = receipt.outcome == SendOutcome.FAILED
+            why = words.REFUSED_BY_CHAT if failed else words.MAYBE_DELIVERED
+            outbox.add(tx, thread_id, Outgoing(why), context.now)
+    return Response()
+
+
+def withdraw(tx: Connection, context: Context, deleted: ReplyDeleted) -> Response:
+    sent = _sent_for(tx, context, deleted)
+    if not sent:
+        return ignored("never_relayed")
+    receipt = RelayWithdrawn(deleted.case_id, deleted.message_id, thread_id=deleted.thread_id)
+    body = Withdraw(tuple(each.id for each in sent))
+    outbox.add(tx, context.conversation.id, body, context.now, receipt=receipt)
+    texts = [each.body.text for each in sent if isinstance(each.body, Outgoing)]
+    return Response(note=f"Staff took back a message of theirs, so it no longer holds: {texts}")
+
+
+def report_withdrawal(tx: Connection, context: Context, receipt: RelayWithdrawn) -> Response:
+    # A send whose outcome nobody learned may have left a copy, with no id to delete it by.
+    in_doubt = any(each.repeats for each in _sent_for(tx, context, receipt))
+    gone = receipt.outcome == SendOutcome.DELIVERED and not in_doubt
+    assert receipt.thread_id is not None
+    line = Outgoing(words.WITHDRAWN if gone else words.NOT_WITHDRAWN)
+    outbox.add(tx, receipt.thread_id, line, context.now)
+    return Response()
+
+
+def _sent_for(tx: Connection, context: Context, reply: _Reply) -> list[outbox.Pending]:
+    return [
+        each
+        for each in outbox.with_receipts(tx, context.conversation.id)
+        if isinstance(each.receipt, RelaySent) and each.receipt.message_id == reply.message_id
+    ]
