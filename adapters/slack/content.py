@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from adapters.attachments import kind_of
 from adapters.slack import markup
-from adapters.slack.rich_text import Names, as_markdown, escaped
+from adapters.slack.rich_text import Names, as_markdown, literal
 from core import Json
 from core.mailbox.messages import Attachment, Citation
 
@@ -20,7 +20,7 @@ def words(message: Json, names: Names) -> str:
 
 def forwarded(message: Json, names: Names) -> tuple[Citation, ...]:
     return tuple(
-        Citation("forward", escaped(_author(each)), words(each, names)) for each in _shared(message)
+        Citation("forward", literal(_author(each)), words(each, names)) for each in _shared(message)
     )
 
 

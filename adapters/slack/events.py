@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from adapters.slack import content
 from adapters.slack.addresses import MessageRef
-from adapters.slack.rich_text import Names
+from adapters.slack.rich_text import JOINER, Names
 from core import Json
 from core.mailbox.messages import Audience, Incoming, Kind, Sender
+from core.wording.replies import OUR_NAME
 
 CHANNEL_NAME = "slack"
 SUBTYPES_BY_PEOPLE = {None, "file_share", "me_message", "thread_broadcast"}
@@ -66,6 +67,9 @@ def _said(channel: str, message: Json, bot_user_id: str, names: Names) -> Incomi
     mentions_us = f"@{_US}" in words
     if not (mentions_us or place.is_direct or place.is_reply):
         return None
+    addressed = mentions_us or place.is_direct
+    if addressed:  # it is never drawn, and its words may end up in the store's data
+        words = words.replace(JOINER, "")
     said = Incoming(
         channel=CHANNEL_NAME,
         address=place.address,
@@ -75,8 +79,8 @@ def _said(channel: str, message: Json, bot_user_id: str, names: Names) -> Incomi
         text=re.sub(rf"^@{_US}[,:،]|@{_US} ?", "", words).strip(),
         message_id=place.message_id,
         attachments=content.files(message),
-        addressed=mentions_us or place.is_direct,
-        citations=content.forwarded(message, names),
+        addressed=addressed,
+        citations=content.forwarded(message, {**names, bot_user_id: OUR_NAME}),
     )
     if said.text or said.attachments or any(each.text for each in said.citations):
         return said

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from functools import partial
 from itertools import groupby
 
 import emoji
@@ -11,10 +12,15 @@ from core.wording.replies import UNNAMED
 
 Names = Mapping[str, str]  # of people, channels and groups, by id
 
-_MARKS = {"code": "`", "italic": "*", "bold": "**", "strike": "~~"}  # from the inside out
-_LITERAL = re.compile(r"[\\*~`]|^[ \t]*(?:#+(?!\S)|[-=]+[ \t]*$)", re.MULTILINE)
+JOINER = "\N{WORD JOINER}"  # unseen, and keeps a sign from working with its neighbour
+
+_MARKS = {"code": "", "italic": "*", "bold": "**", "strike": "~~"}  # from the inside out
+# Our Markdown has no escapes. It leaves 2*3 and 010****1234 alone, and `_` styles nothing in it.
+_SIGNS = re.compile(r"(?P<kept>(?<=\w)\*(?=\w)|(?<=\d)\*+(?=\d)|(?<=\S )\*(?= ))|[*~`]+")
+_LINE_SYNTAX = re.compile(r"^(?=[ \t]*(?:#+|[-=]+)(?!\S))|(?<=\])(?=\()", re.MULTILINE)
+_CLASH = re.compile(r"[*~`][\w*~`(]|[\w)][*~`]")
+_LOOSE_MARKS = re.compile(rf"(?<!\S)[*~][*~{JOINER}]*|[*~{JOINER}]{{1,12}}(?!\S)")
 _WORDS = re.compile(r"\S(?:.*\S)?")
-_JOINER = "\N{WORD JOINER}"
 _INDENT = "\N{NO-BREAK SPACE}" * 4  # spaces would be dropped, or start a block of code
 _SKIN_TONES = {f"skin-tone-{2 + step}": chr(0x1F3FB + step) for step in range(5)}
 
@@ -28,9 +34,10 @@ def as_markdown(paragraphs: Sequence[Json], names: Names) -> str:
     return text.strip()
 
 
-def escaped(text: str) -> str:
-    """For signs that Markdown would take for its own. `_` styles nothing in ours."""
-    return _LITERAL.sub(lambda found: re.sub(r"\S", r"\\\g<0>", found[0]), text)
+def literal(text: str) -> str:
+    """Signs that were typed stay signs, as bits of code where they would be taken for styles."""
+    text = _SIGNS.sub(lambda signs: signs["kept"] or _as_code(signs[0]), text)
+    return _LINE_SYNTAX.sub(JOINER, text)
 
 
 def _paragraph(paragraph: Json, names: Names) -> str:
@@ -45,7 +52,7 @@ def _paragraph(paragraph: Json, names: Names) -> str:
             )
         case "rich_text_preformatted":
             code = "".join(_shown(element, names) for element in elements)
-            return escaped(code) if "```" in code else f"```\n{code}\n```"
+            return literal(code) if "```" in code else f"```\n{code}\n```"
         case "rich_text_quote":
             return "\n".join(f"> {line}" for line in _styled(elements, names).splitlines())
     return _styled(elements, names)
@@ -58,26 +65,28 @@ def _styled(elements: Sequence[Json], names: Names) -> str:
         for styles, run in groupby(shown, lambda each: each[0])
     ]
     written = ""
-    for (styles, text), (_, following) in zip(runs, [*runs[1:], ([], "")], strict=False):
-        written += _marked(text, styles, written[-1:], following[:1]) if styles else escaped(text)
-    return written
+    for styles, text in runs:
+        run = _WORDS.sub(partial(_marked, styles=styles), text) if styles else literal(text)
+        touching = written[-1:] + run[0]
+        written += JOINER + run if written and _CLASH.fullmatch(touching) else run
+    # Beside a space a mark needs no help, and a joiner would be copied with a phone or a link.
+    return _LOOSE_MARKS.sub(lambda marks: marks[0].replace(JOINER, ""), written)
 
 
-def _marked(text: str, styles: Sequence[str], before: str, after: str) -> str:
-    """A mark works only if it touches the words, so each line's go inside its white space."""
-    # Inside a word, as after the Arabic "و", it also fails if it touches a sign or another mark.
-    is_tight = bool(before.strip() or after.strip())
-    glue = _JOINER if before in ("*", "~", "`") and not text[0].isspace() else ""
+def _marked(line: re.Match[str], styles: Sequence[str]) -> str:
+    """A mark works only if it touches a word, even in the middle of one, as after "و"."""
+    words = _as_code(line[0]) if "code" in styles else literal(line[0])
+    for mark in filter(None, map(_MARKS.get, styles)):
+        start, end = ("" if edge.isalnum() else JOINER for edge in (words[0], words[-1]))
+        words = f"{mark}{start}{words}{end}{mark}"
+    return words
 
-    def mark(line: re.Match[str]) -> str:
-        is_code = "code" in styles and "`" not in line[0]
-        words = f"`{line[0]}`" if is_code else escaped(line[0])
-        for sign in (_MARKS[style] for style in styles if style != "code"):
-            pad = _JOINER if is_tight and not (words[0] + words[-1]).isalnum() else ""
-            words = f"{sign}{pad}{words}{pad}{sign}"
-        return words
 
-    return glue + _WORDS.sub(mark, text)
+def _as_code(text: str) -> str:
+    if "`" not in text:
+        return f"`{text}`"
+    fence = "`" * (text.count("`") + 1)
+    return f"{JOINER}{fence} {text} {fence}"
 
 
 def _styles(element: Json) -> list[str]:
@@ -107,6 +116,6 @@ def _shown(element: Json, names: Names) -> str:
 def _link(url: str, label: str) -> str:
     if url.startswith(("tel:", "mailto:")):
         return label or url.partition(":")[2]
-    if label in (url, url.partition("://")[2]):
-        return label
-    return f"{label} ({url})" if label else url  # a customer needs the address behind the words
+    if label and label not in (url, url.partition("://")[2]):
+        return f"{label} ({_link(url, '')})"  # a customer needs the address behind the words
+    return (label or url).replace("~", "%7E").replace("*", "%2A")  # or `literal` would break it

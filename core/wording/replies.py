@@ -3,6 +3,7 @@
 # To the customer.
 FORWARDED = "↪️ رسالة محوّلة من {author}:"
 SOMEONE = "الفريق"
+OUR_NAME = "حاضر"
 UNNAMED = {"user": "حد من الفريق", "usergroup": "الفريق", "channel": "قناة"}
 
 # Why it stayed among staff.

@@ -1,13 +1,8 @@
 """What the core hears of what people do in Slack."""
 
-import html
-
 import pytest
-from hypothesis import given
-from hypothesis import strategies as st
 
-from adapters.slack.markup import as_typed
-from core.mailbox.messages import Audience, Button, Incoming, Kind, Outgoing, Sender
+from core.mailbox.messages import Audience, Button, Citation, Incoming, Kind, Outgoing, Sender
 from tests.standins.slack_workspace import (
     BOT,
     DM,
@@ -126,24 +121,31 @@ async def test_a_press_from_another_organisation_is_dropped(slack, hear, send):
     assert await hear(slack.press(slack.posted[0], "close", user=OUTSIDER)) is None
 
 
-@pytest.mark.parametrize(
-    ("marked_up", "typed"),
-    [
-        ("H&amp;M &lt;جديد&gt; &amp;lt;", "H&M <جديد> &lt;"),
-        ("كلمنا <tel:01000000001|0100 000 0001>", "كلمنا 0100 000 0001"),
-        ("<mailto:a@shop.example|a@shop.example>", "a@shop.example"),
-        ("<https://shop.example/?a=1&amp;copy=2>", "https://shop.example/?a=1&copy=2"),
-        ("<http://shop.example|shop.example>", "shop.example"),
-        ("<https://shop.example/t|تابع هنا>", "تابع هنا (https://shop.example/t)"),
-        ("<!here> <#C1|general> <@U1> <!subteam^S1|@desk>", "@here #general @U1 @desk"),
-        ("نورتنا:pray::skin-tone-3: :+1::rose: :our_logo:", "نورتنا🙏 👍🌹 :our_logo:"),
-        ("10:30:45 1:100:2 a:b:c", "10:30:45 1:100:2 a:b:c"),
-    ],
-)
-async def test_markup_becomes_what_the_person_typed(slack, hear, marked_up, typed):
-    assert (await hear(slack.dm(marked_up))).text == typed
+async def test_only_a_persons_deleted_reply_in_a_channel_is_heard(slack, hear):
+    said = slack.reply(slack.say("حالة"), "كلام")
+    original, deletion = await hear(said), await hear(slack.delete(said))
+    assert (deletion.kind, deletion.text, deletion.addressed) == (Kind.DELETE, "", False)
+    assert (deletion.address, deletion.message_id) == (original.address, original.message_id)
+    assert deletion.key != original.key
+    for other in (slack.dm("x"), slack.say("x"), slack.reply(said, "x", user=BOT)):
+        assert await hear(slack.delete(other)) is None
 
 
-@given(st.lists(st.sampled_from([*"<>&|@;# ش\n", "amp;", "lt;", "<@U1>"])).map("".join))
-def test_whatever_a_person_types_comes_back_unchanged(typed):
-    assert as_typed(html.escape(typed, quote=False)) == typed.strip()
+async def test_a_forward_brings_its_words_and_files_but_does_not_call_the_bot(slack, hear):
+    forward = slack.forward(
+        f"<@{BOT}> *وصل* يا <@{MONA}>", files=[("a.pdf", "application/pdf", b"%")]
+    )
+    preview = {"from_url": "https://shop.example", "text": "a link's preview"}
+    heard = await hear(slack.reply(slack.say("حالة"), "", attachments=[forward, preview]))
+    assert (heard.kind, heard.addressed) == (Kind.TEXT, False)
+    assert heard.citations == (Citation("forward", "كريم", "@حاضر **وصل** يا @منى"),)
+    assert [each.name for each in heard.attachments] == ["a.pdf"]
+
+
+async def test_mentions_come_as_names_and_never_as_ids(slack, hear):
+    text = f"<@{KARIM}> <#{GENERAL}> <#C1|sales> <!subteam^S1|@desk> <!here> <@U0GONE> <#C0GONE|>"
+    heard = await hear(slack.dm(text))
+    assert heard.text == "@كريم #general #sales @desk @here @حد من الفريق #قناة"
+    slack.calls.clear()
+    await hear(slack.say(f"chatter about <@{KARIM}>"))
+    assert slack.calls == []
