@@ -4,7 +4,9 @@ from core.store import orders, profile
 from core.store.orders import Viewer
 from tests.standins.anthropic import text_of
 from tests.standins.slack_workspace import MONA
+from tests.world import AHMED
 
+DELIVERED, FAILED = ["white_check_mark"], ["x"]
 NO_SLACK = {"SLACK_BOT_TOKEN": "", "SLACK_SIGNING_SECRET": "", "SLACK_SUPPORT_CHANNEL": ""}
 TO_ASWAN = {"governorate": "أسوان", "address": "٧ شارع كورنيش النيل"}
 
@@ -41,9 +43,17 @@ async def press(world, card, action, user=MONA):
     return await world.in_slack(world.slack.press(card, action, user=user))
 
 
-async def reply(world, card, text, user=MONA):
+async def held(world, phone=AHMED):
+    """A customer whose case Mona has taken over, and its card."""
+    customer = await world.customer(phone)
+    await customer.says("/human")
+    await press(world, world.cards[-1], "take_over")
+    return customer, world.cards[-1]
+
+
+async def reply(world, card, text, user=MONA, **more):
     """The reactions that the reply got, and what the bot then posted."""
-    event = world.slack.reply(card, text, user=user)
+    event = world.slack.reply(card, text, user=user, **more)
     posted = await world.in_slack(event)
     return event.message.reactions, posted
 

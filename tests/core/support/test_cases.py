@@ -5,10 +5,14 @@ import pytest
 
 from core.wording import cases as words
 from core.wording import changes as change_words
+from core.wording import replies
 from tests.core.steps import (
+    DELIVERED,
+    FAILED,
     NO_SLACK,
     TO_ASWAN,
     confirmed,
+    held,
     in_thread,
     order,
     press,
@@ -22,16 +26,6 @@ from tests.standins.anthropic import after, call, say, use
 from tests.standins.server import eventually
 from tests.standins.slack_workspace import BOT, GUEST, KARIM
 from tests.world import AHMED, SALMA, STORE_PHONE
-
-DELIVERED, FAILED = ["white_check_mark"], ["x"]
-
-
-async def held(world, phone=AHMED):
-    """A customer whose case Mona has taken over, and its card."""
-    customer = await world.customer(phone)
-    await customer.says("/human")
-    await press(world, world.cards[-1], "take_over")
-    return customer, world.cards[-1]
 
 
 async def test_a_case_from_the_handoff_to_its_close(world):
@@ -55,12 +49,12 @@ async def test_a_case_from_the_handoff_to_its_close(world):
     assert await ahmed.says("أنا مستني من الصبح") == await ahmed.says("/start") == []
     assert "أنا مستني من الصبح" in in_thread(world, card)
     assert await reply(world, card, "آسفين، هنبعت *بديل* &lt;بكرة&gt;") == (DELIVERED, [])
-    assert ahmed.messages[-1].text == "آسفين، هنبعت *بديل* <بكرة>"
+    assert ahmed.messages[-1].text == "آسفين، هنبعت بديل <بكرة>"
     assert len(world.model.requests) == asked
 
     await press(world, card, "close")
     assert ahmed.messages[-1].text == words.BOT_IS_BACK
-    assert card.actions == []
+    assert card.actions == ["reopen"]
     known = await told_to_the_model(ahmed)
     assert known.index("مستني من الصبح") < known.index("هنبعت") < known.index("handoff is over")
     assert "وبعدين؟" not in in_thread(world, card)
@@ -131,7 +125,7 @@ async def test_a_draft_in_flight_is_dropped_when_staff_take_over(world):
 
     await world.slack.deliver(world.slack.press(card, "take_over"))
     await world.slack.deliver(world.slack.reply(card, "أنا معاك"))
-    await eventually(lambda: "give_back" in card.actions)
+    await eventually(lambda: "مع منى" in card.visible)
     taken.set()
     await world.idle()
 
@@ -146,7 +140,7 @@ def once_taken_over(world, step):
 
     async def late(_):
         await world.slack.deliver(world.slack.press(world.cards[0], "take_over"))
-        await eventually(lambda: "give_back" in world.cards[0].actions)
+        await eventually(lambda: "مع منى" in world.cards[0].visible)
         return step
 
     return late
@@ -195,13 +189,13 @@ async def test_only_the_holders_plain_replies_reach_the_customer(world):
     ahmed, card = await held(world)
     before = len(ahmed.messages)
 
-    _, (hint,) = await reply(world, card, "ده عميل متعب", KARIM)
-    assert hint.visible == words.HINT
-    assert await reply(world, card, "خلي بالك", KARIM) == ([], [])
-    _, (answer,) = await reply(world, card, f"<@{BOT}> أوردراته إيه؟")
-    assert answer.visible == "تمام"
+    await reply(world, card, "ده عميل متعب", KARIM)
+    for _ in range(2):
+        _, posted = await reply(world, card, f"<@{BOT}> أوردراته إيه؟")
+        assert [m.visible for m in posted] == ["تمام", replies.FOR_THE_BOT]
     await press(world, card, "take_over", GUEST)
-    await reply(world, card, "أنا ضيف", GUEST)
+    _, (refusal,) = await reply(world, card, "أنا ضيف", GUEST)
+    assert refusal.visible == replies.NOT_STAFF
 
     await press(world, card, "take_over", KARIM)
     assert "مع كريم" in card.visible
@@ -210,11 +204,11 @@ async def test_only_the_holders_plain_replies_reach_the_customer(world):
     await world.in_slack(said)
     await world.in_slack(said)  # Slack's retry
     (warning,) = await world.in_slack(world.slack.edit(said, "معاك كريم من المتجر"))
-    assert warning.visible == words.EDIT_NOT_SENT
+    assert warning.visible == replies.EDIT_NOT_SENT
 
     world.telegram.fail("sendMessage", 403)
     marks, (warning,) = await reply(world, card, "لسه معايا؟", KARIM)
-    assert (marks, warning.visible) == (FAILED, words.NOT_DELIVERED)
+    assert (marks, warning.visible) == (FAILED, replies.REFUSED_BY_CHAT)
     assert [m.text for m in ahmed.messages[before:]] == ["معاك كريم"]
 
 
@@ -249,7 +243,7 @@ async def test_the_bot_resumes_when_a_held_chat_goes_unanswered_for_half_an_hour
     assert raised(world, card) == [words.WENT_UNANSWERED.format(case=1)]
     assert "عايز أبدّل المقاس" in await told_to_the_model(ahmed)
     marks, posted = await reply(world, card, "معلش اتأخرت")
-    assert (marks, [m.visible for m in posted]) == ([], [words.HINT])
+    assert (marks, [m.visible for m in posted]) == (FAILED, [replies.NOT_TAKEN])
     await press(world, card, "take_over")
     assert await reply(world, card, "معلش اتأخرت") == (DELIVERED, [])
 
@@ -376,4 +370,6 @@ async def test_a_card_that_may_never_have_arrived_leaves_nobody_waiting(world):
     await ahmed.says("/human")
 
     assert sorry.text.startswith(words.NO_STAFF.partition("{")[0])
-    assert [card.actions for card in world.cards if card.actions] == [["take_over", "close"]]
+    assert [card.actions for card in world.cards if card.actions] == [
+        ["take_over", "give_back", "close"]
+    ]
