@@ -32,7 +32,7 @@ def overhear(tx: Connection, context: Context, message: Received) -> Response:
     if message.kind == Kind.EDIT and not was_unsent:
         return reply(replies.EDIT_NOT_SENT)
     if why := relays.obstacle(message):
-        return relays.hold_back(tx, context, message, Outgoing(why))
+        return ignored("internal", why)
 
     by_customer = not conversations.load(tx, approval.conversation_id).is_staff
     buttons = [Button(replies.SEND_BUTTON, "send_reply", message_id)] if by_customer else []
@@ -42,7 +42,7 @@ def overhear(tx: Connection, context: Context, message: Received) -> Response:
     approvals.note(tx, approval, unsent_replies=unsent)
     why = replies.UNDER_REQUEST if by_customer else replies.ASKED_BY_STAFF
     offer = Outgoing(why, buttons=tuple(buttons), card=_offer_for(message_id))
-    return relays.hold_back(tx, context, message, offer)
+    return Response([offer], outcome="ignored", cause="internal")
 
 
 def send_reply(tx: Connection, context: Context, pressed: Received) -> Response:

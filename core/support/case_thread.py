@@ -68,7 +68,7 @@ def overhear(tx: Connection, context: Context, message: Received) -> Response:
     if message.kind == Kind.EDIT:
         return reply(replies.EDIT_NOT_SENT)
     if why := _why_internal(case, context) or relays.obstacle(message):
-        return relays.hold_back(tx, context, message, Outgoing(why))
+        return ignored("internal", why)
     relays.send(tx, context, message, relays.text_of(message), case.conversation_id, case.id)
     cases.note(tx, case, unanswered_since=None, first_reply_at=case.first_reply_at or context.now)
     return Response(outcome="relayed")

@@ -1,6 +1,7 @@
 """Staff's replies under a card: passing them to the customer, and marking what became of each."""
 
-from dataclasses import dataclass, field
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
 
 from sqlalchemy import Connection
 
@@ -12,6 +13,8 @@ from core.mailbox.messages import Kind, Outgoing
 from core.mailbox.outbox import Mark, Receipt, SendOutcome, Withdraw
 from core.support import cases
 from core.wording import replies as words
+
+_WRITTEN = (Kind.TEXT, Kind.COMMAND, Kind.UNREADABLE)
 
 
 @dataclass(frozen=True)
@@ -88,10 +91,17 @@ def send(
         inbox.post(tx, customer_id, relay, context.now)
 
 
-def hold_back(tx: Connection, context: Context, reply: Received, why: Outgoing) -> Response:
-    """It stays among staff, who are told so every time: a hint given once is soon forgotten."""
-    outbox.add(tx, context.conversation.id, Mark(reply.message_id or "", False), context.now)
-    return Response([why], outcome="ignored", cause="internal")
+def mark_unsent(
+    tx: Connection, context: Context, written: Sequence[Received], response: Response
+) -> Response:
+    """Ends every turn under a card, so that no way out of one leaves a reply unmarked."""
+    replies = [each for each in written if each.kind in _WRITTEN]
+    if not replies or response.outcome == "relayed":
+        return response
+    for each in replies:
+        outbox.add(tx, context.conversation.id, Mark(each.message_id or "", False), context.now)
+    why = [Outgoing(words.FOR_THE_BOT)] if replies[0].addressed else []
+    return replace(response, say=[*response.say, *why])
 
 
 def take_back(

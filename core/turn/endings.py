@@ -14,7 +14,6 @@ from core.support import handoff, ratings, support_channel
 from core.wording import customer
 from core.wording.cases import BOT_FAILED, WHY_FAILED
 from core.wording.controls import MODEL_STOPPED, WHY_STOPPED
-from core.wording.replies import FOR_THE_BOT
 
 # Trying again won't mend these, and the limited mode would pass them off as an outage.
 NEEDS_A_PERSON = (Trouble.STEP_CAP, Trouble.REFUSED, Trouble.GARBLED)
@@ -54,7 +53,6 @@ def leave_to_staff(tx: Connection, context: Context, question: Received) -> Resp
 def extras(
     tx: Connection,
     context: Context,
-    under_a_card: bool,
     question: Received,
     answer: Response,
     announced: Sequence[Outgoing],
@@ -63,9 +61,7 @@ def extras(
     following = list(announced)
     if not announced and confirmations.is_yes(question.text):
         following += confirmations.show_again(tx, context)
-    if under_a_card:
-        following.append(Outgoing(FOR_THE_BOT))
-    elif answer.outcome == "answered" and ratings.is_thanks(question.words):
+    if answer.outcome == "answered" and ratings.is_thanks(question.words):
         ratings.ask_next(tx, context, context.conversation.id)
     return following
 

@@ -21,7 +21,7 @@ from core.mailbox.allowance import Excess
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Kind, Outgoing
 from core.mailbox.outbox import Upload
-from core.support import cases, copies, support_channel
+from core.support import cases, copies, relays, support_channel
 from core.support.cases import Case, State
 from core.turn import endings, fragments, record
 
@@ -184,9 +184,7 @@ class Turn:
         if self.is_held_by_staff:
             return self._end(tx, self._decide(tx, endings.leave_to_staff))
         response, last = self._decide(tx, ending), self.messages[-1]
-        extras = endings.extras(
-            tx, self.context, self.under_a_card, last, response, self.announcements
-        )
+        extras = endings.extras(tx, self.context, last, response, self.announcements)
         return self._end(tx, replace(response, say=endings.joined(response, extras, self.first)))
 
     def _decide(self, tx: Connection, ending: Response | Handler) -> Response:
@@ -202,6 +200,8 @@ class Turn:
     def _end(self, tx: Connection, response: Response) -> Response:
         context, now = self.context, self.context.now
         here, turn_id = context.conversation.id, context.turn_id
+        if self.under_a_card:
+            response = relays.mark_unsent(tx, context, self.messages, response)
         response = replace(response, say=confirmations.show(tx, context, response.say))
         copies.keep_staff_informed(
             tx,

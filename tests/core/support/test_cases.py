@@ -191,11 +191,13 @@ async def test_only_the_holders_plain_replies_reach_the_customer(world):
 
     await reply(world, card, "ده عميل متعب", KARIM)
     for _ in range(2):
-        _, posted = await reply(world, card, f"<@{BOT}> أوردراته إيه؟")
-        assert [m.visible for m in posted] == ["تمام", replies.FOR_THE_BOT]
+        marks, posted = await reply(world, card, f"<@{BOT}> أوردراته إيه؟")
+        assert (marks, [m.visible for m in posted]) == (FAILED, ["تمام", replies.FOR_THE_BOT])
+    marks, (_, why) = await reply(world, card, f"<@{BOT}>")
+    assert (marks, why.visible) == (FAILED, replies.FOR_THE_BOT)
     await press(world, card, "take_over", GUEST)
-    _, (refusal,) = await reply(world, card, "أنا ضيف", GUEST)
-    assert refusal.visible == replies.NOT_STAFF
+    marks, (refusal,) = await reply(world, card, "أنا ضيف", GUEST)
+    assert (marks, refusal.visible) == (FAILED, replies.NOT_STAFF)
 
     await press(world, card, "take_over", KARIM)
     assert "مع كريم" in card.visible
