@@ -27,10 +27,8 @@ def overhear(tx: Connection, context: Context, message: Received) -> Response:
     was_unsent = message_id in (approval.unsent_replies or {})
     if was_unsent:
         _close_offer(tx, context, approval, message_id, replies.CHANGED_SINCE)
-    if message.kind == Kind.DELETE:
-        return relays.take_back(tx, context, message, approval.conversation_id, None)
-    if message.kind == Kind.EDIT and not was_unsent:
-        return reply(replies.EDIT_NOT_SENT)
+    if message.kind == Kind.DELETE or (message.kind == Kind.EDIT and not was_unsent):
+        return relays.amend(tx, context, message, approval.conversation_id)
     if why := relays.obstacle(message):
         return ignored("internal", why)
 
@@ -65,10 +63,10 @@ def send_reply(tx: Connection, context: Context, pressed: Received) -> Response:
     elif approval.state != "waiting":
         return reply(changes.ALREADY_DECIDED)
     else:
-        approvals.decline(tx, context, approval, news="")
         order = orders.find(tx, context.viewer, approval.order_key)
-        number = order.number if order else approval.order_key
-        text = changes.DECLINED_BECAUSE.format(order=number, reason=text, call_us=context.call_us)
+        approvals.decline(tx, context, approval, order.number if order else approval.order_key)
+        # Apart from the decision, which must outlast an edit or a deletion of the reason.
+        text = text and replies.AS_REASON.format(text=text)
         line = replies.SENT_AS_REASON
     _close_offer(tx, context, approval, pressed.value, line.format(name=context.sender.name))
     outbox.add(tx, approval.thread_id, Unmark(pressed.value), context.now)

@@ -93,8 +93,7 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
         return _lapse(tx, context, approval, approval.order_key, words.NOT_FOUND)
 
     if pressed.action == "decline":
-        news = words.DECLINED.format(order=order.number, call_us=context.call_us)
-        decline(tx, context, approval, news)
+        decline(tx, context, approval, order.number)
         return Response()
     change = changes.decode(approval.change)
     try:
@@ -160,7 +159,8 @@ def note(tx: Connection, approval: Row[Any], **facts: Any) -> None:
     tx.execute(update(approvals).filter_by(id=approval.id).values(facts))
 
 
-def decline(tx: Connection, context: Context, approval: Row[Any], news: str) -> None:
+def decline(tx: Connection, context: Context, approval: Row[Any], number: str) -> None:
+    news = words.DECLINED.format(order=number, call_us=context.call_us)
     end(tx, context, approval, "declined", words.DECLINED_BY.format(name=context.sender.name), news)
 
 

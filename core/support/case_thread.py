@@ -63,10 +63,8 @@ def overhear(tx: Connection, context: Context, message: Received) -> Response:
     """A reply that doesn't mention the bot: the holder's goes to the customer."""
     case = cases.of(tx, context.conversation)
     assert case is not None
-    if message.kind == Kind.DELETE:
-        return relays.take_back(tx, context, message, case.conversation_id, case.id)
-    if message.kind == Kind.EDIT:
-        return reply(replies.EDIT_NOT_SENT)
+    if message.kind in (Kind.EDIT, Kind.DELETE):
+        return relays.amend(tx, context, message, case.conversation_id, case.id)
     if why := _why_internal(case, context) or relays.obstacle(message):
         return ignored("internal", why)
     relays.send(tx, context, message, relays.text_of(message), case.conversation_id, case.id)

@@ -43,6 +43,16 @@ class RelaySent(_Reply, Receipt, tag="relay_sent"):
 
 
 @dataclass(frozen=True)
+class ReplyEdited(_Reply, Event, tag="reply_edited"):
+    text: str
+
+
+@dataclass(frozen=True)
+class CorrectionSent(RelaySent, tag="correction_sent"):
+    pass
+
+
+@dataclass(frozen=True)
 class ReplyDeleted(_Reply, Event, tag="reply_deleted"):
     pass
 
@@ -104,13 +114,16 @@ def mark_unsent(
     return replace(response, say=[*response.say, *why])
 
 
-def take_back(
-    tx: Connection, context: Context, deleted: Received, customer_id: int, case_id: int | None
+def amend(
+    tx: Connection, context: Context, change: Received, customer_id: int, case_id: int | None = None
 ) -> Response:
-    """Only the customer's conversation knows whether the reply ever went there."""
-    news = ReplyDeleted(case_id, deleted.message_id or "", thread_id=context.conversation.id)
+    """An edit or a deletion. Only the customer's conversation knows if the reply went there."""
+    origin, here = (case_id, change.message_id or ""), context.conversation.id
+    news: Event = ReplyDeleted(*origin, thread_id=here)
+    if change.kind == Kind.EDIT:
+        news = ReplyEdited(*origin, text_of(change), thread_id=here)
     inbox.post(tx, customer_id, news, context.now)
-    return ignored("deleted")
+    return ignored("amended")
 
 
 # In the customer's conversation.
@@ -143,11 +156,31 @@ def report_delivery(tx: Connection, context: Context, receipt: RelaySent) -> Res
     if thread_id := case.thread_id if case else receipt.thread_id:
         delivered = receipt.outcome == SendOutcome.DELIVERED
         outbox.add(tx, thread_id, Mark(receipt.message_id, delivered), context.now)
+        if delivered and isinstance(receipt, CorrectionSent):  # the reply had its mark already
+            outbox.add(tx, thread_id, Outgoing(words.EDIT_SENT), context.now)
         if not delivered:
             failed = receipt.outcome == SendOutcome.FAILED
             why = words.REFUSED_BY_CHAT if failed else words.MAYBE_DELIVERED
             outbox.add(tx, thread_id, Outgoing(why), context.now)
     return Response()
+
+
+def correct(tx: Connection, context: Context, edit: ReplyEdited) -> Response:
+    """As a new message in place of the old, since nobody would notice a silent change."""
+    sent = _sent_for(tx, context, edit)
+    if not sent:  # mending a typo must not send a note that was for colleagues
+        assert edit.thread_id is not None
+        outbox.add(tx, edit.thread_id, Outgoing(words.EDIT_NOT_SENT), context.now)
+        return ignored("never_relayed")
+    outdated = tuple(each.id for each in sent if isinstance(each.body, Outgoing))
+    outbox.add(tx, context.conversation.id, Withdraw(outdated), context.now)
+    return Response(
+        [Outgoing(words.CORRECTION.format(text=edit.text), markdown=True)],
+        note="A member of staff corrected an earlier message of theirs with the next one.",
+        outcome="relayed",
+        author=Author.STAFF,
+        receipt=CorrectionSent(edit.case_id, edit.message_id, thread_id=edit.thread_id),
+    )
 
 
 def withdraw(tx: Connection, context: Context, deleted: ReplyDeleted) -> Response:

@@ -93,6 +93,8 @@ _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
     relays.Relay: relays.pass_on,
     relays.RelayFile: relays.pass_on_file,
     relays.RelaySent: relays.report_delivery,
+    relays.ReplyEdited: relays.correct,
+    relays.CorrectionSent: relays.report_delivery,
     relays.ReplyDeleted: relays.withdraw,
     relays.RelayWithdrawn: relays.report_withdrawal,
     handoff.PatienceOver: handoff.resume_if_unanswered,

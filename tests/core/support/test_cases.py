@@ -205,8 +205,6 @@ async def test_only_the_holders_plain_replies_reach_the_customer(world):
     said = world.slack.reply(card, "معاك كريم", user=KARIM)
     await world.in_slack(said)
     await world.in_slack(said)  # Slack's retry
-    (warning,) = await world.in_slack(world.slack.edit(said, "معاك كريم من المتجر"))
-    assert warning.visible == replies.EDIT_NOT_SENT
 
     world.telegram.fail("sendMessage", 403)
     marks, (warning,) = await reply(world, card, "لسه معايا؟", KARIM)

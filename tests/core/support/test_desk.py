@@ -125,6 +125,25 @@ async def test_a_reply_arrives_as_staff_saw_it_and_goes_when_they_delete_it(worl
 
 
 @on_sqlite
+async def test_an_edit_replaces_what_she_has_but_never_sends_what_she_had_not(world):
+    ahmed, card = await held(world)
+    before = len(ahmed.messages)
+    note, price = world.slack.reply(card, "بينا", user=KARIM), world.slack.reply(card, "بـ 500")
+    await world.in_slack(note)
+    await world.in_slack(price)
+    for amount in ("450", "400"):
+        (line,) = await world.in_slack(world.slack.edit(price, f"بـ *{amount}*"))
+        assert (line.visible, price.message.reactions) == (replies.EDIT_SENT, DELIVERED)
+
+    await press(world, card, "take_over", KARIM)
+    (line,) = await world.in_slack(world.slack.edit(note, "كلام بينا"))
+    assert (line.visible, note.message.reactions) == (replies.EDIT_NOT_SENT, FAILED)
+    assert [m.text for m in ahmed.messages[before:]] == [replies.CORRECTION.format(text="بـ 400")]
+    (line,) = await world.in_slack(world.slack.delete(price))
+    assert (line.visible, ahmed.messages[before:]) == (replies.WITHDRAWN, [])
+
+
+@on_sqlite
 async def test_a_reply_that_the_first_release_queued_is_still_plain_marked_and_withdrawn(world):
     ahmed, card = await held(world)
     said = world.slack.reply(card, "*أهلاً*")
@@ -176,7 +195,9 @@ async def test_staff_question_a_return_and_decline_it_with_a_reason(stopped_worl
     await press(world, offer, "give_reason")
     assert (marks, card.actions) == (DELIVERED, [])
     assert changes.DECLINED_BY.format(name="منى") in card.visible
-    assert all(each in ahmed.messages[-1].text for each in ("1026", "القطعة اتغسلت", STORE_PHONE))
+    decision, reason = ahmed.messages[-2:]
+    assert "1026" in decision.text and STORE_PHONE in decision.text
+    assert reason.text == replies.AS_REASON.format(text="القطعة اتغسلت")
     await ahmed.says("شكرا")
     await world.wait(minutes=1)
     assert ratings.ASK not in [message.text for message in ahmed.messages]
