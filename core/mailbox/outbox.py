@@ -6,13 +6,23 @@ from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Text,
+    bindparam,
+    insert,
+    select,
+    type_coerce,
+    update,
+)
 
 from core import Json
 from core.db.database import announce
 from core.db.tables.mailbox import conversations, outbox
 from core.mailbox import first_format, inbox, leases
-from core.mailbox.inbox import Event
+from core.mailbox.inbox import Event, Received
 from core.mailbox.leases import AT_ONCE, Lease
 from core.mailbox.messages import Body, Outgoing
 
@@ -182,6 +192,17 @@ def sent_by(tx: Connection, row_ids: Collection[int]) -> list[str]:
     """The platform's ids for every part of these rows."""
     sent = select(outbox.c.message_ids).where(outbox.c.id.in_(row_ids)).order_by(outbox.c.id)
     return [message_id for parts in tx.scalars(sent) for message_id in parts or ()]
+
+
+def label_of(tx: Connection, conversation_id: int, pressed: Received) -> str:
+    """What a button said, if we still have the message that showed it."""
+    showed_it = type_coerce(outbox.c.message_ids, Text).contains(f'"{pressed.message_id}"')
+    rows = select(outbox.c.body).filter_by(conversation_id=conversation_id).where(showed_it)
+    for body in map(_body, filter(None, tx.scalars(rows))):
+        for button in body.buttons if isinstance(body, Outgoing) else ():
+            if (button.action, button.value) == (pressed.action, pressed.value):
+                return button.label
+    return ""
 
 
 def _pending(row: Row[*tuple[Any, ...]]) -> Pending:

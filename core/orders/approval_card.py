@@ -13,14 +13,14 @@ from core.support import case_card
 from core.wording import changes as words
 from core.wording.cases import AUTHORS
 
-_ASKER = 1  # its place among the quotes, in every release
+_ASKER, _ORDER = 1, 2  # their places among the quotes, in every release
 
 
 def drawn(tx: Connection, context: Context, order: Order, change: Change, asker: Quote) -> Outgoing:
     quotes = [
         Quote(words.THE_REQUEST, change_text.asked(order, change)),
         asker,
-        Quote(words.THE_ORDER, change_text.details(order, context.now)),
+        _details(order),
     ]
     if isinstance(change, Return) and (pieces := change_text.returned(order, change)):
         quotes.append(Quote(words.THE_RETURN, pieces))
@@ -42,7 +42,13 @@ def asker_on(card: Outgoing) -> str:
     return card.quotes[_ASKER].text
 
 
-def with_asker(card: Outgoing, asker: Quote) -> Outgoing:
+def updated(card: Outgoing, asker: Quote, order: Order | None) -> Outgoing:
     quotes = list(card.quotes)
     quotes[_ASKER] = asker
+    if order:
+        quotes[_ORDER] = _details(order)
     return replace(card, quotes=tuple(quotes))
+
+
+def _details(order: Order) -> Quote:
+    return Quote(words.THE_ORDER, change_text.details(order))

@@ -121,14 +121,18 @@ def not_carried_out(tx: Connection, context: Context, approval_id: int | None, w
         outbox.add(tx, approval.thread_id, Rewrite(card), context.now)
 
 
-def show_verified(tx: Connection, context: Context) -> None:
-    """On the cards of the customer's waiting requests."""
+def keep_current(tx: Connection, context: Context) -> None:
+    """After a customer's turn, their waiting cards show them and the order as they now are."""
     theirs = select(approvals).filter_by(conversation_id=context.conversation.id, state="waiting")
-    for approval in tx.execute(theirs.with_for_update()).all():
-        card = approval_card.with_asker(Outgoing.decode(approval.card), asker(context))
-        note(tx, approval, card=card.encode())
-        shown = approval_card.with_buttons(card, approval.id)
-        outbox.add(tx, approval.thread_id, Rewrite(shown), context.now)
+    # An approver locks the request and then the order, and this turn may hold the order.
+    for approval in tx.execute(theirs.with_for_update(skip_locked=True)).all():
+        old = Outgoing.decode(approval.card)
+        order = orders.find(tx, context.viewer, approval.order_key)
+        card = approval_card.updated(old, asker(context), order)
+        if card != old:
+            note(tx, approval, card=card.encode())
+            shown = approval_card.with_buttons(card, approval.id)
+            outbox.add(tx, approval.thread_id, Rewrite(shown), context.now)
 
 
 def asker(context: Context) -> Quote:

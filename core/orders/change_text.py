@@ -1,7 +1,6 @@
 """A change to an order, put into words by code so that the words are exactly true."""
 
 from collections.abc import Sequence
-from datetime import datetime
 from decimal import Decimal
 
 from core.egypt import cairo, places
@@ -75,9 +74,9 @@ def summary(order: Order) -> str:
     )
 
 
-def details(order: Order, now: datetime) -> str:
-    """For whoever decides on a request."""
-    day = order.delivered_at and cairo.spoken_day(order.delivered_at, now)
+def details(order: Order) -> str:
+    """For whoever decides on a request. A card stays up for days, so it never says "yesterday"."""
+    day = order.delivered_at and cairo.local(order.delivered_at)
     delivered = words.DELIVERED_ON.format(day=day) if day else ""
     return _lines(summary(order), _listed(order.items), delivered)
 

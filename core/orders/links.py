@@ -45,7 +45,6 @@ class LinkOrder(Proposal, tag="link_order"):
             NewsFromStaff(words.LINKED_FOR_CUSTOMER.format(order=number)),
             context.now,
         )
-        cases.redraw(tx, context, case)
         linked = words.LINKED.format(order=number)
         if case.thread_id != context.conversation.id:
             cases.tell_staff(tx, context, case, Outgoing(linked))

@@ -120,16 +120,26 @@ def move(tx: Connection, context: Context, case: Case, state: State, **facts: An
 
 
 def redraw(tx: Connection, context: Context, case: Case) -> Case:
-    """The customer and their orders as they are now, above the words that opened the case."""
-    customer = conversations.load(tx, case.conversation_id)
-    said = case_card.said_in([Quote(*quote) for quote in case.summary])
-    case = note(tx, case, summary=_summary(tx, customer, case.reason, said))
+    case = note(tx, case, summary=_summary_now(tx, case))
     tell_staff(tx, context, case, Rewrite(_card(case)))
     return case
 
 
+def keep_current(tx: Connection, context: Context, case: Case) -> None:
+    """After a customer's turn, which may have verified them, or changed or linked an order."""
+    if _summary_now(tx, case) != case.summary:
+        redraw(tx, context, case)
+
+
 def tell_staff(tx: Connection, context: Context, case: Case, body: Body) -> None:
     outbox.add(tx, case.thread_id, body, context.now)
+
+
+def _summary_now(tx: Connection, case: Case) -> list[list[str]]:
+    """The customer and their orders as they are now, above the words that opened the case."""
+    customer = conversations.load(tx, case.conversation_id)
+    said = case_card.said_in([Quote(*quote) for quote in case.summary])
+    return _summary(tx, customer, case.reason, said)
 
 
 def _summary(

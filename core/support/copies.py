@@ -1,6 +1,7 @@
 """Copying a customer's conversation to its case's thread."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from sqlalchemy import Connection
 
@@ -22,14 +23,16 @@ def keep_staff_informed(
     said: Response,
     *,
     is_new: bool,
-    was_questioned: bool,
+    has_request: bool,
 ) -> None:
     """`case` is as the turn leaves it. One that `is_new` has the question on its card."""
     if context.is_staff or heard[0].kind == Kind.EVENT:
         return
+    if heard[0].kind == Kind.PRESS and (case or has_request):
+        heard = [replace(heard[0], text=outbox.label_of(tx, context.conversation.id, heard[0]))]
     file_ids = [each.file_id for message in heard for each in message.attachments if each.file_id]
     has_files = any(message.attachments for message in heard)
-    if has_files or was_questioned:
+    if has_request:
         theirs = tuple(Quote(words.AUTHORS["person"], _shown(each)) for each in heard)
         for thread_id in support_channel.listening_requests(tx, context, to_files=has_files):
             outbox.add(tx, thread_id, Outgoing(words.COPY, quotes=theirs), context.now)
@@ -62,7 +65,7 @@ def _shown(message: Received) -> str:
         case Kind.COMMAND:
             return f"/{message.action} {message.value}".strip()
         case Kind.PRESS:
-            return words.PRESSED.format(action=message.action)
+            return words.PRESSED.format(label=message.text) if message.text else words.PRESSED_OLD
         case Kind.CONTACT:
             return words.SHARED_PHONE.format(phone=message.value)
         case Kind.FOREIGN_CONTACT:

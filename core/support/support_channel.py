@@ -24,8 +24,9 @@ _LATER_NUDGES = timedelta(hours=4)
 _RECENT = timedelta(days=1)
 _MOST_FILES = 10
 
-WAS_QUESTIONED = exists().where(
-    approvals.c.conversation_id == bindparam("id"), approvals.c.questioned_at.is_not(None)
+HAS_REQUEST = exists().where(
+    approvals.c.conversation_id == bindparam("id"),
+    (approvals.c.state == "waiting") | approvals.c.questioned_at.is_not(None),
 )
 
 

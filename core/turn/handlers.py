@@ -39,13 +39,6 @@ def show_confirmations_again(tx: Connection, context: Context, _: Received) -> R
     return Response(confirmations.show_again(tx, context))
 
 
-def show_verified(tx: Connection, context: Context) -> None:
-    """Staff's cards follow a customer who has just proved their phone."""
-    if case := cases.of(tx, context.conversation):
-        cases.redraw(tx, context, case)
-    approvals.show_verified(tx, context)
-
-
 def abandon_card(tx: Connection, context: Context, _: CutOff) -> Response:
     case_thread.abandon(tx, context)
     approval_thread.abandon(tx, context)

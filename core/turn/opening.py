@@ -30,7 +30,7 @@ _LATEST_TURN = (
 _SURROUNDINGS = conversations.BY_ID.outerjoin(_LATEST_TURN, true()).add_columns(
     *_LATEST_TURN.c,
     cases.EXISTS.label("has_case"),
-    support_channel.WAS_QUESTIONED.label("was_questioned"),
+    support_channel.HAS_REQUEST.label("has_request"),
     profile.STORED.label("profile"),
     budget.PAUSED.label("paused"),
     budget.SPENT_TODAY.label("spent"),
@@ -63,7 +63,7 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
     turn = Turn(
         context, messages, case, opened_with_a_case=case is not None, under_a_card=under_a_card
     )
-    turn.was_questioned = found.was_questioned
+    turn.has_request = found.has_request
     if resumed:
         turn.resume(tx)
     if recall and messages[0].kind in (Kind.TEXT, Kind.EDIT, Kind.CONTACT):

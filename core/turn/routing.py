@@ -61,8 +61,6 @@ async def refusal(turn: Turn, channel: Channel[Any]) -> Response | None:
 async def route(turn: Turn) -> Route | Response | Handler:
     first, context = turn.first, turn.context
     audience = context.conversation.audience
-    if first.kind == Kind.CONTACT:
-        await turn.commit(handlers.show_verified, context)
     match first.kind:
         case Kind.EVENT:
             return Route.ERASURE if first.action in erasure.EVENTS else Route.EVENT

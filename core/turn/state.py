@@ -21,6 +21,7 @@ from core.mailbox.allowance import Excess
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Kind, Outgoing
 from core.mailbox.outbox import Upload
+from core.orders import approvals
 from core.support import cases, copies, relays, support_channel
 from core.support.cases import Case, State
 from core.turn import endings, fragments, record
@@ -45,7 +46,7 @@ class Turn:
     announcements: list[Outgoing] = field(default_factory=list)  # by tools, to follow the answer
     asked_before: list[Received] = field(default_factory=list)  # and waiting for their phone
     model_is_off: Trouble | None = None  # for the whole store
-    was_questioned: bool = False  # by staff, under a request's card
+    has_request: bool = False  # one that waits for approval, or that staff asked about
     _discarded_drafts: int = 0
     _stopped_drafts: int = 0
     _recorded_messages: int = 0
@@ -203,6 +204,10 @@ class Turn:
         if self.under_a_card:
             response = relays.mark_unsent(tx, context, self.messages, response)
         response = replace(response, say=confirmations.show(tx, context, response.say))
+        if self.case and not context.is_staff:
+            cases.keep_current(tx, context, self.case)
+        if self.has_request and not context.is_staff:
+            approvals.keep_current(tx, context)
         copies.keep_staff_informed(
             tx,
             context,
@@ -210,7 +215,7 @@ class Turn:
             self.messages,
             response,
             is_new=not self.opened_with_a_case,
-            was_questioned=self.was_questioned,
+            has_request=self.has_request,
         )
         said = record.ending(self.messages[self._recorded_messages :], response)
         history.append(tx, turn_id, said, self._unsaved_calls, now)

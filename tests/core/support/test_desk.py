@@ -9,8 +9,10 @@ from tests.core.steps import (
     DELIVERED,
     FAILED,
     confirmed,
+    edit_order,
     held,
     in_thread,
+    order,
     press,
     reply,
     told_to_the_model,
@@ -87,6 +89,23 @@ async def test_every_reply_is_marked_as_a_case_goes_round_and_no_button_moves(wo
     assert [m.visible for m in await press(world, card, "reopen")] == [
         cases.NEWER_CASE.format(case=2)
     ]
+
+
+async def test_the_thread_names_a_button_by_its_label_and_the_card_follows_her_order(world):
+    ahmed = await world.customer(AHMED)
+    await ahmed.says("/human")
+    (card,) = world.cards
+    before = (await order(world, "1025")).headline
+    assert before in card.visible
+
+    await confirmed(ahmed, "cancel_order", order_id="1025")
+    await ahmed.sends(world.telegram.press(ahmed.messages[-1], "keep_order"))
+
+    after = (await order(world, "1025")).headline
+    assert after in card.visible and before not in card.visible
+    thread = in_thread(world, card)
+    assert cases.PRESSED.format(label=changes.YES_BUTTON) in thread
+    assert cases.PRESSED_OLD in thread and "keep_order" not in thread and "confirm" not in thread
 
 
 async def test_a_reply_arrives_as_staff_saw_it_and_goes_when_they_delete_it(world):
@@ -202,6 +221,20 @@ async def test_staff_question_a_return_and_decline_it_with_a_reason(stopped_worl
     await world.wait(minutes=1)
     assert ratings.ASK not in [message.text for message in ahmed.messages]
     assert "شكرا" not in in_thread(world, card)
+
+
+async def test_a_waiting_request_follows_its_order(world):
+    ahmed = await world.customer(AHMED)
+    await confirmed(ahmed, "request_change", order_id="1025", details="مقاس أكبر")
+    (card,), before = world.cards, (await order(world, "1025")).headline
+    assert before in card.visible
+
+    await edit_order(world, "1025", "status = 'shipped'")
+    await ahmed.says("في جديد؟")
+
+    assert (await order(world, "1025")).headline in card.visible and before not in card.visible
+    assert "مقاس أكبر" in card.visible and card.actions == ["approve", "decline"]
+    assert world.slack.answers(card) == []
 
 
 @on_sqlite
