@@ -91,6 +91,8 @@ def _said(channel: str, message: Json, bot_user_id: str, names: Names) -> Incomi
 
 def _edit(event: Json, bot_user_id: str, names: Names) -> Incoming | None:
     message, before = event["message"], event.get("previous_message", {})
+    if before and content.lost_a_file(message):  # half a reply could mislead, so all of it goes
+        return _deletion(event, bot_user_id)
     # A link preview or a new reply also counts as a change of the message.
     if "edited" not in message or message.get("text") == before.get("text"):
         return None

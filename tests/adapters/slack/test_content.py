@@ -104,6 +104,16 @@ def test_every_kind_of_paragraph_and_element_is_shown():
     assert seen_text(message, "italic") == "السعر"
 
 
+def test_a_pasted_table_or_gif_follows_the_words_but_a_pages_preview_does_not():
+    cell = {"type": "rich_text", "elements": [section(text("350", "bold"))]}
+    table = {"type": "table", "rows": [[{"type": "raw_text", "text": "سيروم"}, cell]]}
+    gif = {"type": "image", "image_url": "https://gifs.example/a.gif", "alt_text": "قلب"}
+    preview = {"from_url": "https://shop.example", "blocks": [gif]}
+    attachments = [{"blocks": [table]}, {"blocks": [gif]}, preview]
+    message = composed(section(text("الأسعار"))) | {"attachments": attachments}
+    assert seen_text(message) == "الأسعار\nسيروم | 350\nhttps://gifs.example/a.gif"
+
+
 TYPED = st.text("*~`_#-=\\<>&[]().:!% \nش5a", min_size=1, max_size=6)
 
 

@@ -149,3 +149,10 @@ async def test_mentions_come_as_names_and_never_as_ids(slack, hear):
     slack.calls.clear()
     await hear(slack.say(f"chatter about <@{KARIM}>"))
     assert slack.calls == []
+
+
+async def test_deleting_only_a_replys_file_counts_as_deleting_the_reply(slack, hear):
+    said = slack.reply(slack.say("حالة"), "الإيصال", files=[("a.pdf", "application/pdf", b"%")])
+    change = slack.edit(said, "الإيصال")
+    change.payloads[0]["event"]["message"]["files"] = [{"id": "F1", "mode": "tombstone"}]
+    assert (await hear(change)).kind == Kind.DELETE

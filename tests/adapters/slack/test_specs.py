@@ -10,6 +10,7 @@ import pytest
 
 import adapters.slack
 from adapters.slack import Slack
+from adapters.slack.content import words
 from adapters.slack.manifest import SCOPE_OF_EVENT, manifest
 from core.mailbox.messages import Button, File, Outgoing, Sender
 from tests.standins.server import eventually
@@ -78,3 +79,16 @@ async def test_every_call_has_the_arguments_that_slack_documents(slack, settings
         for name, value in call.args.items():
             kind = documented["properties"][name].get("type")
             assert isinstance(value, JSON_TYPES.get(kind, object)), (call.method, name)
+
+
+def test_every_field_of_a_documented_message_is_read_or_shows_nothing(spec):
+    read = {"type", "subtype", "user", "bot_id", "ts", "thread_ts", "text", "blocks", "attachments"}
+    unseen = {"metadata", "last_read", "subscribed", "unread_count"}
+    of_threads_and_bots = {"parent_user_id", "reply_count", "username"}
+    fields = set(spec("chat.update")["output"]["properties"]["message"]["properties"])
+    for method in ("chat.postMessage", "conversations.history", "conversations.replies"):
+        for example in (each["example"] for each in spec(method)["examples"].values()):
+            for message in example.get("messages") or [example.get("message", {})]:
+                fields |= set(message)
+                assert bool(words(message, {})) == bool(message.get("text"))
+    assert fields == read | unseen | of_threads_and_bots

@@ -225,7 +225,7 @@ async def test_staff_question_a_return_and_decline_it_with_a_reason(stopped_worl
 
 async def test_a_waiting_request_follows_its_order(world):
     ahmed = await world.customer(AHMED)
-    await confirmed(ahmed, "request_change", order_id="1025", details="مقاس أكبر")
+    await confirmed(ahmed, "request_order_change", order_id="1025", details="مقاس أكبر")
     (card,), before = world.cards, (await order(world, "1025")).headline
     assert before in card.visible
 
