@@ -130,7 +130,7 @@ async def test_staff_take_a_case_over_and_only_the_holder_reaches_the_customer(v
     await page.reload()
     await thread.get_by_role("button", name="قفل الحالة").click()
     await expect(post(customer, "رجعت معاك")).to_be_visible()
-    await expect(thread.locator(".buttons")).to_have_count(0)
+    await expect(thread.locator(".buttons button")).to_have_text(["فتح الحالة تاني"])
 
 
 async def test_it_shows_claudes_steps_and_says_when_claude_stops_answering(visit, model):

@@ -54,7 +54,7 @@ def test_every_part_is_one_that_slack_accepts(message):
     parts = lay_out(message)
     assert parts
     for part in parts:
-        check_message({"text": part.fallback, "blocks": part.blocks}, text_limit=4_000)
+        check_message({"text": part.fallback, "blocks": part.blocks}, text_bytes=4_000)
         assert not set(part.fallback) & set("<>")
 
 

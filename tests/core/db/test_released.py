@@ -7,12 +7,15 @@ import pytest
 from alembic import command
 from sqlalchemy import MetaData, func, select
 
+from adapters.slack.blocks import lay_out
 from core.db import migrate
 from core.db.database import Database
+from core.mailbox.messages import Button, Outgoing
 from core.store.orders import Status
 from core.wording.reminders import REMINDER
-from tests.core.steps import order
+from tests.core.steps import DELIVERED, order, press, reply
 from tests.standins.anthropic import say, text_of, tool_results
+from tests.standins.slack_workspace import BOT, SUPPORT, Message
 from tests.standins.telegram import BotMessage
 from tests.world import World
 
@@ -31,6 +34,13 @@ def restore(tx, revision):
             tx.execute(select(func.setval(sequence, func.max(table.c.id))))
 
 
+def posted_earlier(world, ts, *actions):
+    """A card that the release left in Slack, with the buttons that it had."""
+    (part,) = lay_out(Outgoing("كارت", buttons=tuple(Button(each, each, "1") for each in actions)))
+    card = world.slack.messages[SUPPORT, ts] = Message(SUPPORT, ts, None, BOT, "", part.blocks)
+    return card
+
+
 def test_every_migration_has_its_file():
     assert sorted(path.stem for path in RELEASED.iterdir()) == migrate.revisions()
 
@@ -44,6 +54,8 @@ async def test_the_work_that_a_release_left_is_carried_on(database_url, revision
         ahmed, salma, with_staff, mid_turn = customers = [await world.customer() for _ in range(4)]
         for customer in customers * 5:  # so that Telegram knows their chats, and gives new ids
             world.telegram.text("قديمة", customer.id)
+        request = posted_earlier(world, "1798281780.000000", "approve", "decline")
+        case = posted_earlier(world, "1798281780.000001", "take_over", "give_back", "close")
         world.model.script(say("الشحن 75 جنيه"))
         await world.start()
         await world.idle()
@@ -54,10 +66,16 @@ async def test_the_work_that_a_release_left_is_carried_on(database_url, revision
 
         asked = len(world.model.requests)
         assert await with_staff.says("حد هنا؟") == [] and len(world.model.requests) == asked
+        assert await reply(world, case, "معاكي") == (DELIVERED, [])
+        await press(world, case, "close")
+        assert case.actions == ["reopen"]
 
         status = await salma.uses("get_order_status", order_id="2051")
         assert status.data["requests"] == [{"kind": "cancel", "state": "waiting"}]
         assert "العفو" in text_of(world.model.requests[-1])
+
+        await press(world, request, "approve")
+        assert (await order(world, "2051")).status == Status.CANCELLED
 
         confirmation = BotMessage(ahmed.id, 9, "إلغاء أوردر 1025")
         await ahmed.sends(world.telegram.press(confirmation, "confirm:ZQWzhvMkegrDfCCt"))
