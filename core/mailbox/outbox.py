@@ -1,17 +1,28 @@
 """What was decided, kept until the platform has it."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Text, bindparam, cast, insert, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    Text,
+    bindparam,
+    insert,
+    select,
+    type_coerce,
+    update,
+)
 
 from core import Json
 from core.db.database import announce
 from core.db.tables.mailbox import conversations, outbox
 from core.mailbox import first_format, inbox, leases
-from core.mailbox.inbox import Event
+from core.mailbox.inbox import Event, Received
 from core.mailbox.leases import AT_ONCE, Lease
 from core.mailbox.messages import Attachment, Body, Outgoing
 
@@ -27,6 +38,11 @@ class Rewrite(Body, tag="rewrite"):
 class Mark(Body, tag="mark"):
     message_id: str
     delivered: bool
+
+
+@dataclass(frozen=True)
+class Unmark(Body, tag="unmark"):
+    message_id: str
 
 
 @dataclass(frozen=True)
@@ -47,6 +63,13 @@ class Delete(Body, tag="delete"):
     message_ids: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Withdraw(Body, tag="withdraw"):
+    """Deletes whatever these earlier rows sent, which is known only once they have gone."""
+
+    row_ids: tuple[int, ...]
+
+
 class SendOutcome(StrEnum):
     DELIVERED = "delivered"
     UNCONFIRMED = "unconfirmed"  # sent twice, and answered neither time
@@ -58,6 +81,11 @@ class Receipt(Event):
     """Comes back to the inbox of a message's conversation, once the outcome is known."""
 
     outcome: SendOutcome | None = None
+
+
+@dataclass(frozen=True)
+class CutOff(Event, tag="cut_off"):
+    """Nothing more can be sent to this conversation: its channel is archived, for one."""
 
 
 @dataclass(frozen=True)
@@ -74,17 +102,17 @@ class Pending:
     failures: int
 
 
-_NEXT = (
+_ROWS = (
     select(
-        *outbox.c["id", "body", "receipt", "parts_sent", "message_ids"],
+        *outbox.c["id", "conversation_id", "body", "receipt", "parts_sent", "message_ids"],
         *outbox.c["unconfirmed", "repeats", "failures"],
         conversations.c.address,
     )
     .join(conversations)
-    .where(outbox.c.conversation_id == bindparam("conversation"), outbox.c.settled_at.is_(None))
+    .where(outbox.c.conversation_id == bindparam("conversation"))
     .order_by(outbox.c.id)
-    .limit(1)
 )
+_NEXT = _ROWS.where(outbox.c.settled_at.is_(None)).limit(1)
 _UPDATE = update(outbox).where(outbox.c.id == bindparam("row"))
 _NOTE = _UPDATE.returning(outbox.c.body, outbox.c.created_at)
 
@@ -113,23 +141,15 @@ def add(
 
 def next_pending(tx: Connection, conversation_id: int) -> Pending | None:
     row = tx.execute(_NEXT, {"conversation": conversation_id}).first()
-    if row is None:
-        return None
-    receipt = row.receipt
-    if receipt and "action" not in row.body:
-        receipt = first_format.event(**receipt)
-    return Pending(
-        id=row.id,
-        conversation_id=conversation_id,
-        address=row.address,
-        body=_body(row.body),
-        receipt=receipt and Receipt.decode(receipt),
-        parts_sent=row.parts_sent,
-        message_ids=row.message_ids or [],
-        unconfirmed=row.unconfirmed,
-        repeats=row.repeats,
-        failures=row.failures,
-    )
+    return _pending(row) if row else None
+
+
+def with_receipts(tx: Connection, conversation_id: int) -> list[Pending]:
+    """The messages that asked for a receipt, sent or not, but for those of which nothing left."""
+    failed = outbox.c.outcome.is_not_distinct_from(SendOutcome.FAILED)
+    nothing_left = failed & (outbox.c.parts_sent == 0) & (outbox.c.repeats == 0)
+    chosen = _ROWS.where(outbox.c.receipt.is_not(None), ~nothing_left)
+    return [_pending(row) for row in tx.execute(chosen, {"conversation": conversation_id})]
 
 
 def begin(tx: Connection, lease: Lease, pending: Pending) -> None:
@@ -176,13 +196,39 @@ def sent_as(tx: Connection, conversation_id: int, card: str | None) -> list[str]
     return [parts[-1] for parts in tx.scalars(shown)]  # the last part has the buttons
 
 
-def button_label(tx: Connection, conversation_id: int, action: str) -> str | None:
-    """What the latest button with this action said, if one was ever sent here."""
-    sent = select(outbox.c.body).filter_by(conversation_id=conversation_id)
-    sent = sent.where(cast(outbox.c.body, Text).contains('"buttons"'))
-    bodies = map(_body, tx.scalars(sent.order_by(outbox.c.id.desc())).all())
-    buttons = (button for body in bodies if isinstance(body, Outgoing) for button in body.buttons)
-    return next((button.label for button in buttons if button.action == action), None)
+def sent_by(tx: Connection, row_ids: Collection[int]) -> list[str]:
+    """The platform's ids for every part of these rows."""
+    sent = select(outbox.c.message_ids).where(outbox.c.id.in_(row_ids)).order_by(outbox.c.id)
+    return [message_id for parts in tx.scalars(sent) for message_id in parts or ()]
+
+
+def label_of(tx: Connection, conversation_id: int, pressed: Received) -> str:
+    """What a button said, if we still have the message that showed it."""
+    showed_it = type_coerce(outbox.c.message_ids, Text).contains(f'"{pressed.message_id}"')
+    rows = select(outbox.c.body).filter_by(conversation_id=conversation_id).where(showed_it)
+    for body in map(_body, filter(None, tx.scalars(rows))):
+        for button in body.buttons if isinstance(body, Outgoing) else ():
+            if (button.action, button.value) == (pressed.action, pressed.value):
+                return button.label
+    return ""
+
+
+def _pending(row: Row[*tuple[Any, ...]]) -> Pending:
+    receipt = row.receipt
+    if receipt and "action" not in row.body:
+        receipt = first_format.event(**receipt)
+    return Pending(
+        id=row.id,
+        conversation_id=row.conversation_id,
+        address=row.address,
+        body=_body(row.body),
+        receipt=receipt and Receipt.decode(receipt),
+        parts_sent=row.parts_sent,
+        message_ids=row.message_ids or [],
+        unconfirmed=row.unconfirmed,
+        repeats=row.repeats,
+        failures=row.failures,
+    )
 
 
 def _body(stored: Json) -> Body:

@@ -21,14 +21,15 @@ def keep_staff_informed(
     said: Response,
     *,
     is_new: bool,
+    has_request: bool,
 ) -> None:
     """`case` is as the turn leaves it. One that `is_new` has the question on its card."""
     if context.is_staff or heard[0].kind == Kind.EVENT:
         return
     customer = context.conversation
-    # A photo of a defect often comes after the request to return it.
-    if any(message.attachments for message in heard):
-        for thread_id in support_channel.waiting_requests(tx, customer.id):
+    if has_request:
+        has_files = any(message.attachments for message in heard)
+        for thread_id in support_channel.listening_requests(tx, context, to_files=has_files):
             for body in quoting.copy_of(tx, customer, heard):
                 outbox.add(tx, thread_id, body, context.now)
     if case is None:

@@ -50,8 +50,8 @@ def _said(tx: Connection, customer: Conversation, message: Received) -> str:
         case Kind.COMMAND:
             return f"/{message.action} {message.value}"
         case Kind.PRESS:
-            label = outbox.button_label(tx, customer.id, message.action)
-            return words.PRESSED.format(label=label) if label else words.PRESSED_UNKNOWN
+            label = outbox.label_of(tx, customer.id, message)
+            return words.PRESSED.format(label=label) if label else words.PRESSED_OLD
         case Kind.CONTACT:
             phone = phones.mobile(message.value) or message.value
             return words.SHARED_PHONE.format(phone=phones.dialled(phone))

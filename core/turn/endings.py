@@ -11,10 +11,9 @@ from core.agent.model import Trouble
 from core.context import Context, Handler, Response
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Kind, Outgoing
-from core.support import case_thread, handoff, ratings, support_channel
-from core.support.cases import Case
+from core.support import handoff, ratings, support_channel
 from core.wording import customer
-from core.wording.cases import BOT_FAILED
+from core.wording.cases import BOT_FAILED, WHY_FAILED
 from core.wording.controls import MODEL_STOPPED
 from core.wording.faults import fault_of
 
@@ -32,10 +31,11 @@ def apology(cause: str) -> Handler:
     """A customer is also handed over to staff."""
 
     def apologise(tx: Connection, context: Context, _: Received) -> Response:
+        why = WHY_FAILED[cause]
         if context.is_staff:
-            text = f"{customer.SORRY} ({cause})"
+            text = f"{customer.SORRY} {why}"
         else:
-            (handed_over,) = handoff.hand_over(tx, context, BOT_FAILED.format(cause=cause))
+            (handed_over,) = handoff.hand_over(tx, context, BOT_FAILED.format(why=why))
             text = f"{customer.SORRY} {handed_over.text}"
         return Response([Outgoing(text)], outcome="failed", cause=cause)
 
@@ -61,7 +61,6 @@ def leave_to_staff(tx: Connection, context: Context, question: Received) -> Resp
 def extras(
     tx: Connection,
     context: Context,
-    case: Case | None,
     question: Received,
     answer: Response,
     announced: Sequence[Outgoing],
@@ -70,9 +69,7 @@ def extras(
     following = list(announced)
     if not announced and confirmations.is_yes(question.text):
         following += confirmations.show_again(tx, context)
-    if case and context.is_staff:
-        following += case_thread.hint_once(tx, case)
-    elif answer.outcome == "answered" and ratings.is_thanks(question.words):
+    if answer.outcome == "answered" and ratings.is_thanks(question.words):
         ratings.ask_next(tx, context, context.conversation.id)
     return following
 

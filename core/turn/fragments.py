@@ -24,7 +24,7 @@ def has_documents(message: Received) -> bool:
 
 
 def of(
-    first: Received, waiting: list[Received], in_case_thread: bool, *, is_staff: bool
+    first: Received, waiting: list[Received], *, under_a_card: bool, is_staff: bool
 ) -> list[Received]:
     """The run at the head of `waiting` that belongs with `first`."""
 
@@ -32,7 +32,7 @@ def of(
         return (
             is_question(message)
             and message.sender.id == first.sender.id
-            and (message.addressed or not in_case_thread)  # or it is for the customer
+            and (message.addressed or not under_a_card)  # or it is for the customer
             and (has_documents(message) == has_documents(first) or not is_staff)  # sheets to load
         )
 

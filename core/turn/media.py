@@ -16,7 +16,6 @@ from core.mailbox import files, inbox
 from core.mailbox.channel import Channel, DownloadFailed, TooLarge
 from core.mailbox.inbox import Attached, Received
 from core.mailbox.messages import Button, File, Outgoing
-from core.support import support_channel
 from core.turn import photos
 from core.turn.state import Turn
 from core.wording.customer import ATTACHMENT, FILE_FOR_STAFF, PERSON_BUTTON
@@ -59,7 +58,7 @@ class Media:
         """Bring the turn's newest messages, with their attachments, into its transcript."""
         await self.fetch(turn, channel)
         turn.record_messages()
-        for excuse in await _excuses(turn):
+        for excuse in _excuses(turn):
             if excuse not in turn.announcements:
                 turn.announcements.append(excuse)
         shown = turn.transcript.photos
@@ -111,16 +110,14 @@ def has_content(turn: Turn) -> bool:
     )
 
 
-async def _excuses(turn: Turn) -> list[Outgoing]:
+def _excuses(turn: Turn) -> list[Outgoing]:
     """A polite line for each kind of attachment that was of no use."""
     context = turn.context
     problems = (each.problem for message in turn.messages for each in message.attachments)
     person = () if context.is_staff else (Button(PERSON_BUTTON, "human"),)
     excuses = {each: Outgoing(ATTACHMENT[each], buttons=person) for each in problems if each}
-    if "unread" in excuses:
-        requests = await context.db.read(support_channel.waiting_requests, context.conversation.id)
-        if turn.case or requests:
-            excuses["unread"] = Outgoing(FILE_FOR_STAFF)
+    if "unread" in excuses and (turn.case or turn.has_request):
+        excuses["unread"] = Outgoing(FILE_FOR_STAFF)
     return list(excuses.values())
 
 
