@@ -124,10 +124,13 @@ def transcriber(settings: Settings) -> Transcriber | None:
 
 
 @asynccontextmanager
-async def database(settings: Settings, *, sample: bool = False) -> AsyncIterator[Database]:
+async def database(
+    settings: Settings, *, sample: bool = False, answer_seconds: float | None = None
+) -> AsyncIterator[Database]:
     """Trouble with it, here or in the block, comes out as a message for the user."""
     try:
-        db = Database(settings.database(sample=sample), stall_seconds=settings.hader_lease_seconds)
+        url, stall = settings.database(sample=sample), settings.hader_lease_seconds
+        db = Database(url, stall_seconds=stall, answer_seconds=answer_seconds)
     except (ArgumentError, ValueError):
         raise UserError("DATABASE_URL can't be read. Copy it again from your host.") from None
     try:

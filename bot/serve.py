@@ -7,17 +7,20 @@ from typing import Any
 
 from aiohttp import web
 
-from bot import collector, doctor, logs, server
+from bot import clients, collector, doctor, logs, server
 from bot.errors import UserError
 from bot.settings import Settings
 from bot.sources import schedule
-from bot.wiring import Program, wire
+from bot.wiring import Program, prepare, wire
 from core.db import periodic
+from core.db.database import WriteRefused, promptly
+from core.egypt.cairo import system_clock
 from core.privacy import retention
 
 log = logging.getLogger(__name__)
 
 _NO_TOKEN = "Neither TELEGRAM_BOT_TOKEN nor SLACK_BOT_TOKEN is set"
+_SECONDS_BETWEEN_TRIES = 5
 _LEVELS = {"ok": logging.INFO, "warning": logging.WARNING, "failed": logging.ERROR}
 
 
@@ -35,20 +38,23 @@ async def serve(settings: Settings, *, sample: bool, sample_phone: str | None) -
     logs.configure(settings.secrets(), structured=True)
     if not settings.has_chat:
         log.warning("%s, so only /healthz is served. Set one and restart.", _NO_TOKEN)
-    async with wire(settings, sample=sample, sample_phone=sample_phone) as program:
-        collector.calm()
-        await run(program, stop)
+    while not stop.is_set() and not await _prepare(settings, sample=sample):
+        await server.refuse_all(settings.host, settings.port, _SECONDS_BETWEEN_TRIES)
+    if not stop.is_set():
+        async with wire(settings, sample=sample, sample_phone=sample_phone) as program:
+            collector.calm()
+            await run(program, stop)
     log.info("Stopped")
 
 
 async def run(program: Program, stop: asyncio.Event) -> None:
-    settings, engine = program.settings, program.engine
-    app = web.Application()
+    settings, engine, sync = program.settings, program.engine, program.sync
+    app = web.Application(middlewares=[server.unavailable_without_database])
     app.add_routes(server.operations_routes(program))
     for platform in program.platforms:
-        app.add_routes(platform.routes(engine.accept))
-    if program.store and program.sync:
-        app.add_routes(program.store.routes(program.sync.mark_stale))
+        app.add_routes(platform.routes(lambda message: promptly(engine.accept(message))))
+    if program.store and sync:
+        app.add_routes(program.store.routes(lambda *named: promptly(sync.mark_stale(*named))))
 
     async with server.in_background([engine.run()]):
         async with server.listening(app, settings.host, settings.port) as port:
@@ -58,6 +64,20 @@ async def run(program: Program, stop: asyncio.Event) -> None:
                 await stop.wait()
         log.info("Intake has stopped; finishing the work in hand")
         await engine.wind_down()
+
+
+async def _prepare(settings: Settings, *, sample: bool) -> bool:
+    """False while the database is full or read-only, which a restart wouldn't mend.
+
+    It has connections of its own, since a migration may take longer than a turn's are given.
+    """
+    async with clients.database(settings, sample=sample) as db:
+        try:
+            await prepare(db, system_clock(), sample=sample)
+        except WriteRefused as refusal:
+            log.error("Waiting for the database, since %s", refusal)
+            return False
+    return True
 
 
 def _background_jobs(program: Program) -> list[Coroutine[Any, Any, None]]:

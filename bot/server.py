@@ -12,13 +12,14 @@ from contextlib import asynccontextmanager
 from typing import Any
 
 from aiohttp import web
+from aiohttp.typedefs import Handler
 from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.errors import UserError
 from bot.settings import reveal
 from bot.wiring import Program
 from core import telemetry
-from core.db.database import DatabaseUnavailable, ping
+from core.db.database import DatabaseUnavailable, WriteRefused, ping, promptly
 from core.mailbox import backlog
 
 log = logging.getLogger(__name__)
@@ -75,14 +76,39 @@ async def in_background(jobs: Iterable[Coroutine[Any, Any, None]]) -> AsyncItera
         raise errors.exceptions[0] from None
 
 
+async def refuse_all(host: str, port: int, seconds: float) -> None:
+    """A host kills a process that doesn't listen, and a platform sends again after a 503."""
+
+    async def refuse(_: web.Request) -> web.Response:
+        raise WriteRefused
+
+    app = web.Application(middlewares=[unavailable_without_database])
+    app.router.add_route("*", "/{path:.*}", refuse)
+    async with listening(app, host, port):
+        await asyncio.sleep(seconds)
+
+
+@web.middleware
+async def unavailable_without_database(
+    request: web.Request, handler: Handler
+) -> web.StreamResponse:
+    try:
+        return await handler(request)
+    except DatabaseUnavailable as error:
+        # The cause is for the log alone, since it can name the database's host.
+        state = "full or read-only" if isinstance(error, WriteRefused) else "unavailable"
+        return web.Response(status=503, text=f"The database is {state}.\n")
+
+
 def operations_routes(program: Program) -> list[web.RouteDef]:
     token = reveal(program.settings.hader_metrics_token)
 
     async def healthz(_: web.Request) -> web.Response:
-        try:
+        async def check() -> None:
+            await program.db.check_room()
             await program.db.read(ping)
-        except DatabaseUnavailable:
-            return web.Response(status=503, text="The database is unavailable.\n")
+
+        await promptly(check())
         return web.Response(text="ok\n")
 
     async def metrics(request: web.Request) -> web.Response:
@@ -90,7 +116,7 @@ def operations_routes(program: Program) -> list[web.RouteDef]:
         if not hmac.compare_digest(given, f"Bearer {token}".encode()):
             raise web.HTTPUnauthorized(headers={"WWW-Authenticate": "Bearer"})
         try:
-            ages = await program.db.read(backlog.ages, program.engine.clock())
+            ages = await promptly(program.db.read(backlog.ages, program.engine.clock()))
         except DatabaseUnavailable:
             ages = dict.fromkeys(("inbox", "outbox"), float("nan"))
         for queue in ("inbox", "outbox"):

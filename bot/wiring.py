@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
+from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from adapters.stores import sample as sample_store
@@ -32,6 +33,8 @@ from core.wording.importing import Text
 
 if TYPE_CHECKING:
     from adapters.stores.google_sheet import GoogleSheet
+
+ANSWER_SECONDS = 25  # for each statement: twice the slowest of a large store's report
 
 
 @dataclass(frozen=True)
@@ -69,10 +72,9 @@ async def wire(
 ) -> AsyncIterator[Program]:
     """A migrated database and an engine that is ready to run."""
     async with AsyncExitStack() as stack:
-        db = await stack.enter_async_context(clients.database(settings, sample=sample))
-        await db.write(migrate.upgrade)
-        if sample:
-            await sample_store.load(db, clock(), sample_phone)
+        database = clients.database(settings, sample=sample, answer_seconds=ANSWER_SECONDS)
+        db = await stack.enter_async_context(database)
+        await prepare(db, clock(), sample=sample, sample_phone=sample_phone)
 
         if model is None and settings.anthropic_api_key:
             from core.agent.claude import Claude
@@ -123,6 +125,14 @@ async def wire(
             concurrent_turns=settings.hader_concurrent_turns,
         )
         yield Program(settings, db, desk, engine, worker, platforms, store, sheet, sync)
+
+
+async def prepare(
+    db: Database, now: datetime, *, sample: bool, sample_phone: str | None = None
+) -> None:
+    await db.write(migrate.upgrade)
+    if sample:
+        await sample_store.load(db, now, sample_phone)
 
 
 def desk_of(settings: Settings) -> Desk:

@@ -100,4 +100,4 @@ async def _on_error(error: Exception) -> BoltResponse:
         return BoltResponse(status=200)
     # Only the type, because a database's error can quote the message.
     log.error("Could not store a Slack event, so it is not acknowledged (%s)", type(error).__name__)
-    return BoltResponse(status=500)
+    return BoltResponse(status=503)

@@ -1,47 +1,54 @@
 """Transactions as plain functions, each run whole on a thread with a connection from the pool."""
 
 import asyncio
+import secrets
 import time
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import Connection, Engine, create_engine, event, make_url
-from sqlalchemy.exc import DBAPIError, InterfaceError, OperationalError
+from sqlalchemy import Connection, delete, insert
+from sqlalchemy.exc import DBAPIError
+
+from core.db import drivers
+from core.db.drivers import DatabaseUnavailable as DatabaseUnavailable
+from core.db.drivers import WriteRefused as WriteRefused
+from core.db.tables.store import settings
 
 P = ParamSpec("P")
 T = TypeVar("T")
 
-_CONNECTIONS = 7  # two processes and a migration fit a plan of 20
 _SQLITE_READERS = 3
-_DEADLOCK = "40P01"
-# Drivers call these operational, but they are one statement's fault, and waiting won't mend them.
-_FAULTY = ("SQLITE_ERROR", "54")  # PostgreSQL's class 54 is "program limit exceeded"
-
-
-class DatabaseUnavailable(Exception):
-    """The database is down or out of reach. A write that was committing may have landed."""
+_PROMPT_SECONDS = 4
+_SECONDS_BETWEEN_PROBES = 1
+_ROOM_FOR_TURNS = 2**20  # bytes
 
 
 class Database:
-    def __init__(self, url: str, *, stall_seconds: float = 30) -> None:
-        """A PostgreSQL transaction left idle for `stall_seconds` loses its locks."""
-        self.engine = _engine(url, stall_seconds)
+    def __init__(
+        self, url: str, *, stall_seconds: float = 30, answer_seconds: float | None = None
+    ) -> None:
+        """A PostgreSQL transaction left idle for `stall_seconds` loses its locks.
+
+        A server that takes over `answer_seconds` to answer counts as gone.
+        """
+        self.engine = drivers.engine(url, answer_seconds)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
+        self._begin = drivers.begin(self.engine, stall_seconds)
         if self.is_sqlite:  # it takes one writer at a time, and keeps no queue of them
-            self._reading = self.engine
             self._readers = ThreadPoolExecutor(_SQLITE_READERS, "db-read")
             self._writers = ThreadPoolExecutor(1, "db-write")
-        else:  # a read is spared the round trips of BEGIN and COMMIT
-            self._reading = self.engine.execution_options(isolation_level="AUTOCOMMIT")
-            self._readers = self._writers = ThreadPoolExecutor(_CONNECTIONS, "db")
+        else:
+            self._readers = self._writers = ThreadPoolExecutor(drivers.CONNECTIONS, "db")
         self._listeners: defaultdict[str, list[Callable[[], None]]] = defaultdict(list)
+        self._refusal: str | None = None
+        self._probed_at = 0.0
 
     async def read(
         self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        reading = self._readers.submit(_run, self._reading, lambda tx: query(tx, *args, **kwargs))
+        reading = self._readers.submit(self._run, lambda tx: query(tx, *args, **kwargs))
         return await asyncio.wrap_future(reading)
 
     async def write(
@@ -52,11 +59,10 @@ class Database:
 
         def transaction(tx: Connection) -> T:
             tx.info["topics"] = topics
-            if self.is_sqlite:  # its driver would take the lock only at the first change
-                tx.exec_driver_sql("BEGIN IMMEDIATE")
+            tx.exec_driver_sql(self._begin)
             return change(tx, *args, **kwargs)
 
-        writing = self._writers.submit(_run, self.engine, transaction)
+        writing = self._writers.submit(self._run, transaction)
         written = asyncio.wrap_future(writing)
         try:
             result = await asyncio.shield(written)
@@ -68,6 +74,28 @@ class Database:
             for listener in self._listeners[topic]:
                 listener()
         return result
+
+    async def check_room(self) -> None:
+        """After a refusal, raise until a large write goes in. A full disk lets small ones pass."""
+        if not self._refusal:
+            return
+        if time.monotonic() - self._probed_at < _SECONDS_BETWEEN_PROBES:
+            raise WriteRefused(self._refusal)
+        self._probed_at = time.monotonic()
+        self.engine.dispose()  # a connection stays read-only after its database is mended
+        await self.write(try_writing)
+        self._refusal = None
+
+    async def outwait(
+        self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> T:
+        """Like `write`, but waits for a full or read-only database to be mended."""
+        while True:
+            try:
+                await self.check_room()
+                return await self.write(change, *args, **kwargs)
+            except WriteRefused:
+                await asyncio.sleep(_SECONDS_BETWEEN_PROBES)
 
     async def scrub(self) -> None:
         """After an erasure, empty SQLite's log, which still holds the pages as they were."""
@@ -83,56 +111,51 @@ class Database:
             threads.shutdown(cancel_futures=True)
         self.engine.dispose()
 
+    def _run(self, work: Callable[[Connection], T], retries: int = 2) -> T:
+        """Runs `work` again where that is safe, and tells an outage from a fault of our own."""
+        connected = committing = False
+        try:
+            with self.engine.begin() as tx:
+                connected = True
+                result = work(tx)
+                committing = True
+            return result
+        except DBAPIError as error:
+            if (
+                retries
+                and not committing
+                and drivers.may_pass_next_time(error, connected=connected)
+            ):
+                time.sleep(0.05)
+                return self._run(work, retries - 1)
+            if not (outage := drivers.as_outage(error)):
+                raise
+            if isinstance(outage, WriteRefused):
+                self._refusal = str(outage)
+            raise outage from error
+
+
+async def promptly(call: Coroutine[Any, Any, T]) -> T:
+    """For those who must answer a request. A write that is given up on may still land."""
+    calling = asyncio.create_task(call)
+    try:
+        return await asyncio.wait_for(asyncio.shield(calling), _PROMPT_SECONDS)
+    except TimeoutError:
+        raise DatabaseUnavailable(f"no answer in {_PROMPT_SECONDS} seconds") from None
+    finally:
+        calling.cancel()
+
 
 def ping(tx: Connection) -> None:
     tx.exec_driver_sql("SELECT 1")
 
 
+def try_writing(tx: Connection) -> None:
+    """Random, so that it can't be compressed. It leaves nothing behind."""
+    name = secrets.token_hex()
+    tx.execute(insert(settings), {"name": name, "value": secrets.token_hex(_ROOM_FOR_TURNS // 2)})
+    tx.execute(delete(settings).filter_by(name=name))
+
+
 def announce(tx: Connection, topic: str) -> None:
     tx.info["topics"].add(topic)
-
-
-def _engine(address: str, stall_seconds: float) -> Engine:
-    url = make_url(address)
-    if url.get_backend_name() == "sqlite":
-        connect_args = {"timeout": 15}
-        setup = "PRAGMA journal_mode = WAL; PRAGMA foreign_keys = ON; PRAGMA secure_delete = ON"
-    else:
-        url = url.set(drivername="postgresql+psycopg")  # hosts say postgres://
-        connect_args = {"connect_timeout": 5, "tcp_user_timeout": 10_000, "keepalives_idle": 10}
-        # Compiling the report's queries just in time takes longer than running them.
-        stall = round(stall_seconds * 1000)
-        setup = f"SET idle_in_transaction_session_timeout = {stall}; SET jit = off"
-    engine = create_engine(
-        url, connect_args=connect_args, pool_size=_CONNECTIONS, max_overflow=0, hide_parameters=True
-    )
-
-    @event.listens_for(engine, "connect")
-    def configure(connection: Any, _: Any) -> None:
-        for statement in setup.split(";"):
-            connection.execute(statement)
-        connection.commit()
-
-    return engine
-
-
-def _run(engine: Engine, work: Callable[[Connection], T], retries: int = 2) -> T:
-    """Runs `work` again where that is safe, and tells an outage from a fault of our own."""
-    connected = committing = False
-    try:
-        with engine.begin() as tx:
-            connected = True
-            result = work(tx)
-            committing = True
-        return result
-    except DBAPIError as error:
-        code = getattr(error.orig, "sqlstate", None) or getattr(error.orig, "sqlite_errorname", "")
-        # When two processes open a new file at once, SQLite refuses one without waiting.
-        collided = code == _DEADLOCK or (code == "SQLITE_BUSY" and not connected)
-        if retries and not committing and (error.connection_invalidated or collided):
-            time.sleep(0.05)
-            return _run(engine, work, retries - 1)
-        operational = isinstance(error, OperationalError | InterfaceError)
-        if error.connection_invalidated or (operational and not str(code).startswith(_FAULTY)):
-            raise DatabaseUnavailable(str(error.orig).partition("\n")[0]) from error
-        raise

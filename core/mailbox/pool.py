@@ -104,6 +104,7 @@ class Pool:
         if not free:
             return False
         try:
+            await self._db.check_room()  # no work starts that couldn't be recorded
             # First, or after an outage we would take over from ourselves.
             await self._renew_if_due()
             due = await self._db.write(leases.claim, self._claim, self._clock(), free, self._term)

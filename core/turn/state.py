@@ -101,7 +101,8 @@ class Turn:
             self.case = cases.of(tx, self.context.conversation)
             return change(tx, *args, **kwargs)
 
-        return await self.context.db.write(checked)
+        # Giving up on a full database would mean paying for the same model call again.
+        return await self.context.db.outwait(checked)
 
     async def verify_phone(self) -> None:
         """Keep the phone that was shared, and take up the question that was waiting for it."""

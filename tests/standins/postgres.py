@@ -52,9 +52,9 @@ class Postgres:
         with ExitStack() as cleanup:
             self.folder = Path(cleanup.enter_context(tempfile.TemporaryDirectory(prefix="pg-")))
             cleanup.callback(self.stop)
-            self._owner = _hand_over(self.folder)
+            self._owner = hand_over(self.folder)
             self._initialise()
-            self.port = _free_port()
+            self.port = free_port()
             self.start()
             self._cleanup = cleanup.pop_all()
         return self
@@ -158,7 +158,7 @@ class Postgres:
         return False
 
 
-def _hand_over(folder):
+def hand_over(folder):
     """PostgreSQL refuses to run as root. Return the `Popen` arguments for the folder's owner."""
     if os.geteuid() != 0:
         return {}
@@ -167,7 +167,7 @@ def _hand_over(folder):
     return {"user": user.pw_uid, "group": user.pw_gid, "extra_groups": []}
 
 
-def _free_port():
+def free_port():
     with socket.create_server((HOST, 0)) as listener:
         return listener.getsockname()[1]
 

@@ -32,7 +32,7 @@ async def test_an_event_that_was_not_stored_is_not_acknowledged(slack, inbox, ei
 async def test_a_failure_to_store_is_a_server_error(slack, inbox, http):
     inbox.failure = KeyError()
     status, _ = await post(slack, **signed(slack.dm("سؤال").payloads[0]))
-    assert status == 500
+    assert status == 503
 
 
 async def test_no_call_to_slack_comes_before_the_acknowledgement(slack, hear):
