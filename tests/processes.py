@@ -28,13 +28,14 @@ class Process:
 
     module = "bot"
 
-    def __init__(self, world, folder, **variables):
+    def __init__(self, world, folder, *, limits=NO_LIMITS, sample=True, **variables):
         port = free_port()
         self.url = f"http://127.0.0.1:{port}"
         self._folder = Path(folder)
         self._log = self._folder / f"hader-{port}.log"
         self._environment = {"PYTHONPATH": str(PROJECT)} | world.environment(port)
-        self._environment |= NO_LIMITS | variables
+        self._environment |= limits | variables
+        self._flags = ["--sample"] if sample else []
 
     async def __aenter__(self):
         await self.start()
@@ -46,7 +47,7 @@ class Process:
     async def start(self):
         with self._log.open("ab") as log:
             self._process = await asyncio.create_subprocess_exec(
-                *(sys.executable, "-m", self.module, "serve", "--sample"),
+                *(sys.executable, "-m", self.module, "serve", *self._flags),
                 cwd=self._folder,
                 env=self._environment,
                 stdin=asyncio.subprocess.DEVNULL,
@@ -63,9 +64,16 @@ class Process:
 
     async def is_healthy(self):
         with suppress(aiohttp.ClientError, TimeoutError):
-            async with asyncio.timeout(2), aiohttp.request("GET", f"{self.url}/healthz") as answer:
-                return answer.status == 200
+            return await asyncio.wait_for(self.health(), 2) == 200
         return False
+
+    async def health(self):
+        async with aiohttp.request("GET", f"{self.url}/healthz") as answer:
+            return answer.status
+
+    @property
+    def pid(self):
+        return self._process.pid
 
     @property
     def is_running(self):

@@ -144,7 +144,7 @@ async def hader(stage: Stage, url: str, through: str | None = None) -> AsyncIter
         connector = aiohttp.TCPConnector(limit=_WEBHOOK_CONNECTIONS)
         async with aiohttp.ClientSession(process.url, connector=connector) as http:
             with closing(Database(url)) as db:
-                yield Hader(stage, process._process.pid, db, http)
+                yield Hader(stage, process.pid, db, http)
 
 
 @asynccontextmanager

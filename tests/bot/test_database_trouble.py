@@ -4,7 +4,6 @@ import asyncio
 import secrets
 
 import aiohttp
-import psycopg
 import pytest
 from sqlalchemy import event
 
@@ -14,6 +13,7 @@ from tests.conftest import skip_without
 from tests.processes import Process
 from tests.standins import pooler
 from tests.standins.anthropic import call, say, use
+from tests.standins.postgres import make_read_only
 from tests.standins.server import eventually
 from tests.world import AHMED
 
@@ -36,18 +36,6 @@ async def until_health_is(status, url):
         return (await health(url))[0] == status
 
     await eventually(has_it)
-
-
-def make_read_only(url, is_read_only):
-    with psycopg.connect(url, autocommit=True) as admin:
-        admin.execute("SET default_transaction_read_only = off")
-        name = admin.info.dbname
-        admin.execute(f"ALTER DATABASE {name} SET default_transaction_read_only = {is_read_only}")
-        if is_read_only:
-            admin.execute(
-                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
-                " WHERE datname = current_database() AND pid <> pg_backend_pid()"
-            )
 
 
 @only_sqlite

@@ -158,6 +158,30 @@ class Postgres:
         return False
 
 
+def make_read_only(url, is_read_only):
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute("SET default_transaction_read_only = off")
+        name = admin.info.dbname
+        admin.execute(f"ALTER DATABASE {name} SET default_transaction_read_only = {is_read_only}")
+        if is_read_only:
+            admin.execute(
+                "SELECT pg_terminate_backend(pid) FROM pg_stat_activity"
+                " WHERE datname = current_database() AND pid <> pg_backend_pid()"
+            )
+
+
+def refuse_rows(url, *tables):
+    """These tables, and no others, answer a new row as a full disk does."""
+    with psycopg.connect(url, autocommit=True) as admin:
+        admin.execute("DROP FUNCTION IF EXISTS no_room CASCADE")
+        admin.execute(
+            "CREATE FUNCTION no_room() RETURNS trigger LANGUAGE plpgsql AS"
+            " $$ BEGIN RAISE disk_full USING MESSAGE = 'could not extend file'; END $$"
+        )
+        for table in tables:
+            admin.execute(f"CREATE TRIGGER f BEFORE INSERT ON {table} EXECUTE FUNCTION no_room()")
+
+
 def hand_over(folder):
     """PostgreSQL refuses to run as root. Return the `Popen` arguments for the folder's owner."""
     if os.geteuid() != 0:

@@ -1,0 +1,1 @@
+"""Strangers, bulk jobs and a failing database, against one real `hader serve` on a small host."""
