@@ -3,6 +3,8 @@
 import asyncio
 import time
 
+from core.mailbox.priority import Priority
+
 
 class Pace:
     """Lets `burst` requests with one key through at once, and after those `per_second`."""
@@ -11,13 +13,21 @@ class Pace:
         self._gap = 1 / per_second
         self._head_start = (burst - 1) * self._gap
         self._busy_until: dict[str, float] = {}
+        self._lines = {Priority.NORMAL: asyncio.Lock(), Priority.BULK: asyncio.Lock()}
 
-    async def wait(self, key: str = "") -> None:
+    async def wait(self, key: str = "", priority: Priority = Priority.URGENT) -> None:
+        """The others book one slot at a time, which leaves the burst to what is urgent."""
+        if priority == Priority.URGENT:
+            return await self._book(key, self._head_start)
+        async with self._lines[priority]:
+            return await self._book(key, 0)
+
+    async def _book(self, key: str, head_start: float) -> None:
         now = time.monotonic()
         slot = max(now, self._busy_until.pop(key, now))
         self._busy_until[key] = slot + self._gap
         self._forget_idle(now)
-        await asyncio.sleep(slot - self._head_start - now)
+        await asyncio.sleep(slot - head_start - now)
 
     def _forget_idle(self, now: float) -> None:
         # Keys are in order of last use, and the one just used is still busy.

@@ -7,12 +7,11 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
-from core.context import Context, Response, ignored, reply
+from core.context import Context, Response, ignored, reply, send
 from core.db.tables.desk import confirmations
 from core.db.tables.history import turns
 from core.db.tagged import Tagged
 from core.egypt.arabic import normalise
-from core.mailbox import outbox
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Outgoing
 from core.mailbox.outbox import Rewrite
@@ -180,4 +179,4 @@ def _token(message: Outgoing) -> str | None:
 def _close(tx: Connection, context: Context, row: Row[Any], state: str, label: str) -> None:
     tx.execute(update(confirmations).filter_by(token=row.token).values(state=state))
     without_buttons = Outgoing(f"{row.text}\n\n({label})", card=_CARD + row.token)
-    outbox.add(tx, context.conversation.id, Rewrite(without_buttons), context.now)
+    send(tx, context, context.conversation.id, Rewrite(without_buttons))

@@ -10,11 +10,13 @@ from core import Json
 from core.agent.transcript import Author
 from core.db.database import Database
 from core.egypt.cairo import Clock
+from core.mailbox import outbox
 from core.mailbox.conversations import Conversation
 from core.mailbox.inbox import Received
 from core.mailbox.leases import Lease
-from core.mailbox.messages import Outgoing, Sender
+from core.mailbox.messages import Body, Outgoing, Sender
 from core.mailbox.outbox import Receipt
+from core.mailbox.priority import Priority
 from core.store.extras import Extras, for_customers
 from core.store.orders import Viewer
 from core.store.profile import Profile
@@ -59,6 +61,7 @@ class Context:
     lease: Lease
     store: Profile
     services: Services
+    priority: Priority = Priority.URGENT
 
     @property
     def db(self) -> Database:
@@ -116,6 +119,20 @@ class Response:
     model_blocks: Sequence[Json] = ()  # when the first of `say` is the model's, as it came
     uploads: Sequence[int] = ()  # files to send after `say`
     receipt: Receipt | None = None  # to learn whether `say` was delivered
+
+
+def send(
+    tx: Connection,
+    context: Context,
+    conversation_id: int,
+    body: Body,
+    *,
+    receipt: Receipt | None = None,
+    turn_id: int | None = None,
+) -> None:
+    """Add to any conversation's outbox, with the priority of this turn."""
+    now, priority = context.now, context.priority
+    outbox.add(tx, conversation_id, body, now, priority, receipt=receipt, turn_id=turn_id)
 
 
 def reply(text: str, note: str = "") -> Response:

@@ -10,6 +10,7 @@ from core.context import Context, Response, ignored, reply
 from core.db.tables.desk import reminders
 from core.mailbox import inbox
 from core.mailbox.inbox import Event
+from core.mailbox.priority import Priority
 from core.wording.reminders import REMINDER
 
 MOST_A_PERSON = 10
@@ -23,6 +24,8 @@ class Reminder(NamedTuple):
 
 @dataclass(frozen=True)
 class ReminderDue(Event, tag="reminder"):
+    priority = Priority.BULK
+
     reminder_id: int
 
 

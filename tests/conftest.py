@@ -113,7 +113,7 @@ def prefill(database_url, templates, tmp_path_factory, request):
 async def stopped_world(database_url, prefill, monkeypatch):
     """A world whose bot the test starts itself, with settings of its own."""
 
-    async def at_once(*_):
+    async def at_once(*_, **__):
         """The platforms' rates have their own tests, and would only slow the others down."""
 
     monkeypatch.setattr(Pace, "wait", at_once)

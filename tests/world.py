@@ -13,7 +13,9 @@ from bot import serve
 from bot.settings import Settings
 from bot.wiring import wire
 from core.db.database import announce
+from core.db.tables.mailbox import inbox
 from core.egypt.cairo import CAIRO
+from core.mailbox.priority import Lane
 from tests.standins.anthropic import FakeAnthropic, call, say, tool_results, use
 from tests.standins.server import eventually
 from tests.standins.slack import FakeSlack
@@ -112,7 +114,8 @@ class World:
 
     async def wait(self, **span):
         self.now += timedelta(**span)
-        await self.program.db.write(announce, "inbox")
+        for lane in Lane:
+            await self.program.db.write(announce, lane.topic(inbox))
         await self.idle()
 
     async def rows(self, query):

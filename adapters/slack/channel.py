@@ -10,6 +10,7 @@ from adapters.slack.staff import Staff
 from adapters.slack.status import ThreadStatuses
 from core.mailbox.channel import Channel, OutcomeUnknown, TryLater, Undeliverable
 from core.mailbox.messages import Attachment, File, Outgoing, Sender, Sent
+from core.mailbox.priority import Priority
 
 DELIVERED, NOT_DELIVERED = "white_check_mark", "x"
 ALREADY_GONE = {"file_deleted", "file_not_found", "message_not_found"}
@@ -27,8 +28,8 @@ class SlackChannel(Channel[SlackPart]):
     def split(self, message: Outgoing) -> list[SlackPart]:
         return lay_out(message)
 
-    async def ready(self, address: str, *, probe: bool) -> None:
-        await self._pace.wait(channel_of(address))  # a channel's threads share its rate
+    async def ready(self, address: str, priority: Priority, *, probe: bool) -> None:
+        await self._pace.wait(channel_of(address), priority)  # a channel's threads share its rate
         if probe:
             try:
                 async with answer_within(LOOKUP_SECONDS):

@@ -17,6 +17,7 @@ from adapters.telegram.parts import TelegramPart, split_message
 from adapters.telegram.updates import CHANNEL_NAME
 from core.mailbox.channel import Channel, OutcomeUnknown, SendError, TryLater, Undeliverable
 from core.mailbox.messages import Attachment, File, Outgoing, Sent
+from core.mailbox.priority import Priority
 
 log = logging.getLogger(__name__)
 
@@ -46,7 +47,7 @@ class TelegramChannel(Channel[TelegramPart]):
     def split(self, message: Outgoing) -> Sequence[TelegramPart]:
         return split_message(message)
 
-    async def ready(self, address: str, *, probe: bool) -> None:
+    async def ready(self, address: str, priority: Priority, *, probe: bool) -> None:
         if probe:
             try:
                 await self._bot.get_me()
@@ -54,7 +55,7 @@ class TelegramChannel(Channel[TelegramPart]):
                 raise TryLater(str(failure), _asked_wait(failure)) from None
         # The chat's turn comes first, so that a busy chat holds no slot that others could use.
         await self._chat_pace.wait(str(ChatAddress.parse(address).chat_id))
-        await self._overall_pace.wait()
+        await self._overall_pace.wait(priority=priority)
 
     async def start_link(self, payload: str) -> str | None:
         try:

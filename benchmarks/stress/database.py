@@ -14,9 +14,9 @@ from tests.standins.server import eventually
 async def full(shop: Shop) -> None:
     """The database has no room for a turn's result, for 15 s"""
     await shop.open()
-    url, calls, respond = shop.world.database_url, [], shop.world.model.responder
+    url, model = shop.world.database_url, shop.world.model
     await asyncio.sleep(3)  # it checks its set-up
-    shop.world.model.responder = lambda body: calls.append(1) or respond(body)
+    model.keep_requests, calls = True, model.requests
     refuse_rows(url, "model_calls", "settings")
     users = [shop.stranger() for _ in range(5)]
     for user in users:
@@ -75,7 +75,7 @@ async def _judge_refusal(shop: Shop) -> None:
 
 def _through(shop: Shop, port: int) -> str:
     assert shop.postgres
-    return shop.world.database_url.replace(f":{shop.postgres.port}/", f":{port}/")
+    return str(shop.world.database_url).replace(f":{shop.postgres.port}/", f":{port}/")
 
 
 SCENARIOS = (full, read_only, behind_pgbouncer, silent)

@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Protocol, TypeVar
 
 from core.mailbox.messages import Attachment, File, Incoming, Outgoing, Sender, Sent
+from core.mailbox.priority import Priority
 
 # Returns once the event is committed. If it raises, the platform must not be acknowledged.
 Accept = Callable[[Incoming], Awaitable[None]]
@@ -58,7 +59,7 @@ class Channel(Protocol[Part]):
     async def send(self, address: str, part: Part) -> Sent:
         """Deliver one part."""
 
-    async def ready(self, address: str, *, probe: bool) -> None:
+    async def ready(self, address: str, priority: Priority, *, probe: bool) -> None:
         """Wait until the platform's rates allow a request. With `probe`, check that it is up."""
         return
 

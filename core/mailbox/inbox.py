@@ -3,7 +3,7 @@
 from collections.abc import Collection
 from dataclasses import asdict, dataclass, replace
 from datetime import datetime
-from typing import Any
+from typing import Any, ClassVar
 
 from sqlalchemy import Connection, Row, bindparam, delete, insert, select, update
 
@@ -11,13 +11,14 @@ from core import Json
 from core.db.columns import storable
 from core.db.database import announce
 from core.db.sql import insert_new
+from core.db.tables.mailbox import accounts, inbox
 from core.db.tables.mailbox import conversations as conversations_table
-from core.db.tables.mailbox import inbox
 from core.db.tagged import Tagged
 from core.mailbox import allowance, conversations, first_format
 from core.mailbox.allowance import Excess, Limits
 from core.mailbox.leases import AT_ONCE
 from core.mailbox.messages import Attachment, Audience, Citation, Incoming, Kind, Sender, pin
+from core.mailbox.priority import HAS_ORDER, IS_HELD, Lane, Priority
 
 _BATCH = 20
 _MOST_CITATIONS = 5
@@ -27,6 +28,8 @@ _LONGEST_NAME = 100
 
 class Event(Tagged):
     """What the core tells a conversation: a timer, a receipt or news from another one."""
+
+    priority: ClassVar[Priority] = Priority.URGENT
 
 
 @dataclass(frozen=True)
@@ -57,6 +60,7 @@ class Received:
     arrived_at: datetime
     citations: tuple[Citation, ...]
     stored_event: Json | None
+    priority: Priority
 
     @property
     def event(self) -> Event:
@@ -76,10 +80,12 @@ class Received:
 
 
 _SEEN = select(inbox.c.id).filter_by(channel=bindparam("channel"), key=bindparam("key"))
-_KNOWN = select(conversations.ID_AT_ADDRESS.scalar_subquery(), _SEEN.exists())
+_IS_URGENT = conversations.ID_AT_ADDRESS.join(accounts).where(HAS_ORDER | IS_HELD).exists()
+_KNOWN = select(conversations.ID_AT_ADDRESS.scalar_subquery(), _SEEN.exists(), _IS_URGENT)
 _RECEIVED = select(
     *inbox.c["id", "kind", "sender_id", "sender_name", "text", "message_id", "action", "value"],
     *inbox.c["attachments", "addressed", "excess", "created_at", "citations", "event"],
+    inbox.c.priority,
 )
 _DUE = (
     _RECEIVED.where(
@@ -96,7 +102,7 @@ _SETTLE = update(inbox).where(inbox.c.turn_id == bindparam("turn"))
 def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | None = None) -> None:
     """Store a platform's event, once however often it is delivered."""
     where = {"channel": message.channel, "address": message.address, "key": message.key}
-    conversation_id, seen = tx.execute(_KNOWN, where).one()
+    conversation_id, seen, is_urgent = tx.execute(_KNOWN, where).one()
     # Checked first, since a redelivery must not bring an erased customer's account back.
     if seen or not (conversation_id or message.addressed):
         return
@@ -106,6 +112,7 @@ def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | No
         if (changes := _changes(tx, conversation_id, kept)) is None:
             return
         kept = changes
+    is_urgent |= message.audience == Audience.STAFF
     row = {
         "conversation_id": conversation_id,
         "channel": message.channel,
@@ -120,13 +127,14 @@ def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | No
         "attachments": [asdict(each) for each in kept.attachments] or None,
         "citations": [asdict(each) for each in kept.citations] or None,
         "addressed": message.addressed,
+        "priority": Priority.URGENT if is_urgent else Priority.NORMAL,
         "created_at": now,
         "due_at": AT_ONCE,
     }
     row_id = insert_new(tx, inbox, row)
     if row_id is None:
         return
-    announce(tx, inbox.name)
+    announce(tx, Lane.QUICK.topic(inbox))
     limited = message.audience == Audience.CUSTOMER
     if limits and limited and (excess := allowance.count(tx, message, limits, now)):
         dropped = {"text": "", "attachments": None, "citations": None, "settled_at": now}
@@ -160,11 +168,12 @@ def post(
             value="",
             event=event.encode(),
             addressed=True,
+            priority=event.priority,
             created_at=now,
             due_at=due_at,
         )
     )
-    announce(tx, inbox.name)
+    announce(tx, Lane.of(event.priority).topic(inbox))
 
 
 def withdraw(tx: Connection, conversation_id: int, kind: type[Event], now: datetime) -> None:
@@ -196,6 +205,12 @@ def with_files(tx: Connection, conversation_id: int, since: datetime, most: int)
 
 def take(tx: Connection, messages: Collection[Received], turn_id: int) -> None:
     tx.execute(_TAKE, [{"row": message.id, "turn": turn_id} for message in messages])
+
+
+def mark_heavy(tx: Connection, conversation_id: int, now: datetime) -> None:
+    """All that is due, since any of it would bring the conversation back to another lane."""
+    waiting = update(inbox).filter_by(conversation_id=conversation_id, settled_at=None)
+    tx.execute(waiting.where(inbox.c.due_at <= now).values(heavy=True))
 
 
 def note_fetched(tx: Connection, message: Received) -> None:
@@ -244,7 +259,7 @@ def _changes(tx: Connection, conversation_id: int, edit: Incoming) -> Incoming |
     return replace(edit, attachments=new_files) if edit.text or new_files else None
 
 
-def _received(row: Row[Any]) -> Received:
+def _received(row: Row[*tuple[Any, ...]]) -> Received:
     return Received(
         id=row.id,
         kind=Kind(row.kind),
@@ -259,4 +274,5 @@ def _received(row: Row[Any]) -> Received:
         arrived_at=row.created_at,
         citations=tuple(Citation(**each) for each in row.citations or ()),
         stored_event=row.event,
+        priority=Priority(row.priority),
     )

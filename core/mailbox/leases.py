@@ -21,6 +21,7 @@ from sqlalchemy import (
 
 from core.db.sql import DatabaseTime
 from core.db.tables.mailbox import conversations, leases
+from core.mailbox.priority import Lane
 
 # The due time of what needn't wait. Its order then depends on no process's clock.
 AT_ONCE = datetime(1970, 1, 1, tzinfo=UTC)
@@ -43,6 +44,7 @@ class Lease:
     conversation_id: int
     epoch: int
     attempts: int  # this one included
+    lane: Lane = Lane.QUICK
 
 
 _LATER = DatabaseTime() + bindparam("seconds")
@@ -56,7 +58,7 @@ _RELEASE = (
 
 
 def claim_statement(queue: Table, scope: ColumnElement[bool]) -> Update:
-    """Takes free conversations with something due in `queue`, the longest waiting first."""
+    """Takes free conversations with something due in `queue`, by priority and then by age."""
     free = leases.alias("free")
     due = (
         select(free.c.id)
@@ -64,7 +66,7 @@ def claim_statement(queue: Table, scope: ColumnElement[bool]) -> Update:
         .join(conversations, conversations.c.id == queue.c.conversation_id)
         .where(queue.c.settled_at.is_(None), queue.c.due_at <= bindparam("now"), scope)
         .where(free.c.queue == queue.name, free.c.free_at <= DatabaseTime())
-        .order_by(queue.c.due_at, queue.c.id)
+        .order_by(queue.c.priority, queue.c.due_at, queue.c.id)
         .limit(bindparam("most"))
         .with_for_update(of=free, skip_locked=True)
         .cte("due")  # PostgreSQL may run a subquery once a row, and so pass the limit

@@ -12,6 +12,7 @@ from sqlalchemy import (
     Row,
     Text,
     bindparam,
+    func,
     insert,
     select,
     type_coerce,
@@ -25,6 +26,7 @@ from core.mailbox import first_format, inbox, leases
 from core.mailbox.inbox import Event, Received
 from core.mailbox.leases import AT_ONCE, Lease
 from core.mailbox.messages import Attachment, Body, Outgoing
+from core.mailbox.priority import Lane, Priority
 
 
 @dataclass(frozen=True)
@@ -100,13 +102,19 @@ class Pending:
     unconfirmed: int
     repeats: int
     failures: int
+    priority: Priority  # of the most urgent message that waits behind it, too
 
 
+_BEHIND = outbox.alias("behind")
+_MOST_URGENT = select(func.min(_BEHIND.c.priority)).where(
+    _BEHIND.c.conversation_id == bindparam("conversation"), _BEHIND.c.settled_at.is_(None)
+)
 _ROWS = (
     select(
         *outbox.c["id", "conversation_id", "body", "receipt", "parts_sent", "message_ids"],
         *outbox.c["unconfirmed", "repeats", "failures"],
         conversations.c.address,
+        func.coalesce(_MOST_URGENT.scalar_subquery(), outbox.c.priority).label("priority"),
     )
     .join(conversations)
     .where(outbox.c.conversation_id == bindparam("conversation"))
@@ -122,6 +130,7 @@ def add(
     conversation_id: int,
     body: Body,
     now: datetime,
+    priority: Priority = Priority.URGENT,
     *,
     receipt: Receipt | None = None,
     turn_id: int | None = None,
@@ -132,11 +141,12 @@ def add(
         "body": body.encode(),
         "card": body.card if isinstance(body, Outgoing) else None,
         "receipt": receipt and receipt.encode(),
+        "priority": priority,
         "created_at": now,
         "due_at": AT_ONCE,
     }
     tx.execute(insert(outbox), row)
-    announce(tx, outbox.name)
+    announce(tx, Lane.of(priority).topic(outbox))
 
 
 def next_pending(tx: Connection, conversation_id: int) -> Pending | None:
@@ -185,7 +195,7 @@ def retract(
         erased = {"body": None, "card": None, "receipt": None, "settled_at": row.settled_at or now}
         tx.execute(update(outbox).filter_by(id=row.id).values(erased))
         if row.message_ids:
-            add(tx, conversation_id, Delete(tuple(row.message_ids)), now)
+            add(tx, conversation_id, Delete(tuple(row.message_ids)), now, Priority.BULK)
 
 
 def sent_as(tx: Connection, conversation_id: int, card: str | None) -> list[str]:
@@ -228,6 +238,7 @@ def _pending(row: Row[*tuple[Any, ...]]) -> Pending:
         unconfirmed=row.unconfirmed,
         repeats=row.repeats,
         failures=row.failures,
+        priority=Priority(row.priority),
     )
 
 

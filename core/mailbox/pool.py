@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import Awaitable, Callable, Collection
+from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from sqlalchemy import ColumnElement, Table, and_, false, or_, true
 
@@ -15,10 +15,12 @@ from core.db.tables.mailbox import conversations
 from core.egypt.cairo import Clock
 from core.mailbox import leases
 from core.mailbox.leases import Lease, LeaseLost, Postponed
+from core.mailbox.priority import Lane
 
 log = logging.getLogger(__name__)
 
 _LONGEST_POLL = 1.0
+_POLLS_A_SLOW_POLL = 5  # for the other lanes, so that an idle process stays idle
 
 
 @dataclass(frozen=True)
@@ -36,6 +38,9 @@ class Scope:
 class Pool:
     """Runs `work` for each conversation that has something due. `work` releases the lease.
 
+    `room` is how many run at once in each lane. A conversation goes in the lane of any message that
+    it has due, so a notice that is ahead of a question is taken along with it.
+
     Work that kills its process takes the rest down with it. So conversations make their
     `last_attempt` one at a time, and only the one at fault fails it.
     """
@@ -47,28 +52,33 @@ class Pool:
         queue: Table,
         scope: Scope,
         work: Callable[[Lease], Awaitable[object]],
-        size: int,
+        room: Mapping[Lane, int],
         lease_seconds: float,
         last_attempt: int | None = None,
     ) -> None:
-        self._db, self._clock, self._work, self._size = db, clock, work, size
+        self._db, self._clock, self._work, self._room = db, clock, work, room
         self._last_attempt = last_attempt
-        self._claim = leases.claim_statement(queue, scope.condition())
+        self._claims = {
+            lane: leases.claim_statement(queue, scope.condition() & lane.condition(queue))
+            for lane in room
+        }
         # Our own writes wake us at once. Polling finds timers, retries and dead processes' work.
         self._poll = min(_LONGEST_POLL, lease_seconds / 5)
         self._term = lease_seconds - self._poll
         self._renewed_at = time.monotonic()
         self._running: dict[Lease, asyncio.Task[None]] = {}
-        self._wake = asyncio.Event()
+        self._wakes = {lane: asyncio.Event() for lane in room}
         self._claiming = asyncio.Lock()
         self._stopped = False
-        db.listen(queue.name, self._wake.set)
+        for lane, wake in self._wakes.items():
+            db.listen(lane.topic(queue), wake.set)
 
     async def run(self) -> None:
         """Until cancelled. Work still running then is handed back."""
         try:
             async with asyncio.TaskGroup() as tasks:
-                tasks.create_task(self._keep_claiming())
+                for lane in self._room:
+                    tasks.create_task(self._keep_claiming(lane))
                 tasks.create_task(self._keep_renewing())
         finally:
             for task in self._running.values():
@@ -79,39 +89,46 @@ class Pool:
         """Stop claiming, at once or when nothing more is due, and wait for what is running."""
         async with self._claiming:
             self._stopped = True
-            while (to_the_end and await self._start_due()) or self._running:
+            while True:
+                for lane in self._room if to_the_end else ():
+                    await self._start_due(lane)
+                if not self._running:
+                    return
                 await asyncio.wait(self._running.values(), return_when=asyncio.FIRST_COMPLETED)
 
-    async def _keep_claiming(self) -> None:
-        pause = self._poll
+    async def _keep_claiming(self, lane: Lane) -> None:
+        wake, pause = self._wakes[lane], self._poll
+        longest = self._poll * (1 if lane == Lane.QUICK else _POLLS_A_SLOW_POLL)
         while True:
-            was_woken = self._wake.is_set()
-            self._wake.clear()
+            was_woken = wake.is_set()
+            wake.clear()
             async with self._claiming:
                 if self._stopped:
                     return
-                started = await self._start_due()
+                started = await self._start_due(lane)
             if started:  # one conversation's backlog may have filled the claim
                 pause = self._poll / 20
             else:  # retries fall due soon after work, so polling is quicker then
-                pause = self._poll / 4 if was_woken else min(2 * pause, self._poll)
+                pause = self._poll / 4 if was_woken else min(2 * pause, longest)
             with suppress(TimeoutError):
                 async with asyncio.timeout(pause):
-                    await self._wake.wait()
+                    await wake.wait()
 
-    async def _start_due(self) -> bool:
-        free = self._size - len(self._running)
+    async def _start_due(self, lane: Lane) -> bool:
+        free = self._room[lane] - sum(lease.lane == lane for lease in self._running)
         if not free:
             return False
         try:
             await self._db.check_room()  # no work starts that couldn't be recorded
             # First, or after an outage we would take over from ourselves.
             await self._renew_if_due()
-            due = await self._db.write(leases.claim, self._claim, self._clock(), free, self._term)
+            claim = self._claims[lane]
+            claimed = await self._db.write(leases.claim, claim, self._clock(), free, self._term)
         except DatabaseUnavailable as error:
             log.warning("The database is unavailable: %s", error)
             await asyncio.sleep(1)
             return False
+        due = [replace(lease, lane=lane) for lease in claimed]
         suspects = [each for each in (*self._running, *due) if each.attempts == self._last_attempt]
         for lease in suspects[1:]:
             due.remove(lease)
@@ -144,6 +161,8 @@ class Pool:
             raise
         except Postponed as postponed:
             await self._give_up(lease, wait=postponed.seconds, attempts=lease.attempts - 1)
+            for wake in self._wakes.values():  # it may have changed lanes
+                wake.set()
         except DatabaseUnavailable:
             await self._give_up(lease, wait=1, attempts=lease.attempts - 1)
         except Exception:
@@ -152,7 +171,7 @@ class Pool:
             await self._give_up(lease, wait=wait, attempts=lease.attempts)
         finally:
             del self._running[lease]
-            self._wake.set()
+            self._wakes[lease.lane].set()
 
     async def _give_up(self, lease: Lease, *, wait: float, attempts: int) -> None:
         with suppress(LeaseLost, DatabaseUnavailable):  # a lease also runs out by itself

@@ -82,7 +82,9 @@ class _Attempt:
             if not requests or pending.unconfirmed >= _MOST_UNCONFIRMED:
                 return await self._advance(None, last=len(requests) <= 1)
             # The one repeat is not spent on a platform that is still down.
-            await self.channel.ready(pending.address, probe=pending.unconfirmed > 0)
+            await self.channel.ready(
+                pending.address, pending.priority, probe=pending.unconfirmed > 0
+            )
             if self.closed.is_set():
                 return await self.db.write(leases.release, self.lease)
             await self.db.write(outbox.begin, self.lease, pending)

@@ -7,8 +7,8 @@ from typing import Any
 
 from sqlalchemy import Connection, Row
 
-from core.context import Context, Response, ignored, reply
-from core.mailbox import conversations, inbox, outbox
+from core.context import Context, Response, ignored, reply, send
+from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Kind, Outgoing
 from core.mailbox.outbox import Rewrite, SendOutcome, Unmark
@@ -69,8 +69,8 @@ def send_reply(tx: Connection, context: Context, pressed: Received) -> Response:
         text = text and replies.AS_REASON.format(text=text)
         line = replies.SENT_AS_REASON
     _close_offer(tx, context, approval, pressed.value, line.format(name=context.sender.name))
-    outbox.add(tx, approval.thread_id, Unmark(pressed.value), context.now)
-    relays.send(tx, context, written, text, approval.conversation_id)
+    send(tx, context, approval.thread_id, Unmark(pressed.value))
+    relays.pass_to_customer(tx, context, written, text, approval.conversation_id)
     return Response(outcome="relayed")
 
 
@@ -105,4 +105,4 @@ def _close_offer(
     others = {key: turn for key, turn in approval.unsent_replies.items() if key != message_id}
     approvals.note(tx, approval, unsent_replies=others)
     without_buttons = Outgoing(line, card=_offer_for(message_id))
-    outbox.add(tx, approval.thread_id, Rewrite(without_buttons), context.now)
+    send(tx, context, approval.thread_id, Rewrite(without_buttons))

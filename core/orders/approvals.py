@@ -5,12 +5,13 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, insert, select, update
 
-from core.context import Context, Response, reply
+from core.context import Context, Response, reply, send
 from core.db.tables.desk import approvals
-from core.mailbox import inbox, outbox
+from core.mailbox import inbox
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Outgoing, Quote, Sender
 from core.mailbox.outbox import Receipt, Rewrite
+from core.mailbox.priority import Priority
 from core.orders import approval_card, change_text
 from core.store import changes, orders
 from core.store.changes import Cancel, Change, LiveChange, NewAddress, NotAllowed, Other, Return
@@ -34,6 +35,8 @@ class ApprovalPosted(Receipt, tag="approval_posted"):
 
 @dataclass(frozen=True)
 class ApprovalWaiting(Event, tag="approval_waiting"):
+    priority = Priority.BULK
+
     approval_id: int
     order_number: str
 
@@ -72,7 +75,7 @@ def ask(tx: Connection, context: Context, order: Order, change: Change) -> Respo
     )
     number = tx.execute(row.returning(approvals.c.id)).scalar_one()
     shown = approval_card.with_buttons(card, number)
-    outbox.add(tx, thread_id, shown, context.now, receipt=ApprovalPosted(number))
+    send(tx, context, thread_id, shown, receipt=ApprovalPosted(number))
     if not context.is_staff:
         said = case_card.last_said(tx, context.conversation)
         case_card.show_what_was_cut(tx, context, thread_id, said)
@@ -118,7 +121,7 @@ def not_carried_out(tx: Connection, context: Context, approval_id: int | None, w
             Outgoing.decode(approval.card), text=words.NO_LONGER_POSSIBLE.format(why=why)
         )
         note(tx, approval, state="lapsed")
-        outbox.add(tx, approval.thread_id, Rewrite(card), context.now)
+        send(tx, context, approval.thread_id, Rewrite(card))
 
 
 def keep_current(tx: Connection, context: Context) -> None:
@@ -132,7 +135,7 @@ def keep_current(tx: Connection, context: Context) -> None:
         if card != old:
             note(tx, approval, card=card.encode())
             shown = approval_card.with_buttons(card, approval.id)
-            outbox.add(tx, approval.thread_id, Rewrite(shown), context.now)
+            send(tx, context, approval.thread_id, Rewrite(shown))
 
 
 def asker(context: Context) -> Quote:
@@ -174,7 +177,7 @@ def end(
     decision = {"state": state, "decided_by": context.person, "decided_at": context.now}
     note(tx, approval, questioned_at=None, **decision)
     card = replace(Outgoing.decode(approval.card), text=title)
-    outbox.add(tx, approval.thread_id, Rewrite(card), context.now)
+    send(tx, context, approval.thread_id, Rewrite(card))
     if news:
         inbox.post(tx, approval.conversation_id, NewsFromStaff(news), context.now)
     if news and state == "approved":

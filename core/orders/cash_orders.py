@@ -7,11 +7,11 @@ from decimal import Decimal
 
 from sqlalchemy import Connection, select
 
-from core.context import Context, Handler, Response, ignored, reply
+from core.context import Context, Handler, Response, ignored, reply, send
 from core.db.sql import upsert
 from core.db.tables.live import cash_confirmations
 from core.db.tables.store import orders as orders_table
-from core.mailbox import conversations, inbox, outbox
+from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Button, Outgoing
 from core.mailbox.outbox import Rewrite
@@ -169,4 +169,4 @@ def _too_late(tx: Connection, context: Context, order: Order) -> Response:
 def _remove_buttons(tx: Connection, context: Context, order: Order) -> None:
     number = tx.scalar(select(cash_confirmations.c.id).filter_by(order_key=order.key))
     card = Outgoing(change_text.summary(order), card=f"cash:{number}")
-    outbox.add(tx, context.conversation.id, Rewrite(card), context.now)
+    send(tx, context, context.conversation.id, Rewrite(card))

@@ -5,9 +5,8 @@ from collections.abc import Sequence
 from sqlalchemy import Connection
 
 from core.agent import history
-from core.context import Context
+from core.context import Context, send
 from core.egypt.money import as_number
-from core.mailbox import outbox
 from core.mailbox.conversations import Conversation
 from core.mailbox.messages import Outgoing, Quote
 from core.store import orders
@@ -52,7 +51,7 @@ def show_what_was_cut(
     """The customer's long messages follow the card, whole."""
     theirs = (quote for quote in said if quote.author == words.AUTHORS["person"])
     if long := tuple(quote for quote in theirs if len(quote.text) > _LONGEST_QUOTE):
-        outbox.add(tx, thread_id, Outgoing(words.IN_FULL, quotes=long), context.now)
+        send(tx, context, thread_id, Outgoing(words.IN_FULL, quotes=long))
 
 
 def _shortened(text: str) -> str:

@@ -67,7 +67,9 @@ def overhear(tx: Connection, context: Context, message: Received) -> Response:
         return relays.amend(tx, context, message, case.conversation_id, case.id)
     if why := _why_internal(case, context) or relays.obstacle(message):
         return ignored("internal", why)
-    relays.send(tx, context, message, relays.text_of(message), case.conversation_id, case.id)
+    relays.pass_to_customer(
+        tx, context, message, relays.text_of(message), case.conversation_id, case.id
+    )
     cases.note(tx, case, unanswered_since=None, first_reply_at=case.first_reply_at or context.now)
     return Response(outcome="relayed")
 

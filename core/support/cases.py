@@ -8,14 +8,15 @@ from typing import Any
 
 from sqlalchemy import Connection, Row, bindparam, exists, or_, select, update
 
-from core.context import Context
+from core.context import Context, send
 from core.db.sql import upsert
 from core.db.tables.desk import cases
-from core.mailbox import conversations, outbox
+from core.mailbox import conversations
 from core.mailbox.conversations import Conversation
 from core.mailbox.inbox import Event
 from core.mailbox.messages import Body, Button, Outgoing, Quote
 from core.mailbox.outbox import Receipt, Rewrite
+from core.mailbox.priority import Priority
 from core.support import case_card, support_channel
 from core.wording import cases as words
 
@@ -47,11 +48,15 @@ class Case:
 
 @dataclass(frozen=True)
 class CasePosted(Receipt, tag="case_posted"):
+    priority = Priority.NORMAL
+
     case_id: int
 
 
 @dataclass(frozen=True)
 class CaseWaiting(Event, tag="case_waiting"):
+    priority = Priority.BULK
+
     case_id: int
 
 
@@ -95,7 +100,7 @@ def open_for(tx: Connection, context: Context, customer: Conversation, reason: s
     )
     case = _case(tx.execute(row.on_conflict_do_nothing().returning(cases)).first())
     if case:
-        outbox.add(tx, case.thread_id, _card(case), context.now, receipt=CasePosted(case.id))
+        send(tx, context, case.thread_id, _card(case), receipt=CasePosted(case.id))
         case_card.show_what_was_cut(tx, context, case.thread_id, said)
         support_channel.show_files(tx, context, customer, case.thread_id)
         raise_later(tx, context, case)
@@ -132,7 +137,7 @@ def keep_current(tx: Connection, context: Context, case: Case) -> None:
 
 
 def tell_staff(tx: Connection, context: Context, case: Case, body: Body) -> None:
-    outbox.add(tx, case.thread_id, body, context.now)
+    send(tx, context, case.thread_id, body)
 
 
 def _summary_now(tx: Connection, case: Case) -> list[list[str]]:

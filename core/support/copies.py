@@ -4,8 +4,7 @@ from collections.abc import Sequence
 
 from sqlalchemy import Connection
 
-from core.context import Context, Response
-from core.mailbox import outbox
+from core.context import Context, Response, send
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Kind, Quote
 from core.support import cases, handoff, quoting, support_channel
@@ -31,7 +30,7 @@ def keep_staff_informed(
         has_files = any(message.attachments for message in heard)
         for thread_id in support_channel.listening_requests(tx, context, to_files=has_files):
             for body in quoting.copy_of(tx, customer, heard):
-                outbox.add(tx, thread_id, body, context.now)
+                send(tx, context, thread_id, body)
     if case is None:
         return
     held = case.state == State.HELD

@@ -6,14 +6,15 @@ from datetime import timedelta
 from sqlalchemy import Connection, insert, select, update
 
 from core import confirmations
-from core.context import Context, Response, ignored
+from core.context import Context, Response, ignored, send
 from core.db.tables.desk import approvals, ratings
 from core.db.tables.mailbox import conversations
 from core.egypt.arabic import normalise
-from core.mailbox import inbox, outbox
+from core.mailbox import inbox
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Button, Outgoing
 from core.mailbox.outbox import Rewrite
+from core.mailbox.priority import Priority
 from core.support import cases
 from core.wording import ratings as words
 from core.wording.customer import PERSON_BUTTON
@@ -25,6 +26,8 @@ _DAY = timedelta(days=1)
 @dataclass(frozen=True)
 class RatingDue(Event, tag="rating"):
     """It is time to ask."""
+
+    priority = Priority.NORMAL
 
 
 def is_thanks(text: str) -> bool:
@@ -60,7 +63,7 @@ def rate(tx: Connection, context: Context, pressed: Received) -> Response:
     if not tx.execute(unanswered.values(good=good)).rowcount:
         return ignored("already_rated")
     answered = f"{words.ASK} {words.GOOD_BUTTON if good else words.BAD_BUTTON}"
-    outbox.add(tx, here, Rewrite(Outgoing(answered, card=f"rating:{pressed.number}")), context.now)
+    send(tx, context, here, Rewrite(Outgoing(answered, card=f"rating:{pressed.number}")))
     if good:
         return Response([Outgoing(words.GLAD)], outcome="rated")
     return Response(

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from sqlalchemy import Connection
 
 from core.agent.transcript import Author
-from core.context import Context, Response, ignored
+from core.context import Context, Response, ignored, send
 from core.mailbox import inbox, outbox
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Kind, Outgoing
@@ -84,7 +84,7 @@ def obstacle(reply: Received) -> str:
     return words.NOTHING_TO_SEND if reply.kind == Kind.UNREADABLE else ""
 
 
-def send(
+def pass_to_customer(
     tx: Connection,
     context: Context,
     reply: Received,
@@ -109,7 +109,7 @@ def mark_unsent(
     if not replies or response.outcome == "relayed":
         return response
     for each in replies:
-        outbox.add(tx, context.conversation.id, Mark(each.message_id or "", False), context.now)
+        send(tx, context, context.conversation.id, Mark(each.message_id or "", False))
     why = [Outgoing(words.FOR_THE_BOT)] if replies[0].addressed else []
     return replace(response, say=[*response.say, *why])
 
@@ -155,13 +155,13 @@ def report_delivery(tx: Connection, context: Context, receipt: RelaySent) -> Res
     case = None if receipt.thread_id else cases.numbered(tx, receipt.case_id or 0)
     if thread_id := case.thread_id if case else receipt.thread_id:
         delivered = receipt.outcome == SendOutcome.DELIVERED
-        outbox.add(tx, thread_id, Mark(receipt.message_id, delivered), context.now)
+        send(tx, context, thread_id, Mark(receipt.message_id, delivered))
         if delivered and isinstance(receipt, CorrectionSent):  # the reply had its mark already
-            outbox.add(tx, thread_id, Outgoing(words.EDIT_SENT), context.now)
+            send(tx, context, thread_id, Outgoing(words.EDIT_SENT))
         if not delivered:
             failed = receipt.outcome == SendOutcome.FAILED
             why = words.REFUSED_BY_CHAT if failed else words.MAYBE_DELIVERED
-            outbox.add(tx, thread_id, Outgoing(why), context.now)
+            send(tx, context, thread_id, Outgoing(why))
     return Response()
 
 
@@ -170,10 +170,10 @@ def correct(tx: Connection, context: Context, edit: ReplyEdited) -> Response:
     sent = _sent_for(tx, context, edit)
     if not sent:  # mending a typo must not send a note that was for colleagues
         assert edit.thread_id is not None
-        outbox.add(tx, edit.thread_id, Outgoing(words.EDIT_NOT_SENT), context.now)
+        send(tx, context, edit.thread_id, Outgoing(words.EDIT_NOT_SENT))
         return ignored("never_relayed")
     outdated = tuple(each.id for each in sent if isinstance(each.body, Outgoing))
-    outbox.add(tx, context.conversation.id, Withdraw(outdated), context.now)
+    send(tx, context, context.conversation.id, Withdraw(outdated))
     return Response(
         [Outgoing(words.CORRECTION.format(text=edit.text), markdown=True)],
         note="A member of staff corrected an earlier message of theirs with the next one.",
@@ -189,7 +189,7 @@ def withdraw(tx: Connection, context: Context, deleted: ReplyDeleted) -> Respons
         return ignored("never_relayed")
     receipt = RelayWithdrawn(deleted.case_id, deleted.message_id, thread_id=deleted.thread_id)
     body = Withdraw(tuple(each.id for each in sent))
-    outbox.add(tx, context.conversation.id, body, context.now, receipt=receipt)
+    send(tx, context, context.conversation.id, body, receipt=receipt)
     texts = [each.body.text for each in sent if isinstance(each.body, Outgoing)]
     return Response(note=f"Staff took back a message of theirs, so it no longer holds: {texts}")
 
@@ -200,7 +200,7 @@ def report_withdrawal(tx: Connection, context: Context, receipt: RelayWithdrawn)
     gone = receipt.outcome == SendOutcome.DELIVERED and not in_doubt
     assert receipt.thread_id is not None
     line = Outgoing(words.WITHDRAWN if gone else words.NOT_WITHDRAWN)
-    outbox.add(tx, receipt.thread_id, line, context.now)
+    send(tx, context, receipt.thread_id, line)
     return Response()
 
 

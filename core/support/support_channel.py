@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, bindparam, exists, select
 
-from core.context import Context, Desk
+from core.context import Context, Desk, send
 from core.db.tables.desk import approvals
 from core.egypt import cairo, phones
 from core.mailbox import conversations, inbox, outbox
@@ -45,14 +45,14 @@ def new_thread(tx: Connection, context: Context, about: Conversation | None = No
 def post(tx: Connection, context: Context, message: Outgoing) -> None:
     """A record about this context's person, if there is a support channel to keep it."""
     if context.desk.support_channel:
-        outbox.add(tx, new_thread(tx, context), message, context.now)
+        send(tx, context, new_thread(tx, context), message)
 
 
 def show_files(tx: Connection, context: Context, customer: Conversation, thread_id: int) -> None:
     """The customer's latest files follow their case or request, with their captions."""
     recent = inbox.with_files(tx, customer.id, context.now - _RECENT, _MOST_FILES)
     for body in quoting.copy_of(tx, customer, recent):
-        outbox.add(tx, thread_id, body, context.now)
+        send(tx, context, thread_id, body)
 
 
 def listening_requests(tx: Connection, context: Context, *, to_files: bool) -> Sequence[int]:

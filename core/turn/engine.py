@@ -12,10 +12,13 @@ from core.mailbox.allowance import Limits
 from core.mailbox.fetching import Fetcher
 from core.mailbox.messages import Incoming
 from core.mailbox.pool import Pool, Scope
+from core.mailbox.priority import Lane
 from core.mailbox.sending import Dispatcher
 from core.turn.worker import MOST_CRASHES, Worker
 
-_CONCURRENT_SENDS = 500  # most of them only wait for their chat's pace
+_HEAVY_TURNS = 6
+_BULK_TURNS = 3
+_SENDS = {Lane.QUICK: 200, Lane.BULK: 8}  # most of them only wait for their platform's pace
 _SECONDS_FOR_TURNS = 14
 _SECONDS_FOR_SENDS = 4
 _SECONDS_FOR_LAST_ANSWERS = 3
@@ -40,7 +43,7 @@ class Engine:
             inbox_table,
             scope,
             worker.take_turn,
-            concurrent_turns,
+            {Lane.QUICK: concurrent_turns, Lane.HEAVY: _HEAVY_TURNS, Lane.BULK: _BULK_TURNS},
             lease_seconds,
             last_attempt=MOST_CRASHES,
         )
@@ -54,7 +57,7 @@ class Engine:
                 outbox_table,
                 replace(scope, channels=[name]),
                 Dispatcher(db, clock, worker.channels[name], self._closed, fetcher).deliver_next,
-                _CONCURRENT_SENDS,
+                _SENDS,
                 lease_seconds,
             )
             for name in scope.channels

@@ -63,6 +63,7 @@ class Media:
                 turn.announcements.append(excuse)
         shown = turn.transcript.photos
         for file_id in turn.transcript.photo_ids():
+            await turn.need_heavy_lane()
             if file_id not in shown and (file := await turn.context.db.read(files.load, file_id)):
                 shown[file_id] = file.data
 
@@ -78,6 +79,7 @@ class Media:
             return None, replace(attached, problem="unread")
         if not from_staff and attached.kind == "voice" and not transcribe:
             return None, replace(attached, problem="unheard")
+        await turn.need_heavy_lane()
         try:
             file = await self._download(channel, attached)
         except (DownloadFailed, photos.Unusable) as error:

@@ -60,7 +60,8 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
         return None
 
     sender = messages[0].sender
-    context = Context(conversation, sender, turn_id, started_at, lease, store, services)
+    priority = min(message.priority for message in messages)
+    context = Context(conversation, sender, turn_id, started_at, lease, store, services, priority)
     turn = Turn(
         context, messages, case, opened_with_a_case=case is not None, under_a_card=under_a_card
     )

@@ -13,14 +13,16 @@ from core.agent import history, loop
 from core.agent.model import Call, Reply, Trouble
 from core.agent.toolbox import ToolError, ToolResult
 from core.agent.transcript import Author, Entry, Transcript, note
-from core.context import Context, Handler, Response
+from core.context import Context, Handler, Response, send
 from core.db.tables.history import turns
 from core.egypt import phones
-from core.mailbox import conversations, inbox, leases, outbox
+from core.mailbox import conversations, inbox, leases
 from core.mailbox.allowance import Excess
 from core.mailbox.inbox import Received
+from core.mailbox.leases import Postponed
 from core.mailbox.messages import Kind, Outgoing
 from core.mailbox.outbox import Upload
+from core.mailbox.priority import Lane
 from core.orders import approvals
 from core.support import cases, copies, relays, support_channel
 from core.support.cases import Case, State
@@ -103,6 +105,13 @@ class Turn:
 
         # Giving up on a full database would mean paying for the same model call again.
         return await self.context.db.outwait(checked)
+
+    async def need_heavy_lane(self) -> None:
+        """Before holding a customer's files in memory. The turn may have to go on from there."""
+        context = self.context
+        if not context.is_staff and context.lease.lane != Lane.HEAVY:
+            await self.commit(inbox.mark_heavy, context.conversation.id, context.now)
+            raise Postponed
 
     async def verify_phone(self) -> None:
         """Keep the phone that was shared, and take up the question that was waiting for it."""
@@ -221,7 +230,7 @@ class Turn:
         said = record.ending(self.messages[self._recorded_messages :], response)
         history.append(tx, turn_id, said, self._unsaved_calls, now)
         for body in (*self._addressed(response.say), *map(Upload, response.uploads)):
-            outbox.add(tx, here, body, now, receipt=response.receipt, turn_id=turn_id)
+            send(tx, context, here, body, receipt=response.receipt, turn_id=turn_id)
         inbox.settle(tx, turn_id, now)
         if self.asked_before:
             conversations.await_phone(tx, here, None)

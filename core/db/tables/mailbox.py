@@ -1,6 +1,17 @@
 """Who writes, where, and the messages on their way in and out."""
 
-from sqlalchemy import Boolean, Column, Double, Index, Integer, LargeBinary, Table, UniqueConstraint
+from sqlalchemy import (
+    Boolean,
+    Column,
+    Double,
+    Index,
+    Integer,
+    LargeBinary,
+    SmallInteger,
+    Table,
+    UniqueConstraint,
+    false,
+)
 
 from core.db.columns import Id, JsonText, Str, UtcTime
 from core.db.tables.base import metadata, numbered_table, partial_index, reference, required
@@ -66,6 +77,8 @@ inbox = numbered_table(
     Column("event", JsonText),
     required("addressed", Boolean),
     Column("excess", Str),
+    required("priority", SmallInteger, server_default="1"),
+    required("heavy", Boolean, server_default=false()),
     required("created_at", UtcTime),
     required("due_at", UtcTime),
     Column("turn_id", Id, index=True),
@@ -73,7 +86,7 @@ inbox = numbered_table(
     partial_index("inbox_settled", "settled_at", where="settled_at IS NOT NULL"),
     UniqueConstraint("channel", "key"),
     Index(None, "conversation_id", "message_id"),
-    partial_index("inbox_due", "due_at", "id", where="settled_at IS NULL"),
+    partial_index("inbox_due", "priority", "due_at", "id", where="settled_at IS NULL"),
     partial_index("inbox_waiting", "conversation_id", "due_at", "id", where="settled_at IS NULL"),
 )
 
@@ -84,6 +97,7 @@ outbox = numbered_table(
     Column("body", JsonText),  # null once erased
     Column("card", Str),
     Column("receipt", JsonText),
+    required("priority", SmallInteger, server_default="1"),
     required("created_at", UtcTime),
     required("due_at", UtcTime),
     required("parts_sent", Integer, default=0),
@@ -96,7 +110,7 @@ outbox = numbered_table(
     Column("settled_at", UtcTime),
     Index(None, "conversation_id", "card"),
     partial_index("outbox_settled", "settled_at", where="settled_at IS NOT NULL"),
-    partial_index("outbox_due", "due_at", "id", where="settled_at IS NULL"),
+    partial_index("outbox_due", "priority", "due_at", "id", where="settled_at IS NULL"),
     partial_index("outbox_waiting", "conversation_id", "id", where="settled_at IS NULL"),
 )
 

@@ -11,6 +11,7 @@ from core.db.tables.live import order_notices
 from core.db.tables.mailbox import accounts, conversations
 from core.mailbox import inbox
 from core.mailbox.inbox import Event
+from core.mailbox.priority import Priority
 from core.store.orders import Order, Setback, Status
 from core.store.sync.merge_outcome import Move
 
@@ -21,6 +22,8 @@ _TOO_OLD = timedelta(days=30)
 
 @dataclass(frozen=True)
 class OrderMoved(Event, tag="order_news"):
+    priority = Priority.BULK
+
     order_key: str
     status: Status
 

@@ -11,6 +11,7 @@ import pytest
 from adapters.slack import Slack
 from core.mailbox.channel import OutcomeUnknown, TryLater, Undeliverable
 from core.mailbox.messages import Button, Outgoing, Quote
+from core.mailbox.priority import Priority
 from core.wording.commands import THINKING
 from tests.standins.server import eventually
 from tests.standins.slack import BOT_TOKEN, FakeSlack
@@ -162,22 +163,25 @@ async def test_a_proxy_in_the_environment_is_not_used(slack, settings, monkeypat
     async with FakeSlack() as proxy:
         monkeypatch.setenv("HTTPS_PROXY", proxy.url)
         async with Slack(settings) as adapter:
-            await adapter.channel.ready(SUPPORT, probe=True)
+            await adapter.channel.ready(SUPPORT, Priority.URGENT, probe=True)
     assert (len(slack.calls), proxy.calls) == (1, [])
 
 
 @pytest.mark.parametrize("fault", [503, 504, "drop_before", "fatal_error", "access_denied"])
 async def test_a_failed_probe_always_means_try_later(slack, channel, fault):
     slack.fail("auth.test", fault)
-    await channel.ready(SUPPORT, probe=False)
+    await channel.ready(SUPPORT, Priority.URGENT, probe=False)
     with pytest.raises(TryLater):
-        await channel.ready(SUPPORT, probe=True)
-    await channel.ready(SUPPORT, probe=True)
+        await channel.ready(SUPPORT, Priority.URGENT, probe=True)
+    await channel.ready(SUPPORT, Priority.URGENT, probe=True)
 
 
 async def test_a_channels_threads_share_its_pace_and_hold_up_no_other_channel(channel):
-    crowd = [asyncio.create_task(channel.ready(f"{SUPPORT}:{n}.0", probe=False)) for n in range(60)]
-    await asyncio.create_task(channel.ready(GENERAL, probe=False))
+    crowd = [
+        asyncio.create_task(channel.ready(f"{SUPPORT}:{n}.0", Priority.URGENT, probe=False))
+        for n in range(60)
+    ]
+    await asyncio.create_task(channel.ready(GENERAL, Priority.URGENT, probe=False))
     assert crowd[0].done()
     assert not crowd[-1].done()
     for waiting in crowd:

@@ -7,6 +7,7 @@ from adapters.telegram import api
 from adapters.telegram import channel as channel_module
 from core.mailbox.channel import OutcomeUnknown, TryLater, Undeliverable
 from core.mailbox.messages import Button, Outgoing
+from core.mailbox.priority import Priority
 from core.wording.commands import SHARE_CONTACT
 from tests.standins.server import eventually
 from tests.standins.telegram import CUSTOMER, Rejected
@@ -129,7 +130,7 @@ async def test_a_long_wait_for_one_chat_does_not_stall_another(channel, fake):
     fake.fail("sendMessage", 429)
     with pytest.raises(TryLater) as caught:
         await send(channel, PRIVATE)
-    await channel.ready("42", probe=False)
+    await channel.ready("42", Priority.URGENT, probe=False)
     await send(channel, Outgoing("تمام"), "42")
     assert (caught.value.seconds, fake.texts(42)) == (3600, ["تمام"])
 
@@ -138,26 +139,26 @@ async def test_a_chat_waits_after_a_burst_in_any_topic_and_others_go_on(connect,
     monkeypatch.setattr(channel_module, "CHAT_SENDS_PER_SECOND", 0.001)
     channel = (await connect()).channel
     for topic in range(channel_module.CHAT_BURST):
-        await channel.ready(f"{CHAT}:{topic}", probe=False)
-    held = asyncio.create_task(channel.ready(CHAT, probe=False))
+        await channel.ready(f"{CHAT}:{topic}", Priority.URGENT, probe=False)
+    held = asyncio.create_task(channel.ready(CHAT, Priority.URGENT, probe=False))
     for other in "42", "43":
-        await channel.ready(other, probe=False)
+        await channel.ready(other, Priority.URGENT, probe=False)
     assert held.cancel()
 
 
 async def test_all_chats_share_the_overall_rate(connect):
     channel = (await connect(sends_per_second=0.001)).channel
-    await channel.ready("42", probe=False)
+    await channel.ready("42", Priority.URGENT, probe=False)
     with pytest.raises(TimeoutError):
-        await asyncio.wait_for(channel.ready("43", probe=False), 0.02)
+        await asyncio.wait_for(channel.ready("43", Priority.URGENT, probe=False), 0.02)
 
 
 @pytest.mark.parametrize("fault", [403, 502, 504, "drop_after"])
 async def test_a_probe_that_is_not_answered_means_try_later(channel, fake, fault):
     fake.fail("getMe", fault)
     with pytest.raises(TryLater):
-        await channel.ready(CHAT, probe=True)
-    await channel.ready(CHAT, probe=True)
+        await channel.ready(CHAT, Priority.URGENT, probe=True)
+    await channel.ready(CHAT, Priority.URGENT, probe=True)
 
 
 async def test_a_rewrite_replaces_text_and_buttons_and_can_be_repeated(channel, fake):
@@ -178,7 +179,7 @@ async def test_typing_repeats_through_failures_and_never_holds_a_reply(channel, 
     fake.fail("sendChatAction", None, 500, "drop_before", "hang_before")
     typing = asyncio.create_task(channel.show_working(CHAT, None))
     await eventually(lambda: len(fake.calls) == 4)
-    await channel.ready(CHAT, probe=False)
+    await channel.ready(CHAT, Priority.URGENT, probe=False)
     await send(channel, Outgoing("تمام"))
     assert fake.calls[0].status == 200
     assert typing.cancel()

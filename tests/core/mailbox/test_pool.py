@@ -7,12 +7,14 @@ from core.db.database import DatabaseUnavailable
 from core.db.tables.mailbox import inbox, leases
 from core.mailbox.leases import release
 from core.mailbox.pool import Pool, Scope
+from core.mailbox.priority import Lane
 from tests.standins.server import eventually
 
 
 def running(mailbox, work, lease_seconds=30, **options):
+    room = {Lane.QUICK: 10}
     pool = Pool(
-        mailbox.db, mailbox.clock, inbox, Scope(["telegram"]), work, 10, lease_seconds, **options
+        mailbox.db, mailbox.clock, inbox, Scope(["telegram"]), work, room, lease_seconds, **options
     )
     return in_background([pool.run()])
 

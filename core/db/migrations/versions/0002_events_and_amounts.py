@@ -13,6 +13,23 @@ down_revision = "0001"
 def upgrade() -> None:
     op.add_column("inbox", sa.Column("event", sa.Text()))
     op.add_column("inbox", sa.Column("citations", sa.Text()))
+    op.add_column(
+        "inbox", sa.Column("heavy", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+    for queue in ("inbox", "outbox"):
+        op.add_column(
+            queue, sa.Column("priority", sa.SmallInteger(), nullable=False, server_default="1")
+        )
+        waiting = sa.text("settled_at IS NULL")
+        op.drop_index(f"{queue}_due")
+        op.create_index(
+            f"{queue}_due",
+            queue,
+            ["priority", "due_at", "id"],
+            sqlite_where=waiting,
+            postgresql_where=waiting,
+        )
+
     op.add_column("policy_passages", sa.Column("until", sa.Date()))
 
     op.add_column("products", sa.Column("sale_price", sa.BigInteger()))
