@@ -116,7 +116,7 @@ async def test_the_limited_modes_right_answer_does_not_pass_for_the_models():
         raise ModelError(Trouble.REJECTED, "400")
 
     text = 'who = "unverified"\n[[step]]\nwrite = "الشحن لأسوان بكام"\nsays = 75'
-    run = await played(text, *[rejected] * 3)
+    run = await played(text, [tool_call("shipping_cost", governorate="أسوان")], rejected, rejected)
     assert "75" in run.transcript[-1]
     assert run.faults == [
         "The model gave no usable answer (rejected), so the limited mode answered."
