@@ -135,10 +135,13 @@ def _grown(total: Decimal, last: _Part, part: _Part) -> Decimal | None:
     value, in_english = part.value, part.word.isascii() and part.word.isalpha()
     if part.joint is None or (not last.word.isalpha() and (value != 1000 or part.joint)):
         return None
-    # «ميتين خمسة وسبعين» drops its first و.
-    if part.joint == "" and not (part.leads_tens and last.value >= 100):
+    # «ألف ربعمية» and «ميتين خمسة وسبعين» drop a و.
+    drops_and = last.value >= 100 and (part.leads_tens or 100 <= value < 1000 <= last.value)
+    if part.joint == "" and not drops_and:
         if value == 1000 and total < 1000:
-            return total * 1000
+            # Up to ten takes «آلاف», so «الاتنين ألف» is two things for a thousand.
+            is_a_count = part.word == "الف" and total <= 10 and last.word.isalpha()
+            return None if is_a_count else total * 1000
         if value == 100 and (2 < last.value < 10 or (in_english and last.value < 20)):
             return total + last.value * 99
         if value == 10 and part.word == "عشر" and last.value < 10:

@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import Enum
 from functools import cached_property
 
-from core.turn.factcheck.figures import Figure, Sort
+from core.turn.factcheck.figures import UNCHECKED, Figure, Sort
 
 _NEAR = 300  # characters on each side of an amount
 _SPELLING = str.maketrans("أإآىة", "ااايه")
@@ -16,6 +16,7 @@ _CLAUSE_END = re.compile(r"[\n،,؛;!?؟]|\.(?!\d)")
 _SENTENCE_END = re.compile(r"[!?؟]|\.(?!\d)|\n\s*\n")
 _NEXT_THING = re.compile(r"[\n،,؛;!?؟.:=+(]| و(?!احد)| and | يعني| \w?يبق| so ")
 _NUMBERING = re.compile(r"\n ?\d\d?[.)-] ")
+_DAYS = re.compile(r" ?(?:(?:[-–]|ل|to) ?$|يوم|[أا]يام|ساع|(?:\w+ )?days)")
 _QUANTITY = re.compile(r"(?<![\d.])\d{1,3}(?![\d%]|\.\d| %)")
 _TWO = re.compile(r"(?<!\w)(?!فيتامين|الفيتامين)\w{3,}ين\b|\b(?:both|pair|couple|[ei]tn[ei]+n)\b")
 
@@ -88,9 +89,8 @@ class Cue(Enum):
     EACH = re.compile(r"واحد|القطعه|للقطعه|\bكل |each|\bper\b|apiece")
     OR = re.compile(r"\b(?:او|ولا|or)\b")
     NEW_CASE = re.compile(r"\b(?:و?لو|اما|if|while|whereas)\b")
-    SECOND = re.compile(r"التاني|second")
     HALF = re.compile(r"\b\w{0,3}نص(?:ف|ه|هم)?\b|half")
-    QUARTER = re.compile(r"\b(?:ال)?ربع\b|quarter")
+    QUARTER = re.compile(r"\b[وف]?(?:ال)?ربع\b|quarter")
 
     def within(self, text: str) -> bool:
         return bool(self.value.search(text))
@@ -105,6 +105,7 @@ class Amount:
     lead: str  # from the amount before it
     trail: str  # up to the next
     opening: str  # its sentence so far, with ¦ for each amount
+    sizes: set[Decimal]  # the pieces, months and weights on either side of it
 
     @cached_property
     def label(self) -> str:
@@ -157,22 +158,27 @@ class Amount:
 def among(found: Iterable[Figure], is_amount: Callable[[Figure], bool]) -> list[Amount]:
     chosen: list[Figure] = []
     gaps: list[list[str]] = [[]]
+    sizes: list[set[Decimal]] = [set()]
     last = ""
     for figure in (each for each in found if isinstance(each.value, Decimal)):
         gaps[-1].append(figure.before)
         if is_amount(figure):
             chosen.append(figure)
             gaps.append([])
+            sizes.append(set())
         elif figure.sort not in (Sort.MEASURE, Sort.BARE) or "×" in figure.before + figure.after:
             gaps[-1].append(str(figure.value))
+        if figure.sort in UNCHECKED and figure.value and not _DAYS.match(figure.after):
+            sizes[-1].update([] if chosen[-1:] == [figure] else [Decimal(figure.value)])
         last = figure.after
     gaps[-1].append(last)
     texts = [_NUMBERING.sub("\n", plain("".join(gap))) for gap in gaps]
     texts[0] = _NUMBERING.sub("\n", f"\n{texts[0]}")
     every, opening = [], ""
-    for figure, lead, trail in zip(chosen, texts, texts[1:], strict=False):
+    for at, figure in enumerate(chosen):
+        lead, trail, near = texts[at][-_NEAR:], texts[at + 1][:_NEAR], sizes[at] | sizes[at + 1]
         opening = _SENTENCE_END.split(f"{opening}¦{lead}"[-_NEAR:])[-1]
-        every.append(Amount(figure, Decimal(figure.value), lead[-_NEAR:], trail[:_NEAR], opening))
+        every.append(Amount(figure, Decimal(figure.value), lead, trail, opening, near))
     return every
 
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from decimal import Decimal
-from itertools import combinations, pairwise, product
+from itertools import combinations, product
 
 from core.turn.factcheck import amounts, baskets, totals
 from core.turn.factcheck.amounts import Amount, Cue
@@ -16,7 +16,11 @@ def possible(tally: Tally, amount: Amount, ahead: Collection[Decimal] = ()) -> s
     known, label = tally.known, amount.label
     if Cue.REST.within(label) and Cue.FREE.within(amount.tail):
         return _differences(tally, amount, ahead)
-    found = _percentages(tally, amount) | _multiples(tally, amount)
+    nearby = set(tally.shown[-_NEARBY:])
+    found = scaled(nearby | totals.subtotals(tally, amount), tally.rates(amount))
+    found |= _multiples(tally, amount)
+    if Cue.DISCOUNT.within(amount.clause):
+        found |= scaled(nearby, tally.discounts(amount))
     if Cue.DISCOUNT.within(amount.clause) or Cue.DEPOSIT.within(amount.clause):
         found |= {each - off for each in tally.shown[-2:] for off in known.deductions[-2:]}
     if Cue.INSTEAD.within(label):
@@ -24,39 +28,20 @@ def possible(tally: Tally, amount: Amount, ahead: Collection[Decimal] = ()) -> s
     is_something_else = Cue.TOTAL.within(label) or Cue.EACH.within(amount.tail)
     if Cue.DIFFERENCE.within(label if is_something_else else amount.sentence):
         found |= _differences(tally, amount, ahead)
-    elif not (is_something_else or amount.is_a_charge):
-        # With no word to say what it is, it can only be between the last two amounts.
-        found |= {abs(a - b) for a, b in pairwise([*known.said[-1:], *tally.shown][-2:])}
-    return found
-
-
-def _percentages(tally: Tally, amount: Amount) -> set[Decimal]:
-    nearby = set(tally.shown[-_NEARBY:])
-    found = scaled(nearby | totals.subtotals(tally, amount), tally.rates(amount))
-    if Cue.DISCOUNT.within(amount.clause):
-        found |= scaled(nearby, tally.discounts(amount))
     return found
 
 
 def _multiples(tally: Tally, amount: Amount) -> set[Decimal]:
-    """Several of something, or one's share of several."""
-    wanted = amounts.quantities(tally.asked)
+    """Several notes or packs, or one's share of a pack."""
+    wanted, earlier = amounts.quantities(tally.asked), amounts.quantities(amount.opening)
     found = {note * n for note in tally.known.said[-1:] for n in wanted}  # «ورقتين بميتين»
-    earlier = amounts.quantities(amount.opening)
-    is_about_the_last = Cue.EACH.within(amount.label) or Cue.INSTEAD.within(amount.label)
-    if not Cue.EACH.within(amount.tail):
-        counts = tally.multipliers(earlier if is_about_the_last else amount.counts, amount)
-        found |= {each * count for each in tally.shown[-_NEARBY:] for count in counts}
-        # «كل 4 بـ 320، فالـ 8 بـ 640»
-        packs = {n / size for n in counts for size in earlier if n % size == 0}
-        found |= {each * n for each in tally.shown[-1:] for n in packs - {1}}
     found.update(*(term.parts for term in tally.terms if amount.is_an_operand))
     if Cue.EACH.within(amount.clause):
         shares = {1 / n for n in earlier | wanted or [Decimal(2)]}
         found |= scaled({*tally.shown[-2:], *tally.known.offers}, shares)
-    elif not (amount.is_a_charge or Cue.TOTAL.within(amount.label)):
-        found |= {each / n for each in tally.shown[-2:] for n in earlier}
-    return found
+    counts = set() if Cue.EACH.within(amount.tail) else tally.multipliers(amount.counts, amount)
+    packs = {n / size for n in counts for size in earlier if n % size == 0} - {1}
+    return found | scaled(set(tally.shown[-1:]), packs)  # «كل 4 بـ 320، فالـ 8 بـ 640»
 
 
 def _differences(tally: Tally, amount: Amount, ahead: Collection[Decimal]) -> set[Decimal]:
@@ -67,22 +52,16 @@ def _differences(tally: Tally, amount: Amount, ahead: Collection[Decimal]) -> se
         shown &= {term.value for term in tally.terms}  # from the total, and not a part of it
         bases = shown.union(*(sums for at, sums, _ in tally.runs() if at == 0))
         bases |= set() if shown else totals.unshown(tally, amount)
-    elif tally.shown or known.said or is_about_free_shipping:
-        bases = shown | totals.subtotals(tally, amount)
     else:
-        bases = set(shown)
+        has_a_mark = tally.shown or known.said or is_about_free_shipping
+        bases = shown | (totals.subtotals(tally, amount) if has_a_mark else set())
     marks = {*known.said[-2:], *(known.thresholds[-1:] if is_about_free_shipping else ())}
     is_short_of_it = Cue.FREE.within(words) and not Cue.SAVING.within(amount.label)
     marks |= set() if is_short_of_it and known.thresholds else shown
     billed = {total for bill in known.bills[-3:] for total in bill.totals}
     if len(shown - {*known.said, *known.thresholds}) < 2 and not shown & billed:
         bases |= billed
-    pairs = [
-        *product(marks - fees, bases - fees - {ZERO}),
-        *product(fees & shown, fees),
-    ]
-    if tally.terms and min(tally.terms[-1].parts) < 0:
-        pairs += pairwise(tally.shown[-2:])  # even a fee, when it is taken off
+    pairs = [*product(marks - fees, bases - fees - {ZERO}), *product(fees & shown, fees)]
     if Cue.GAP.within(amount.clause) and len(tally.shown) < 2:
         pairs += combinations(known.shelf.compared(f"{words} {tally.asked}"), 2)
     if not is_short_of_it:

@@ -27,9 +27,8 @@ _NOT_DONE = (
 
 def invented(text: str, transcript: Transcript, store: Profile) -> list[str]:
     """What `text` holds that has no source and follows from no right working."""
-    tags = ["a hader tag, which only the system writes"] * bool(
-        _OUR_TAG.search(html.unescape(text))
-    )
+    has_a_tag = _OUR_TAG.search(html.unescape(text))
+    tags = ["a hader tag, which only the system writes"] if has_a_tag else []
     found = list(figures.find(text))
     if all(map(Known().holds, found)):  # nothing needs a source, which spares reading them
         return tags

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable
 from decimal import Decimal
 
+_MayUse = Callable[[Decimal], bool]
 _WORDS = {
     "+": r"\b(?:زائد|زايد|plus)\b",
     "-": r"\b(?:ناقص|minus)\b|–",
@@ -15,7 +16,7 @@ _REMARK = re.compile(r"\(([^-+×÷()]*)\)")
 _MOST_TOKENS = 200
 
 
-def value_of(text: str, may_use: Callable[[Decimal], bool]) -> Decimal | None:
+def value_of(text: str, may_use: _MayUse) -> Decimal | None:
     """None unless all the numbers in `text` make one expression. A quantity needs no source."""
     for sign, words in _WORDS.items():
         text = re.sub(words, sign, text)
@@ -30,9 +31,7 @@ def value_of(text: str, may_use: Callable[[Decimal], bool]) -> Decimal | None:
         return None
 
 
-def _evaluate(
-    tokens: list[str], may_use: Callable[[Decimal], bool], *, factor: bool = False
-) -> Decimal:
+def _evaluate(tokens: list[str], may_use: _MayUse, *, factor: bool = False) -> Decimal:
     if (at := _last(tokens, "+-")) is not None:
         left, rest = _evaluate(tokens[:at], may_use), tokens[at + 1 :]
         right = _evaluate(rest, may_use)

@@ -27,6 +27,9 @@ class Sort(Enum):
     MEASURE = auto()  # days, a size, an hour
 
 
+UNCHECKED = (Sort.SMALL, Sort.PIECES, Sort.MEASURE)
+
+
 class Figure(NamedTuple):
     sort: Sort
     value: str | Decimal  # one spelling for each
@@ -76,6 +79,11 @@ _CODE = _pattern(
     r"|(?<![a-z\d])(?:[a-z]{4,12}\d{2,4}|(?-i:[A-Z]{1,3}\d\d-\d{1,3}))(?![a-z\d])"
     r"|(?<![a-z\d])(?!egp|spf|xxl)(?-i:[A-Z]{3}\d\d)(?![a-z\d])"
 )
+# Only the word "code" tells one with no digits from a brand.
+_CALLED_A_CODE = _pattern(
+    r"(?:كود|كوبون|code|coupon|promo|voucher)[^\n.،,]{0,20}?\b((?-i:[A-Z]{4,}|[A-Z]{3,}\d))\b"
+    r"|\b((?-i:[A-Z]{4,}))\W{1,3}(?:code|coupon|at checkout)"
+)
 _COUPON = _pattern(r"[a-z]+\d\d")
 _NUMBER = re.compile(r"\d{1,3}(?:[,،]\d{3})+(?:\.\d\d?)?(?!\d)|\d+(?:\.\d+|,\d\d?(?!\d))?")
 
@@ -95,7 +103,7 @@ _CURRENCY_BEFORE = _pattern(r"(?:egp|\b(?-i:L\.?E)\.?|e£|£e) ?\Z")
 _ORDER_BEFORE = _pattern(
     r"(?:#|(?:[أا]وردر\w*|طلب\w*|\borders?) (?:رقمه?|نمرة|no\.?|number|id)|رقم \w+|رقمه?)[ :]*\Z"
 )
-_NAMES_AN_ORDER = _pattern(r"(?:[أا]وردر\w*|طلب[ك]?|\border)(?: بتاع\w+| bta3\w+)? $")
+_NAMES_AN_ORDER = _pattern(r"(?:[أا]وردر\w*|طلب|\border)(?: بتاع\w+| bta3\w+)? $")
 _COUNT_BEFORE = _pattern(
     r"(?:الساع[ةه]|مقاس\w*|شارع|ش\.|عمارة|شقة|الدور|الحي|\bsizes?|\bstreet)"
     r"[ :]*(?:\d\d? ?(?:[-–/،,]|ل|لحد|أو|و|to|or|and)+ ?)*$"
@@ -127,7 +135,7 @@ def find(text: str) -> Iterator[Figure]:
     text = numbers.in_digits(_DATE.sub(" ¦ ", text))
     yield from (Figure(Sort.PHONE, phone_digits(phone), phone) for phone in _PHONE.findall(text))
     text = _PHONE.sub(" ¦ ", text)
-    for code in _CODE.findall(text):
+    for code in _CODE.findall(text) + [a or b for a, b in _CALLED_A_CODE.findall(text)]:
         yield Figure(Sort.CODE, re.sub("[_-]", "", code).upper(), code)
     # Where a coupon stood, the working still needs to see that one was used.
     text = _CODE.sub(lambda code: " coupon " if _COUPON.fullmatch(code[0]) else " ¦ ", text)
@@ -180,10 +188,8 @@ def _sort(value: Decimal, before: str, after: str) -> Sort:
     is_priced = _PRICE_BEFORE.search(before) or _FEE_FOR_A_PLACE.search(before)
     if value < (_SMALLEST_BARE if is_priced else 1000) and _COUNT_AFTER.match(after):
         return Sort.MEASURE
-    is_size = _COUNT_BEFORE.search(before) or (
-        _SIZE_OF_A_VARIANT.search(before) and "=" not in after
-    )
-    if value < 60 and is_size:
+    is_a_variant = _SIZE_OF_A_VARIANT.search(before) and "=" not in after
+    if value < 60 and (is_a_variant or _COUNT_BEFORE.search(before)):
         return Sort.MEASURE
     if (order := _NAMES_AN_ORDER.search(before)) and value >= 100:
         # "The order's total 615" is the one other thing that it can mean.

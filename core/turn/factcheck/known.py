@@ -15,7 +15,6 @@ from core.turn.factcheck import amounts, figures
 from core.turn.factcheck.baskets import Shelf
 from core.turn.factcheck.figures import Figure, Sort
 
-_UNCHECKED = (Sort.SMALL, Sort.PIECES, Sort.MEASURE)
 _NOT_MONEY = ("quantity", "stock", "id", "case", "cancelled", "days")
 # A tool works these out from the model's own subtotal, so they are as good as that subtotal.
 _DERIVED = ("total_with_shipping", "left_for_free_shipping")
@@ -24,6 +23,7 @@ _TOTALS = (*_FINAL, "goods_total", "discount", "left_for_free_shipping")
 _DATES = ("placed", "expected", "expected_text", "delivered", "days")
 _NAMES = ("name", "product", "variant", "address", "sku")  # their numbers are never prices
 _COULD_HOLD_A_FIGURE = re.compile(r"[\d.@]|جني")
+_LATIN_WORD = re.compile(r"\b[A-Z]{3,}\d?\b", re.ASCII)  # a reply may call any of them a code
 _DEDUCTED = re.compile(r"(?:خصم|عربون|مقدم|discount|deposit)\D{0,12}$")
 _DESCRIPTIONS = ("description", "details")  # a bare number in them is a size
 
@@ -74,6 +74,7 @@ class Known:
     def read_text(self, text: str, *, bare_is_money: bool = True) -> list[Decimal]:
         """Returns its amounts."""
         found = []
+        self.exact.update(_LATIN_WORD.findall(text.upper()))
         for sort, value, written, before, after in figures.find(text):
             self.exact.add(value)
             if sort == Sort.LINK:
@@ -98,7 +99,7 @@ class Known:
     def holds(self, figure: Figure) -> bool:
         """Whether it needs no source, or has one as it stands."""
         sort, value = figure.sort, figure.value
-        if sort in _UNCHECKED:
+        if sort in figures.UNCHECKED:
             return True
         if isinstance(value, str):
             return value in self.exact
@@ -106,9 +107,8 @@ class Known:
             return value in self.percents or value == 100
         if sort == Sort.ORDER:
             return value in self.identifiers
-        if sort == Sort.BARE and (value in self.exact or value in self.identifiers):
-            return True
-        return value in self.amounts
+        is_known_otherwise = value in self.exact or value in self.identifiers
+        return value in self.amounts or (sort == Sort.BARE and is_known_otherwise)
 
     def _read_result(self, result: Any, call: Json) -> None:
         given = arguments(call)
@@ -133,6 +133,7 @@ class Known:
             self._read_record(record, is_first=at == 0)
 
     def _read_string(self, name: str, text: str) -> None:
+        self.exact.update(_LATIN_WORD.findall(text.upper()))
         if name in ("order_id", "tracking") and text.isdecimal():
             self.identifiers.add(Decimal(text))
             self.exact.add(figures.phone_digits(text))
@@ -179,16 +180,12 @@ def arguments(call: Json) -> list[tuple[str, Any]]:
 
 
 def _number(value: Any) -> Decimal | None:
-    return (
-        Decimal(str(value))
-        if type(value) is int or (type(value) is float and isfinite(value))
-        else None
-    )
+    is_a_number = type(value) is int or (type(value) is float and isfinite(value))
+    return Decimal(str(value)) if is_a_number else None
 
 
 def _numbers(record: Json, names: tuple[str, ...] = ()) -> set[Decimal]:
-    found = (_number(value) for name, value in _leaves(record) if not names or name in names)
-    return set(filter(None, found))
+    return {n for k, v in _leaves(record) if (not names or k in names) and (n := _number(v))}
 
 
 def _without(text: str, given: list[tuple[str, Any]]) -> str:

@@ -10,7 +10,7 @@ from core.turn.factcheck.amounts import Amount, Cue
 from core.turn.factcheck.figures import Sort
 from core.turn.factcheck.known import Known
 
-ZERO = Decimal()
+ZERO, ONE = Decimal(), Decimal(1)
 _FRACTIONS = ((Cue.HALF, Decimal(50)), (Cue.QUARTER, Decimal(25)))
 
 
@@ -34,6 +34,7 @@ class Tally:
     terms: list[Term] = field(default_factory=list)  # not yet part of a result
     shown: list[Decimal] = field(default_factory=list)  # every amount that has passed
     results: set[Decimal] = field(default_factory=set)  # those of them that were worked out
+    unused: set[Decimal] = field(default_factory=set)  # counts since the last result
     with_fees: set[Decimal] = field(default_factory=set)  # those that include shipping
 
     @property
@@ -90,14 +91,14 @@ class Tally:
         """A result takes the place of the terms that it was made of."""
         made_of, value = self.terms[start:], amount.value
         fee = sum((term.fee for term in made_of), ZERO)
-        if fee and Cue.NO_FEE.within(amount.clause):
-            fee, kept = ZERO, [term for term in made_of if term.fee == term.value]
-        else:
-            kept = []
+        lacks_it = fee and Cue.NO_FEE.within(amount.clause)
+        fee, kept = (ZERO, [t for t in made_of if t.fee == t.value]) if lacks_it else (fee, [])
         may_start = made_of[0].may_start if made_of else amount.opens_a_sentence
         is_whole = Cue.TOTAL.within(amount.label) or len(made_of) > 1
         result = Term(value, frozenset({value}), fee, may_start or is_whole, is_result=True)
-        self.terms[start:] = [result, *kept]
+        # A smaller price may stand beside its first, as a second piece at half price does.
+        is_beside = len(made_of) == 1 and not amount.is_a_result and value < made_of[0].value
+        self.terms[start:] = [*(t.optional() for t in made_of if is_beside), result, *kept]
         self.shown.append(value)
         self.with_fees.update([value] if fee or Cue.WITH_FEE.within(amount.clause) else [])
 
@@ -134,8 +135,9 @@ class Tally:
         return {percent / 100 for percent in (*sorted(percents)[:4], *in_words)}
 
     def discounts(self, amount: Amount) -> set[Decimal]:
-        adds = re.search(r"ضريب|رسوم|زياد|vat|tax|charge", amount.lead)
-        return {1 + rate if adds else 1 - rate for rate in self.rates(amount)}
+        """What is left of a price. Unless it is called a discount, a rate may come on top."""
+        ways = (-1,) if Cue.DISCOUNT.within(amount.sentence) else (-1, 1)
+        return {1 + way * rate for rate in self.rates(amount) for way in ways}
 
 
 def scaled(bases: set[Decimal], factors: set[Decimal]) -> set[Decimal]:

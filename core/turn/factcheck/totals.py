@@ -1,31 +1,48 @@
 """The totals that could rightly come next in a reply."""
 
-import re
 from collections.abc import Iterator
 from decimal import Decimal
 from itertools import pairwise
 
-from core.turn.factcheck import amounts
+from core.turn.factcheck import amounts, baskets
 from core.turn.factcheck.amounts import Amount, Cue
-from core.turn.factcheck.tally import ZERO, Tally, scaled
+from core.turn.factcheck.tally import ONE, ZERO, Tally, scaled
 
-_ONE = Decimal(1)
-_CLAUSE = re.compile(r"[\n،,]")
+_Run = tuple[int, list[set[Decimal]]]
+_LONGEST_UNWORDED = 4
 
 
 def start_of(tally: Tally, amount: Amount) -> int | None:
     """Where the run of terms begins that comes to this amount, if one does."""
-    return min(
-        (at for at, totals in _totals(tally, amount) if amount.value in totals), default=None
-    )
+    starts = [at for at, totals in _totals(tally, amount) if amount.value in totals]
+    return min(starts, default=None)
+
+
+def start_of_unworded(tally: Tally, amount: Amount, ahead: list[Decimal]) -> int | None:
+    """Likewise, by a step or two of any kind. A wrong figure seldom follows so by chance."""
+    counts = tally.unused | amounts.quantities(amount.clause)
+    counts |= set() if tally.results else amounts.quantities(tally.asked)
+    if not counts and Cue.EACH.within(amount.opening):  # «45 على كل أوردر»
+        counts = {Decimal(len(tally.known.shelf.orders) or 1)}
+    counts, rates = {ONE, *sorted(counts)[:3]}, {ONE, *tally.discounts(amount)}
+    of_all = tally.multipliers(counts, amount) | {ONE}
+    for at, run in _signed_runs(tally, amount, ahead):
+        sums, factors = baskets.sums(run), {1 / n for n in of_all}
+        found = scaled(sums, factors)
+        if len(run) == 1 or not any(term.fee for term in tally.terms[at:]):
+            found |= scaled(sums, {rate * n for rate in rates for n in factors | of_all})
+            for each in (counts, rates):
+                found |= baskets.sums({part * n for part in parts for n in each} for parts in run)
+        if amount.value in found and sum(each > 0 for each in found) <= baskets.MOST_SUMS:
+            return at
+    return None
 
 
 def unshown(tally: Tally, amount: Amount) -> set[Decimal]:
     """Totals of things that are named without their prices."""
     goods, clause = _goods(tally, amount), amount.clause
-    if Cue.REST.within(amount.label) and tally.terms:
-        return set()
-    if amount.is_a_charge and not amounts.quantities(clause):
+    is_one_fee = amount.is_a_charge and not amounts.quantities(clause)
+    if is_one_fee or (Cue.REST.within(amount.label) and tally.terms):
         return set()
     goods |= scaled(goods, tally.discounts(amount))
     fees = {term.fee for term in tally.terms if term.fee}
@@ -33,9 +50,8 @@ def unshown(tally: Tally, amount: Amount) -> set[Decimal]:
         fees = {ZERO, *(tally.known.fees[-1:] if Cue.TOTAL.within(clause) else ())}
     elif not amount.is_a_result:
         fees |= {ZERO}
-    fees |= _unshown_fees(tally, amount)
     orders = tally.known.shelf.of_orders(amount.lead) if len(tally.sure_terms) < 2 else set()
-    return {each + fee for each in goods for fee in fees} | orders
+    return {each + fee for each in goods for fee in fees | _unshown_fees(tally, amount)} | orders
 
 
 def altered(tally: Tally, amount: Amount) -> set[Decimal]:
@@ -66,7 +82,7 @@ def _totals(tally: Tally, amount: Amount) -> Iterator[tuple[int, set[Decimal]]]:
         counts = amounts.quantities(tally.asked)
     counts = tally.multipliers(counts, amount)
     discounts, is_final = tally.discounts(amount), Cue.TOTAL.within(amount.label)
-    factors = {n * rate for n in (_ONE, *counts) for rate in (_ONE, *discounts)} - {_ONE}
+    factors = {n * rate for n in (ONE, *counts) for rate in (ONE, *discounts)} - {ONE}
     for at, totals, fee in tally.runs():
         term = terms[at]
         follows_a_part = at and not is_final and (terms[at - 1].is_result or terms[at - 1].fee)
@@ -74,22 +90,31 @@ def _totals(tally: Tally, amount: Amount) -> Iterator[tuple[int, set[Decimal]]]:
         if not (is_whole or (at == last and not is_final)):
             continue
         goods = {total - fee for total in totals} - {ZERO}
-        changed = scaled(goods or totals, factors)
-        if Cue.DISCOUNT.within(amount.clause):
-            changed |= {each - off for each in goods for off in tally.known.deductions[-2:]}
         fees = {fee} if fee and goods else {ZERO, *_unshown_fees(tally, amount)}
         fees |= {ZERO} if amount.may_lack_the_fee else set()
-        found = {each + extra for each in goods | changed for extra in fees}
-        if at == last:
-            found |= scaled(totals, discounts)
-            found -= set() if term.is_result else {term.value}
-        if at < last and Cue.REST.within(amount.label) and min(terms[last].parts) < 0:
-            found -= {term.value}  # something was taken off it
-        yield at, found
+        found = {
+            each + extra for each in goods | scaled(goods or totals, factors) for extra in fees
+        }
+        is_reduced = at < last and Cue.REST.within(amount.label) and min(terms[last].parts) < 0
+        is_no_result = is_reduced or (at == last and not term.is_result)
+        yield at, found - {term.value} if is_no_result else found
     if terms and terms[last].fee and sum(v in tally.known.fees for v in tally.shown) > 1:
         # The same goods, sent to a second place.
         goods = {term.value - term.fee for term in terms[:last]}
         yield last, {each + terms[last].fee for each in goods if each}
+
+
+def _signed_runs(tally: Tally, amount: Amount, ahead: list[Decimal]) -> Iterator[_Run]:
+    """What the latest terms may each add, alone, with her own figure or with those ahead."""
+    terms, said, is_total = tally.terms, tally.known.said[-1:], Cue.TOTAL.within(amount.label)
+    for at in range(max(0, len(terms) - _LONGEST_UNWORDED), len(terms) + 1):
+        if (is_total or amount.is_a_result) and any(ZERO not in t.parts for t in terms[:at]):
+            return  # it would leave a part out
+        run = [set(term.parts - {ZERO} or term.parts) for term in terms[at:]]
+        run = run if is_total else [parts | {-abs(part) for part in parts} for parts in run]
+        for more in ([], said, ahead[:1], ahead, said + ahead[:1]):
+            if {*more}.isdisjoint(tally.shown):
+                yield at, [*run, *({each, -each} for each in more)]
 
 
 def _goods(tally: Tally, amount: Amount) -> set[Decimal]:
@@ -97,8 +122,6 @@ def _goods(tally: Tally, amount: Amount) -> set[Decimal]:
     counts = amounts.quantities(amount.lead + amount.tail)
     goods = shelf.named(amount.clause, counts or wanted) | shelf.named(amount.lead, counts)
     listed = sum(term.value != term.fee for term in tally.sure_terms)
-    if amount.is_a_result and not (Cue.TOTAL.within(amount.label) or amount.counts):
-        goods |= shelf.named(_CLAUSE.split(amount.opening)[-1], ())
     # Once the reply has begun its own working, it has to finish that.
     is_left_out = listed < 2 or (wanted and tally.shows_no_quantity)
     if is_left_out and not any(term.is_result for term in tally.terms):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
-from itertools import permutations
+from itertools import permutations, takewhile
 
 from core.turn.factcheck import amounts, asides, equations, figures, totals
 from core.turn.factcheck.amounts import Amount, Cue
@@ -16,6 +16,7 @@ MOST_AMOUNTS = 100  # past these, each amount needs a source of its own
 _MOST_LOOKS_AHEAD = 12
 _LONGEST_BREAKDOWN = 25
 _EQUALS = re.compile(r"(?:=|يساوي|equals)[^\d=+×]{0,25}$")
+_SPELLED_OUT = re.compile(r" *(?:\(([^()=\n]*[+×][^()=\n]*|[\d. %]+-[\d. %]+)\)|=([^=\n،,]*)$)")
 _CLAUSE_END = re.compile(r"[\n،,؛;!?؟=]|\.(?!\d)|يعني|يبقي")
 
 
@@ -23,17 +24,15 @@ def faults(found: Sequence[Figure], known: Known) -> list[str]:
     """The figures, as written, that have no source and follow from no right working."""
     every = amounts.among(found, lambda figure: _is_amount(figure, known))
     followed = every[:MOST_AMOUNTS]
-    percents = {Decimal(f.value) for f in found if f.sort == Sort.PERCENT} & known.percents
+    percents = {Decimal(f.value) for f in found if f.sort == Sort.PERCENT}
+    percents &= known.percents | {100 - percent for percent in known.percents}
     working = _Working(Tally(known, percents - {100}, _asked(known)))
     wrong = list(working.follow(followed))
     judged = {id(amount.figure) for amount in followed}
     others = [f for f in found if id(f) not in judged and not known.holds(f)]
-    worked_out = _percents(working.tally.shown, known)
-    return wrong + [
-        f"{f.written}%" if f.sort == Sort.PERCENT else f.written
-        for f in others
-        if f.sort != Sort.PERCENT or f.value not in worked_out
-    ]
+    worked_out = percents | _percents(working.tally.shown, known)
+    others = [f for f in others if f.sort != Sort.PERCENT or f.value not in worked_out]
+    return wrong + [f"{f.written}%" if f.sort == Sort.PERCENT else f.written for f in others]
 
 
 @dataclass
@@ -63,15 +62,15 @@ class _Working:
         has_source = self._has_source(amount)
         is_claimed = equation is not None or self._is_claimed(amount)
         start = totals.start_of(tally, amount)
-        ahead = {each.value for each in following[:2]} & tally.known.amounts
+        rest = takewhile(lambda each: not each.opens_a_sentence, following[:2])
+        ahead = [each.value for each in rest if each.value in tally.known.amounts]
+        tally.unused = tally.unused | amount.sizes
         self.text += f"{amount.lead}{value}"
         if start is not None and has_source and not amount.is_a_result:
             # A subtotal, or a price that happens to equal one.
             tally.add(amount, optional=value not in tally.known.shelf.named(amount.label, ()))
             return True
-        if start is not None and Cue.SECOND.within(amount.label) and not amount.is_a_result:
-            tally.add(amount)  # «التانية بنص التمن» comes on top of the first
-        elif start is not None:
+        if start is not None:
             tally.close(start, amount)
         elif equation is not None:
             if value not in rounded(abs(equation)):
@@ -89,9 +88,12 @@ class _Working:
             tally.restart(amount)
         elif value in asides.possible(tally, amount, ahead):
             tally.add_aside(amount)
-        else:
+        elif has_source or (start := totals.start_of_unworded(tally, amount, ahead)) is None:
             return False
+        else:
+            tally.close(start, amount)
         tally.results.add(value)
+        tally.unused = set()
         return True
 
     def _has_source(self, amount: Amount) -> bool:
@@ -108,9 +110,8 @@ class _Working:
         """Whether the reply gives it as the result of its working, so a source isn't enough."""
         tally, value, clause = self.tally, amount.value, amount.clause
         is_outgrown = any(term.value == value for term in tally.sure_terms[:-1])
-        is_new = (is_outgrown and Cue.TOTAL.within(amount.label)) or (
-            Cue.REST.within(amount.label) and value not in tally.shown[-1:]
-        )
+        is_new = is_outgrown and Cue.TOTAL.within(amount.label)
+        is_new = is_new or (Cue.REST.within(amount.label) and value not in tally.shown[-1:])
         is_something_else = (
             (value in tally.results and not is_new)
             or amount.is_an_operand
@@ -151,21 +152,13 @@ class _Working:
             return None  # it opens the next step
         if equals := _EQUALS.search(amount.lead):
             left = _CLAUSE_END.split(self.text[-2000:] + amount.lead[: equals.start()])[-1]
-            sides = (
-                left,
-                left.rpartition(":")[2],
-                left.rpartition("(")[2],
-                left.rpartition(" و")[2],
-            )
+            sides = (left, *(left.rpartition(mark)[2] for mark in (":", "(", " و")))
             values = (equations.value_of(side, self._may_use) for side in sides)
             return next((value for value in values if value is not None), None)
         rest = amount.trail + "".join(f"{a.value}{a.trail}" for a in following[:_LONGEST_BREAKDOWN])
-        if right := re.match(
-            r" *(?:\(([^()=\n]*[+×][^()=\n]*|[\d. %]+-[\d. %]+)\)|=([^=\n،,]*)$)", rest
-        ):
-            is_operand = re.search(r"[-+×] *$", amount.lead)
-            return None if is_operand else equations.value_of(right[1] or right[2], self._may_use)
-        return None
+        if re.search(r"[-+×] *$", amount.lead) or not (right := _SPELLED_OUT.match(rest)):
+            return None
+        return equations.value_of(right[1] or right[2], self._may_use)
 
     def _may_use(self, number: Decimal) -> bool:
         tally = self.tally
@@ -181,9 +174,8 @@ class _Working:
         if not (following and self.looks_ahead):
             return 0
         self.looks_ahead -= 1
-        inner = _Working(
-            replace(tally, terms=[], shown=[*tally.shown], results={*tally.results}), 0
-        )
+        copy = replace(tally, terms=[], shown=[*tally.shown], results={*tally.results})
+        inner = _Working(copy, looks_ahead=0)
         for count, part in enumerate(following[:_LONGEST_BREAKDOWN], 1):
             if (count > 1 and part.opens_a_sentence) or not inner._take(part, following[count:]):
                 break
@@ -212,9 +204,8 @@ def _is_amount(figure: Figure, known: Known) -> bool:
     is_result = bool(re.search(r"(?:=|الباقي|الفرق) *$", before))
     if figure.sort == Sort.SMALL:
         stands_alone = not re.match(r" *(?:[^\W\d]|×)", after)
-        return (is_result and stands_alone) or (
-            value in known.amounts and "×" not in before + after
-        )
+        is_a_price = value in known.amounts and "×" not in before + after
+        return is_a_price or (is_result and stands_alone)
     if figure.sort == Sort.BARE and known.holds(figure) and value not in known.amounts:
         # Otherwise it is a size, or an order's number.
         return is_result or Cue.RESULT.within(before) or Cue.REST.within(before)
@@ -230,9 +221,7 @@ def _asked(known: Known) -> str:
 
 
 def _percents(shown: list[Decimal], known: Known) -> set[Decimal]:
-    """What is left after a known percentage, and one amount as a share of another."""
+    """One amount as a share of another, and what that leaves."""
     pairs = [*permutations(shown[:4], 2), *known.sales.items()]
     shares = {part / whole * 100 for part, whole in pairs if part < whole}
-    return {100 - percent for percent in known.percents}.union(
-        shares, *(rounded(100 - share) for share in shares)
-    )
+    return shares.union(*(rounded(100 - share) for share in shares))
