@@ -1,4 +1,4 @@
-"""Setting the store's name, phone and hours, on an approver's word."""
+"""Setting the store's details and rules, on an approver's word."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from core.confirmations import Proposal
 from core.context import Context, Response, reply
 from core.mailbox.messages import Outgoing
 from core.store import profile
-from core.store.profile import Profile
+from core.store.profile import Profile, Returns
 from core.wording import store_details as words
 
 
@@ -19,10 +19,11 @@ class SetDetails(Proposal, tag="set_store_details"):
 
     def propose(self, tx: Connection, context: Context) -> list[Outgoing]:
         before, after = context.store, Profile.model_validate(self.changes)
+        given = {*self.changes, *self.changes.get("returns", ())}
         lines = [
             words.CHANGE.format(what=what, old=_shown(before, key), new=_shown(after, key))
             for key, what in words.DETAILS.items()
-            if key in self.changes
+            if key in given
         ]
         text = "\n".join([words.ASK, *lines])
         return confirmations.draft(tx, context, "store_details", text, self)
@@ -40,4 +41,6 @@ def _shown(store: Profile, key: str) -> str:
     if key == "hours":
         opens, closes = store.opening_times()
         return words.HOURS.format(opens=f"{opens:%H:%M}", closes=f"{closes:%H:%M}")
-    return getattr(store, key) or words.NONE
+    if key == "staff_approve_every_change":
+        return words.APPROVAL[store.staff_approve_every_change]
+    return str(getattr(store.returns if key in Returns.model_fields else store, key) or words.NONE)

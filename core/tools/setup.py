@@ -16,6 +16,7 @@ from core.tools.arguments import Line
 from core.tools.changes import AWAITS_A_PRESS
 
 _SHORTEST_PHONE = 5  # a hotline
+_Days = Annotated[int, Field(ge=1, le=3650)]
 
 
 async def check_setup(context: Context) -> WithEffect:
@@ -38,9 +39,19 @@ async def set_store_details(
     days_off: Annotated[
         list[Weekday | date] | None, Field(max_length=50), "All of them, in place of the old ones."
     ] = None,
+    return_days: Annotated[_Days | None, "How long after delivery a return may be asked."] = None,
+    defect_days: Annotated[_Days | None, "The same, for a defective product."] = None,
+    return_instructions: Annotated[
+        Annotated[str, Field(max_length=1_000)] | None,
+        "What a customer is told once her return is approved. Empty removes it.",
+    ] = None,
+    staff_approve_every_change: Annotated[
+        bool | None, "False lets a customer cancel or readdress an unpaid, unsent order herself."
+    ] = None,
 ) -> WithEffect:
-    """Offer to set the store's name, phone, working hours or days off. Call it when staff give
-    one, with only what they gave. It changes nothing itself: an approver is shown the old and new
+    """Offer to set the store's name, phone, working hours, days off, return window or return
+    instructions, or whether staff approve every change to an order. Call it when staff give one,
+    with only what they gave. It changes nothing itself: an approver is shown the old and new
     values with two buttons, and anyone else gets an error."""
     if not context.is_approver:
         raise ToolError("Only an approver may change the store's details. Nothing was offered.")
@@ -50,6 +61,11 @@ async def set_store_details(
     changes: Json = {key: value for key, value in given.items() if value}
     if days_off is not None:
         changes["days_off"] = list(map(str, days_off))
+    if staff_approve_every_change is not None:
+        changes["staff_approve_every_change"] = staff_approve_every_change
+    terms = {"days": return_days, "defect_days": defect_days, "instructions": return_instructions}
+    if returns := {key: value for key, value in terms.items() if value is not None}:
+        changes["returns"] = returns
     if not changes:
         raise ToolError("Give at least one detail.")
     try:

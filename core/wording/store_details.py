@@ -1,14 +1,28 @@
-"""Setting the store's name, phone and hours, for staff."""
+"""Setting the store's details and rules, for staff."""
 
 from core.wording.time import WEEKDAYS
 
 ASK = "أحفظ بيانات المتجر كده؟"
 CHANGE = "• {what}: {new} (بدل: {old})"
-DETAILS = {"name": "الاسم", "phone": "التليفون", "hours": "مواعيد الشغل", "days_off": "الإجازات"}
+DETAILS = {
+    "name": "الاسم",
+    "phone": "التليفون",
+    "hours": "مواعيد الشغل",
+    "days_off": "الإجازات",
+    "days": "أيام الاسترجاع",
+    "defect_days": "أيام استرجاع المنتج اللي فيه عيب",
+    "instructions": "تعليمات المرتجع",
+    "staff_approve_every_change": "موافقة الفريق على الإلغاء وتغيير العنوان",
+}
+APPROVAL = {
+    True: "لازمة في كل أوردر",
+    False: "مش لازمة لو الأوردر لسه متشحنش ومتدفعش",
+    None: "لازمة في كل أوردرات الشيت",
+}
 HOURS = "من {opens} لحد {closes}"
 NONE = "مفيش"
 _ENGLISH_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 DAYS = dict(zip(_ENGLISH_DAYS, WEEKDAYS, strict=True))
 
-SAVED = "تمام، حفظت بيانات المتجر وهقولها للعملاء من دلوقتي ✅"
+SAVED = "تمام، حفظت بيانات المتجر وهمشي عليها من دلوقتي ✅"
 APPROVERS_ONLY = "تعديل بيانات المتجر للمسؤولين عن الموافقات بس، فمغيّرتش حاجة."

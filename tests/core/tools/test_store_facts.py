@@ -7,7 +7,7 @@ from decimal import Decimal
 import pytest
 
 from core.egypt import places
-from core.store import orders, shipping
+from core.store import orders, profile, shipping
 from core.store.catalogue import policies, products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
@@ -130,3 +130,19 @@ async def test_an_approver_sets_the_store_s_details_with_a_press(stopped_world):
     prompt = world.model.requests[-1]["system"][0]["text"]
     assert saved.visible == store_details.SAVED
     assert all(each in prompt for each in ("نور ستور", "01000000055", "11:00-19:00", "off: none"))
+
+
+async def test_an_approver_sets_the_rules_for_returns_and_changes(world):
+    before = await world.program.db.read(profile.load)
+    rules = {"return_days": 21, "return_instructions": "المندوب هيعدّي يستلمه"}
+
+    assert (await world.staff_use("set_store_details", return_days=0)).error
+    use = await world.staff_use("set_store_details", staff_approve_every_change=True, **rules)
+    card = use.sent[-1]
+    assert "21 (بدل: 14)" in card.visible and rules["return_instructions"] in card.visible
+    assert store_details.APPROVAL[True] in card.visible
+    await press(world, card, "confirm")
+
+    after = await world.program.db.read(profile.load)
+    assert after.returns == profile.Returns(days=21, instructions=rules["return_instructions"])
+    assert after.staff_approve_every_change and after.name == before.name
