@@ -34,7 +34,8 @@ STATUSES: dict[str, Status | Setback] = _index(
         "إلغاء, كنسل, اتكنسل, تم إلغاء الطلب, تم إلغاء الأوردر",
         Status.RETURNED: "returned, مرتجع, مرتجعة, مسترجع, تم الإرجاع, تم الاسترجاع, رجع, "
         "مرتجع من الشحن, returning from delivery",
-        Setback.POSTPONED: "postponed, rescheduled, مؤجل, مؤجلة, متأجل, اتأجل, تأجيل, تم التأجيل",
+        Setback.POSTPONED: "postponed, rescheduled, مؤجل, مؤجلة, مأجل, متأجل, اتأجل, تأجيل, "
+        "تم التأجيل",
         Setback.REFUSED: "refused, refused delivery, رفض الاستلام, رفضت الاستلام, رفض استلام, "
         "مرفوض الاستلام, العميل رفض الاستلام, تم رفض الاستلام",
         Setback.NO_ANSWER: "no answer, not answering, unreachable, لم يرد, لم ترد, لا يرد, لا ترد, "

@@ -112,8 +112,22 @@ class Order:
             # Some stores write the goods' price with the discount already taken off.
             if total - self.shipping not in (self.goods - discount, self.goods):
                 return True
+        elif self._total_is_short:
+            return True
         may_remain = (None, total - deposit, 0) if self.paid else (None, total - deposit)
         return deposit > total or (self.remaining not in may_remain and self.status not in FINISHED)
+
+    @property
+    def _total_is_short(self) -> bool:
+        """By just the shipping or the deposit, which some sheets leave out of their total.
+
+        Any other gap may be a discount that has no column.
+        """
+        items = self._items_total
+        if self.live_id or items is None or self.shipping is None or self.total is None:
+            return False
+        gap = items + self.shipping - self.total
+        return gap > 0 and gap in (self.shipping, self.deposit)
 
     @property
     def sure_total(self) -> Decimal | None:
@@ -124,6 +138,10 @@ class Order:
         """After any discount."""
         if self.total is not None and self.shipping is not None:
             return self.total - self.shipping
+        return self._items_total
+
+    @property
+    def _items_total(self) -> Decimal | None:
         prices = [item.price * item.quantity for item in self.items if item.price is not None]
         if not prices or len(prices) < len(self.items):
             return None

@@ -152,7 +152,7 @@ PURCHASES = Text(
     "Not read: by its name, this holds what the store buys. If it is what you sell, rename it.",
     "مقريتوش لأن اسمه بيقول إنه مشتريات أو مصاريف. لو دي منتجات للبيع، غيّروا اسمه.",
 )
-NOT_A_POLICY = Text(
+NAMED_FOR_STAFF = Text(
     "Not read: by its name, this is for staff, and customers would be told what it says. If it is "
     "for them, rename it.",
     "مقريتوش لأن اسمه بيقول إنه للفريق، واللي فيه كان هيتقال للعملاء. لو هو ليهم، غيّروا اسمه.",
@@ -229,6 +229,10 @@ BAD_COUNT = Text(
     "«{value}» is not a number of pieces. Write a whole number, like 2.",
     "«{value}» مش عدد قطع. اكتبوا رقم صحيح، زي 2.",
 )
+BAD_PERCENT = Text(
+    "«{value}» is not a percentage under 100. Write it like 15%.",
+    "«{value}» مش نسبة أقل من 100. اكتبوها كده: 15%.",
+)
 BAD_DATE = Text(
     "«{value}» is not a date. Write the day, month and year, like 25/12/2026.",
     "«{value}» مش تاريخ. اكتبوا اليوم والشهر والسنة، زي 25/12/2026.",
@@ -293,6 +297,12 @@ UNREAD_COLUMNS = Text(
 NO_FEE = Text(
     "Rows with no fee were skipped ({count:,}, starting here). Fill in those that you deliver to.",
     "فيه صفوف من غير سعر متحفظتش (عددها {count:,}، وده أولها). اكتبوا سعر أي مكان بتشحنوا له.",
+)
+REST_WAITS = Text(
+    "The fee for everywhere else was not imported, since it would be quoted for the places in the "
+    "skipped rows too. Mend those, and import the sheet again.",
+    "سعر باقي المحافظات متحفظش، عشان ميتقالش بالغلط للأماكن اللي في الصفوف اللي فيها مشكلة. صلّحوها "
+    "وابعتوا الشيت تاني.",
 )
 FREE_ON_CONDITION = Text(
     "Fees don't count the offer «{value}». They count only free shipping from an amount, with no "

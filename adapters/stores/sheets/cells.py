@@ -72,6 +72,15 @@ def deduction(cell: str) -> Decimal:
     return optional_price(cell.strip("-−"))
 
 
+def percent(cell: str) -> Decimal:
+    if tidy.word_key(cell) in _NONE:
+        return Decimal()
+    number = _number(visible(text(cell)).strip("-−%٪ "))
+    if number is None or number >= 100:
+        raise Unreadable(words.BAD_PERCENT)
+    return number
+
+
 def balance(cell: str) -> Decimal:
     return Decimal() if tidy.word_key(cell) in _SETTLED else optional_price(cell)
 

@@ -1,10 +1,11 @@
 """An order whose rows are still coming, and what they add up to."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 from adapters.stores.sheets.problems import Unreadable
 from adapters.stores.sheets.sheet import Sheet
+from core.egypt.money import rounded
 from core.store.extras import Extras
 from core.store.orders import FINISHED, Item, Order, Setback, Status
 from core.wording import importing as words
@@ -59,12 +60,21 @@ class Draft:
         status = Status.UNKNOWN if self.held else facts["status"]
         if isinstance(status, Setback):
             facts["setback"], status = status, status.status(has_left="tracking" in facts)
-        facts |= {"status": status, "phone": facts.get("phone"), "items": tuple(self.items)}
+        facts |= {"status": status, "phone": facts.get("phone"), "items": self._by_the_piece(facts)}
         if facts.get("phone2") == facts["phone"]:
             facts.pop("phone2", None)
         told = self._settle_amounts(facts, doubted=self.facts.keys() - facts.keys())
         order = Order(self.number, notes=self.notes, extras=self.extras, **facts)
         return order, self.silent_on - told if told else self.silent_on
+
+    def _by_the_piece(self, facts: dict[str, Any]) -> tuple[Item, ...]:
+        """Some write the price of a row's pieces together, as the total then shows."""
+        priced = [(item, item.price) for item in self.items if item.price is not None]
+        if len(priced) == len(self.items) and "shipping" in facts:
+            goods = sum(price for _, price in priced) - facts.get("discount", 0)
+            if goods + facts["shipping"] == facts.get("total"):
+                return tuple(replace(i, price=rounded(price / i.quantity)) for i, price in priced)
+        return tuple(self.items)
 
     def _settle_amounts(self, facts: dict[str, Any], doubted: set[str]) -> set[str]:
         """Work out what was paid from what remains. Returns the fields that this has settled."""

@@ -21,6 +21,8 @@ _LAYOUTS = (*layouts.ALL, shopify.ORDERS, shopify.PRODUCTS, woocommerce.PRODUCTS
 _OF_ORDERS = ("order", "phone", "name", "address", "governorate", "date", "courier", "tracking")
 _PURCHASES = re.compile(r"مشتريات|مصروفات|موردين|purchases|expenses|suppliers")
 _NOTES = re.compile(r"ملاحظ|ملحوظ|تكاليف|تكلفه(?!شحن|توصيل)|ارباح|داخلي$|notes|costs|internal")
+_WHOLESALE = re.compile(r"جمله|wholesale")
+_RETAIL = re.compile(r"قطاعي|تجزيه|retail")
 _UNNAMED_TAB = re.compile(r"(?:sheet|ورقه)?\d*")
 _FOR_STAFF_ONLY = frozenset(map(tidy.word_key, layouts.FOR_STAFF_ONLY.split(", ")))
 _NEVER_NEEDED = ("discount", "stock")  # no amount is wrong for want of these
@@ -37,6 +39,12 @@ def name_of(file: str, tab: str) -> str:
 def is_for_staff(name: str) -> bool:
     """Whether a document's name says that it isn't for customers to read."""
     return bool(_PURCHASES.search(key := tidy.word_key(name)) or _NOTES.search(key))
+
+
+def _is_private_tab(name: str) -> bool:
+    """A list of costs or of wholesale prices has the same headers as the list for customers."""
+    key = tidy.word_key(name)
+    return is_for_staff(name) or bool(_WHOLESALE.search(key) and not _RETAIL.search(key))
 
 
 @dataclass
@@ -89,6 +97,8 @@ class Headers:
         guessed = None if self.is_header(first[at]) else _likeliest_header(first)
         top = _Top(name_of(file, tab), first, at if guessed is None else guessed)
         found = self._recognise(top, is_table=guessed is not None or self.is_header(top.header))
+        if found.layout.kind not in ("orders", "shipping") and _is_private_tab(top.name):
+            raise Unreadable(words.NAMED_FOR_STAFF)
         _check(top, found)
         headers = {column: top.named(positions[0]) for column, positions in found.found.items()}
         sheet = Sheet(file, tab, found.layout, headers)

@@ -59,7 +59,8 @@ def _located(conflict: Conflict, reading: Reading) -> Problem:
     order = conflict.order
     sheet, row = reading.origins[order.key]
     if conflict.outcome == "figures_disagree":
-        amounts = ((sheet.headers.get(fact, fact), getattr(order, fact)) for fact in _AMOUNTS)
+        amounts = [(f"{item.quantity} ×", item.price) for item in order.items if not order.goods]
+        amounts += ((sheet.headers.get(fact, fact), getattr(order, fact)) for fact in _AMOUNTS)
         column, parts = "total", [f"{name} {as_number(n)}" for name, n in amounts if n is not None]
     else:
         column = "address" if conflict.outcome.startswith("address") else "status"

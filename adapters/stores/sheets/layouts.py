@@ -50,7 +50,7 @@ ORDERS = Layout(
         "date": "date, التاريخ, order date, تاريخ الأوردر, تاريخ الطلب, created at",
         "name": "customer name, اسم العميل, billing name, full name billing, first name billing, "
         "name, الاسم, customer, العميل, اسم الزبون, full name, اسم العميلة, العميلة, اسم الزبونة, "
-        "shipping name",
+        "الزبون, الزبونة, shipping name",
         "governorate": "governorate, المحافظة, province, shipping city, city shipping, city, "
         "المدينة, المنطقة",
         "address": "address, العنوان, shipping address, address shipping, shipping address 1, "
@@ -62,8 +62,8 @@ ORDERS = Layout(
         "goods": "goods, سعر المنتجات, قيمة المنتجات, إجمالي المنتجات, ثمن المنتجات, subtotal, "
         "المجموع الفرعي, الإجمالي بدون الشحن, الإجمالي قبل الشحن, الإجمالي من غير الشحن",
         "discount": "discount, الخصم, قيمة الخصم, مبلغ الخصم, التخفيض, discount amount",
-        "shipping": "shipping, الشحن, shipping fee, shipping cost, delivery fee, مصاريف الشحن, "
-        "سعر الشحن, تكلفة الشحن, رسوم الشحن, قيمة الشحن, مصاريف التوصيل, order shipping amount",
+        "shipping": "shipping, الشحن, shipping fee, delivery fee, مصاريف الشحن, سعر الشحن, "
+        "رسوم الشحن, قيمة الشحن, مصاريف التوصيل, order shipping amount, shipping cost, تكلفة الشحن",
         "total": "الإجمالي بعد الخصم, الإجمالي النهائي, order total, grand total, إجمالي الأوردر, "
         "إجمالي الطلب, order total amount, total, الإجمالي, المبلغ الإجمالي, إجمالي المبلغ, "
         "الإجمالي بالشحن, الإجمالي شامل الشحن, المجموع, المبلغ",
@@ -104,6 +104,7 @@ PRODUCTS = Layout(
         "regular_price": "regular price, السعر قبل الخصم, قبل الخصم, السعر الأصلي, السعر القديم, "
         "السعر الأساسي, السعر قبل العرض, السعر قبل التخفيض, original price, old price, was, "
         "price before discount, compare at price, price regular",
+        "percent_off": "percent off, نسبة الخصم, نسبة التخفيض, discount percentage",
         "sale_until": "sale until, نهاية العرض, العرض لحد, الخصم لحد, نهاية الخصم, sale ends",
         "currency": "currency, العملة",
         "sku": "sku, الكود, code, product code, كود المنتج, كود الصنف",
@@ -134,9 +135,10 @@ SHIPPING = Layout(
         "place": "place, المحافظة, المكان, governorate, المحافظات, zone, region, destination",
         "city": "city, المدينة, town, المركز",
         "area": "area, المنطقة, المناطق, district, الحي",
-        "fee": "fee, سعر الشحن, shipping fee, shipping cost, shipping price, shipping, "
-        "delivery fee, مصاريف الشحن, تكلفة الشحن, رسوم الشحن, قيمة الشحن, الشحن, سعر التوصيل, "
-        "مصاريف التوصيل, price, السعر, cost, التكلفة, الرسوم, rate",
+        # Costs come last: beside another fee, they are what the courier charges her.
+        "fee": "fee, سعر الشحن, shipping fee, shipping price, shipping, delivery fee, "
+        "مصاريف الشحن, رسوم الشحن, قيمة الشحن, الشحن, سعر التوصيل, مصاريف التوصيل, price, السعر, "
+        "الرسوم, rate, shipping cost, تكلفة الشحن, cost, التكلفة",
         "free_from": "free from, مجاني من, free shipping from, free over, free above, "
         "شحن مجاني من, مجاني فوق, شحن مجاني فوق, حد الشحن المجاني, الشحن المجاني",
         "days": "days, المدة, delivery days, delivery time, مدة التوصيل, مدة الشحن, أيام التوصيل, "

@@ -14,6 +14,7 @@ from adapters.stores.sheets.problems import Unreadable
 from adapters.stores.sheets.sheet import Row, Sheet
 from adapters.stores.vocabulary import IN_STOCK, TOTALS
 from core.egypt import cairo
+from core.egypt.money import rounded
 from core.store.catalogue.products import Product
 from core.wording import importing as words
 
@@ -27,7 +28,7 @@ _SHARED = ("product", "description", "details", "category", "image", "url", "ali
 _GIVEN_BY = {
     **{fact: {fact} for fact in ("stock", "description", "details", "category", "url", "aliases")},
     "images": {"image"},
-    "sale_price": {"sale_price", "regular_price"},
+    "sale_price": {"sale_price", "regular_price", "percent_off"},
 }
 
 
@@ -101,6 +102,9 @@ def _priced(product: Product, row: Row, dates: DateColumns, now: datetime) -> Pr
     sale, before = (
         row.read(column, cells.optional_price) for column in ("sale_price", "regular_price")
     )
+    # Beside either of those, a percentage only restates them.
+    if not (sale or before) and (off := row.read("percent_off", cells.percent)):
+        sale = rounded(price * (100 - off) / 100)
     if before and before > price:
         price, sale = before, sale or price
     elif before and before < price:

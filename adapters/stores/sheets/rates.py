@@ -51,21 +51,26 @@ class Rates:
         return self._of_regions.silent_on | self._of_places.silent_on
 
     def read(self, rows: Iterable[Row]) -> None:
-        unpriced = []
+        unpriced, rest, any_bad = [], [], False
         for row in rows:
             try:
                 if row.fault:
                     raise row.fault
                 if not row["fee"]:
                     unpriced.append(row)
-                elif tidy.word_key(row["place"]) not in TOTALS:
-                    self._add(row)
+                elif tidy.word_key(row["place"]) not in TOTALS and ELSEWHERE in self._add(row):
+                    rest.append(row)
             except Unreadable as error:
+                any_bad = True
                 row.sheet.report(error, words.ROW_SKIPPED)
+        if any_bad and rest and self._of_places.entries.get(ELSEWHERE):
+            del self._of_places.entries[ELSEWHERE]  # or the bad row's places would get this fee
+            rest[0].sheet.warn(rest[0].error(words.REST_WAITS, "place"))
         for first in unpriced[:1]:
             first.sheet.warn(first.error(words.NO_FEE, "fee", count=len(unpriced)))
 
-    def _add(self, row: Row) -> None:
+    def _add(self, row: Row) -> list[str]:
+        """Gives the keys of the row's places."""
         widest, *narrower = [column for column in _WHERE if row[column]] or ["place"]
         groups = _keys(row, widest, narrower)
         silent_on = frozenset({"free_from", "days"} - row.sheet.headers.keys())
@@ -80,6 +85,7 @@ class Rates:
             for key in group:
                 rate = Rate(key, *terms) if terms else None
                 listing.add(key, rate, row, (widest, *narrower)[-1], silent_on)
+        return [key for group in groups for key in group]
 
 
 def _keys(row: Row, widest: str, narrower: list[str]) -> list[list[str]]:

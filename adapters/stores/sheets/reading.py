@@ -21,7 +21,7 @@ from core.store.sync.questions import Question
 from core.wording import importing as words
 
 _SUFFIXES = (".toml", ".md", ".docx", ".csv", ".tsv", ".txt", ".xlsx")
-_NOT_FOR_US = (words.NO_HEADER, words.PURCHASES)
+_NOT_FOR_US = (words.NO_HEADER, words.PURCHASES, words.NAMED_FOR_STAFF)
 _COLUMNS = {FOR_STAFF, FOR_CUSTOMERS} | {
     name
     for layout in layouts.ALL
@@ -114,7 +114,7 @@ class _Reader:
         if is_policy:
             if path.suffix.lower() != ".md":
                 if is_for_staff(path.stem):
-                    raise Unreadable(words.NOT_A_POLICY)
+                    raise Unreadable(words.NAMED_FOR_STAFF)
                 text = documents.with_headings(text)
             # By name alone, so that the same file dropped in chat replaces the folder's.
             found.policies[path.name] = documents.passages(text, untitled=path.stem)

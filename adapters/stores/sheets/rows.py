@@ -18,6 +18,8 @@ _RULE = re.compile(r"[-=_*`~ـ ]+")  # drawn between rows
 _LABELLED = ("details", "terms")
 _NEEDS_NO_LABEL = frozenset(map(tidy.word_key, ("details", "التفاصيل", "تفاصيل المنتج", "terms")))
 _MEASURES = ("variant", "size", "days")  # where 30 under الحجم (مل) is 30 مل
+_PERCENTAGES = ("percent_off", "discount", "terms")  # where a workbook gives 10% as 0.1
+_FRACTION = re.compile(r"0\.0*[1-9]\d*")
 _METAFIELD = re.compile(r" *\(product\.metafields.*")
 
 
@@ -42,6 +44,8 @@ def read(
         size = len(values)
         for column, at, label, unit in sources:
             if at < size and (text := tidy.trimmed(values[at])) and text not in _BLANKS:
+                if column in _PERCENTAGES and _FRACTION.fullmatch(text):
+                    text = f"{float(text) * 100:g}%"
                 text = label + text + (unit if unit and text[-1].isdigit() else "")
                 if column in filled:
                     text = filled[column] + (" / " if column == "variant" else "\n") + text

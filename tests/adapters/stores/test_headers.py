@@ -127,3 +127,34 @@ def test_repeated_mistakes_are_grouped_and_none_is_hidden():
     assert said.in_arabic().count("•") == 2
     assert "«ضاع» صف 3-301؛ «تاه» صف 302-303" in said.in_arabic()
     assert "«كتير»" in said.in_arabic()
+
+
+@pytest.mark.parametrize(
+    ("tab", "headers"),
+    [
+        ("اسعار الجملة", ["الصنف", "السعر"]),
+        ("التكاليف", ["الصنف", "السعر"]),
+        ("ملاحظات", ["الموضوع", "التفاصيل"]),
+        ("Wholesale", ["offer", "terms"]),
+    ],
+)
+def test_a_tab_named_for_staff_reaches_no_customer(tab, headers):
+    tabs = {
+        "جملة وقطاعي": [["الصنف", "جملة", "قطاعي"], ["كاب", 60, 90]],
+        "تكاليف الشحن": [["المحافظة", "السعر"], ["قنا", 70]],
+        tab: [headers, ["طرحة", 61]],
+    }
+    read = Read(workbook(**tabs), "store.xlsx")
+    assert (read.product.price, read.fees, read.passages) == (90, {"EG-KN": 70}, [])
+    assert [text for text, *_ in read.warnings] == [words.NAMED_FOR_STAFF]
+
+
+def test_the_courier_s_cost_is_the_fee_only_where_there_is_no_other():
+    assert Read("المحافظة,تكلفة الشحن,الشحن\nقنا,48,70").fees == {"EG-KN": 70}
+    assert Read("المحافظة,تكلفة الشحن\nقنا,48").fees == {"EG-KN": 48}
+    assert Read(one_order(**{"تكلفة الشحن": 48, "مصاريف التوصيل": 70})).order.shipping == 70
+
+
+def test_a_workbook_s_percentage_is_told_as_one():
+    (offer,) = Read(workbook(عروض=[["العرض", "الخصم"], ["الشتا", 0.15]]), "a.xlsx").passages
+    assert offer.text == "الخصم: 15%"

@@ -100,3 +100,23 @@ def test_a_drawn_line_and_a_total_under_the_codes_are_no_rows():
     goods = Read("sku,product,price\nA1,كاب,90\n----,----,----\nTotal,,90")
     assert (goods.product.price, goods.problems) == (90, [])
     assert len(Read("offer,terms\nالصيف,10%\n```").passages) == 1
+
+
+def test_a_percentage_off_gives_the_sale_price():
+    read = Read(
+        "المنتج,السعر,قبل الخصم,نسبة الخصم\n"
+        "كاب,200,,١٠٪\nشال,200,,0.25\nحزام,200,,\nشراب,180,200,10\nطرحة,200,,150"
+    )
+    assert [product.price_today for product in read.products] == [180, 150, 200, 180]
+    assert read.errors == [(words.BAD_PERCENT, 6, "نسبة الخصم")]
+
+
+def test_the_two_halves_of_egypt_are_regions():
+    read = Read("place,fee\nوجه بحري,85\nالوجه القبلي,110")
+    assert read.fees == Read("place,fee\nالدلتا,85\nالصعيد,110").fees and not read.problems
+
+
+@pytest.mark.parametrize("bad", ["خط الفلاحين,85", "قنا,85-95"])
+def test_a_skipped_row_s_places_don_t_get_the_fee_for_everywhere_else(bad):
+    read = Read(f"place,fee\nباقي المحافظات,140\n{bad}\nأسوان,110")
+    assert (read.fees, read.warnings) == ({"EG-ASN": 110}, [(words.REST_WAITS, 2, "place")])

@@ -229,3 +229,18 @@ def test_notes_and_other_columns_are_gathered_from_an_orders_rows():
     )
     assert (read.order.phone2, read.order.notes) == ("+201112345678", "هدية | بعد العصر")
     assert (read.order.extras, read.questions) == ((("المصدر", "فيسبوك"),), [])
+
+
+@pytest.mark.parametrize(
+    ("total", "due"),
+    [(310, 260), (290, 240), (240, None), (260, None)],
+    ids=["whole", "discounted", "less shipping", "less the deposit"],
+)
+def test_a_total_that_leaves_out_the_shipping_or_the_deposit_is_not_quoted(total, due):
+    cells = {"product": "طرحة", "quantity": 2, "price": 120, "shipping": 70, "deposit": 50}
+    assert Read(one_order(**cells, total=total)).order.cash_due == due
+
+
+def test_a_price_for_a_row_s_pieces_together_is_not_told_as_the_price_of_one():
+    order = Read(one_order(product="طرحة", quantity=2, price=240, shipping=70, total=310)).order
+    assert order.items == (Item("طرحة", 2, Decimal(120)),)

@@ -40,7 +40,7 @@ def test_a_text_file_that_is_a_table_or_is_for_staff_never_becomes_a_policy():
     assert Read(one_order().replace(",", "\t"), "a.txt").order.number == "1024"
     unknown = Read("مين\tنمرتها\nمنى\t01012345678\nهبة\t01112345678", "a.txt")
     assert (unknown.passages, len(unknown.questions)) == ([], 1)
-    assert Read("المورد بيدينا خصم", "ملاحظات.txt").errors == [(words.NOT_A_POLICY, 0, "")]
+    assert Read("المورد بيدينا خصم", "ملاحظات.txt").errors == [(words.NAMED_FOR_STAFF, 0, "")]
 
 
 @pytest.mark.parametrize("titles", ["styled", "bold", "plain"])
