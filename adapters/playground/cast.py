@@ -21,4 +21,4 @@ class Customer:
 def guest(person_id: str) -> Sender | None:
     """There is always another guest, since one who shares a phone stays verified."""
     numbered = re.fullmatch(r"guest-([0-9]{1,4})", person_id)
-    return Sender(person_id, f"زائر {numbered[1]}") if numbered else None
+    return Sender(person_id, f"حساب جديد {numbered[1]}") if numbered else None

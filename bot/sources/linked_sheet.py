@@ -18,7 +18,7 @@ async def pull(program: Program, sheet: "GoogleSheet") -> support_channel.Alert 
     report = await load(program, sheet)
     # Not by row, or inserting one above a bad one would tell staff all over again.
     faults = sorted({repr((each.text, each.facts)) for each in report.problems})
-    text = words.BAD_ROWS.format(source=NAME, report=report.in_arabic())
+    text = words.BAD_ROWS.format(report=report.in_arabic())
     return (
         support_channel.Alert(hashlib.sha256(repr(faults).encode()).hexdigest(), text)
         if faults

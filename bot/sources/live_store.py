@@ -25,7 +25,7 @@ _NOT_UNDERSTOOD: dict[not_understood.Puzzle, str] = {
 async def catch_up(program: Program, sync: Sync) -> None:
     await sync.catch_up()
     await sync.refresh_stale()
-    await sync.db.write(_tell_what_was_not_understood, program.desk, sync.store.name, sync.clock())
+    await sync.db.write(_tell_what_was_not_understood, program.desk, sync.clock())
     if program.settings.public_url:
         await sync.store.subscribe(program.settings.public_url)
 
@@ -42,9 +42,9 @@ async def follow_webhooks(sync: Sync) -> None:
             log.exception("What the store's webhooks named could not be read")
 
 
-def _tell_what_was_not_understood(tx: Connection, desk: Desk, source: str, now: datetime) -> None:
-    store_statuses.ask(tx, desk, source, now)
+def _tell_what_was_not_understood(tx: Connection, desk: Desk, now: datetime) -> None:
+    store_statuses.ask(tx, desk, now)
     for kind, text in _NOT_UNDERSTOOD.items():
         if names := not_understood.take_untold(tx, kind):
             shown = "، ".join(names[:_MOST_NAMED]) + "…" * (len(names) > _MOST_NAMED)
-            support_channel.alert(tx, desk, text.format(source=source, names=shown), now)
+            support_channel.alert(tx, desk, text.format(names=shown), now)

@@ -23,23 +23,33 @@ def keeping_current(program: Program) -> list[Coroutine[Any, Any, None]]:
     jobs = []
     if sync := program.sync:
         jobs += [
-            _pulling(program, sync.store.name, lambda: live_store.catch_up(program, sync)),
+            _pulling(
+                program,
+                sync.store.name,
+                words.LIVE_STORE,
+                lambda: live_store.catch_up(program, sync),
+            ),
             live_store.follow_webhooks(sync),
         ]
     if sheet := program.sheet:
-        jobs.append(_pulling(program, linked_sheet.NAME, lambda: linked_sheet.pull(program, sheet)))
+        jobs.append(
+            _pulling(
+                program,
+                linked_sheet.NAME,
+                words.LINKED_SHEET,
+                lambda: linked_sheet.pull(program, sheet),
+            )
+        )
     return jobs
 
 
-async def _pulling(program: Program, source: str, pull: _Pull) -> None:
+async def _pulling(program: Program, source: str, label: str, pull: _Pull) -> None:
     async def pull_and_tell() -> None:
         try:
             trouble = await pull()
         except StoreError as error:
             log.warning("%s can't be read: %s", source, error)
-            trouble = support_channel.Alert(
-                "failed", words.SOURCE_FAILED.format(source=source, why=error)
-            )
+            trouble = support_channel.Alert("failed", words.SOURCE_FAILED.format(source=label))
         desk, now = program.desk, program.engine.clock()
         await program.db.write(support_channel.alert_on_change, desk, source, trouble, now)
 

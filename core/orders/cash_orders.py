@@ -1,5 +1,6 @@
 """Confirming cash-on-delivery orders, which stores otherwise do by phone."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import timedelta
@@ -25,6 +26,8 @@ from core.support import support_channel
 from core.wording import notices as words
 from core.wording.changes import CANNOT
 from core.wording.customer import SHARE_PHONE, STALE_BUTTON
+
+log = logging.getLogger(__name__)
 
 INVITED = "confirm"  # the payload of the link that staff send. Anybody can type it.
 _WORTH_A_CALL = timedelta(days=14)
@@ -113,7 +116,8 @@ async def note_in_store(context: Context, kept: KeepOrder) -> Handler:
                 note = words.CONFIRMED_BY_CUSTOMER.format(order=number)
                 await sync.store.note(kept.live_id, note)
     except StoreError as error:
-        trouble = words.NOTE_FAILED.format(order=number, why=error)
+        log.warning("A confirmation could not be noted in the store: %s", error)
+        trouble = words.NOTE_FAILED.format(order=number)
 
     def respond(tx: Connection, *_: object) -> Response:
         if trouble:

@@ -47,9 +47,8 @@ async def change_order(context: Context, agreed: LiveChange) -> Handler:
         why = str(rule)
         return lambda tx, *_: _refused(tx, context, agreed, why)
     except StoreError as error:
-        why = str(error)
-        log.warning("A change could not be written to the store: %s", why)
-        return lambda tx, *_: _failed(tx, context, agreed, why)
+        log.warning("A change could not be written to the store: %s", error)
+        return lambda tx, *_: _failed(tx, context, agreed)
     made = words.MADE_THROUGH_THE_BOT.format(change=change_text.asked(after, agreed.change))
     await _note(sync, after, "\n".join([made, *read_back.to_do(agreed, after)]))
     return lambda tx, *_: _done(tx, context, agreed, after)
@@ -129,11 +128,9 @@ def _refused(tx: Connection, context: Context, agreed: LiveChange, why: str) -> 
     return reply(change_words.CANNOT.format(order=agreed.order.number, why=why))
 
 
-def _failed(tx: Connection, context: Context, agreed: LiveChange, why: str) -> Response:
-    approvals.not_carried_out(tx, context, agreed.approval_id, why)
-    trouble = words.WRITE_FAILED.format(
-        why=why, change=change_text.asked(agreed.order, agreed.change)
-    )
+def _failed(tx: Connection, context: Context, agreed: LiveChange) -> Response:
+    approvals.not_carried_out(tx, context, agreed.approval_id, words.NOT_CONFIRMED_BY_STORE)
+    trouble = words.WRITE_FAILED.format(change=change_text.asked(agreed.order, agreed.change))
     if context.is_staff:
         return Response([Outgoing(trouble)], outcome="failed", cause="store")
     (handed_over,) = handoff.hand_over(tx, context, trouble)

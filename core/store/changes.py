@@ -17,6 +17,7 @@ from core.store import orders, shipping
 from core.store.orders import Order, Status
 from core.store.profile import Profile
 from core.wording import changes as words
+from core.wording.time import in_days
 
 
 @dataclass(frozen=True)
@@ -116,7 +117,7 @@ def check(tx: Connection, order: Order, change: Change, store: Profile, asked_at
         case Return(defective=defective) if order.delivered_at:
             days = store.returns.defect_days if defective else store.returns.days
             if cairo.days_between(order.delivered_at, asked_at) > days:
-                raise NotAllowed(words.RETURN_WINDOW_OVER.format(days=days))
+                raise NotAllowed(words.RETURN_WINDOW_OVER.format(days=in_days(days)))
 
 
 def moves_money(order: Order, change: Change) -> bool:

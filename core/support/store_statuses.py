@@ -19,11 +19,11 @@ ACTIONS = {f"means_{meaning}": meaning for meaning in STATUSES}
 _MOST_AT_ONCE = 5
 
 
-def ask(tx: Connection, desk: Desk, source: str, now: datetime) -> None:
+def ask(tx: Connection, desk: Desk, now: datetime) -> None:
     """Any approver may answer, at any time, so this is no confirmation."""
     for word in not_understood.take_untold(tx, "unknown status", _MOST_AT_ONCE):
         buttons = tuple(Button(STATUSES[m], action, _token(word)) for action, m in ACTIONS.items())
-        text = words.WHAT_STATUS_IS.format(source=source, word=word)
+        text = words.WHAT_STATUS_IS.format(word=word)
         support_channel.alert(tx, desk, text, now, buttons)
 
 

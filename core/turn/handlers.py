@@ -18,11 +18,12 @@ from core.store.sync.notices import OrderMoved
 from core.support import case_thread, cases, handoff, imports, ratings, relays, store_statuses
 from core.turn.limited import MENU
 from core.wording import customer, limited, staff
+from core.wording.time import in_days
 
 
 def welcome(tx: Connection, context: Context, start: Received) -> Response:
     store = context.store.name or customer.THE_STORE
-    text = customer.WELCOME.format(store=store, days=context.desk.retention_days)
+    text = customer.WELCOME.format(store=store, days=in_days(context.desk.retention_days))
     conversations.set_switches(tx, context.conversation.account_id, stopped_news=False)
     if start.value == cash_orders.INVITED:
         return Response([Outgoing(text), *cash_orders.welcome_invited(tx, context)])

@@ -131,6 +131,5 @@ def _fee(facts: Json) -> str:
     sentences = [words.FEE if facts["fee"] else words.FREE]
     if facts["fee"] and "free_from" in facts:
         sentences.append(words.FREE_FROM)
-    if "days" in facts:
-        sentences.append(words.DAYS)
-    return " ".join(sentences).format_map(facts)
+    fee = " ".join(sentences).format_map(facts)
+    return f"{fee} {words.delivery_time(facts['days'])}" if "days" in facts else fee

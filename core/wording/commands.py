@@ -1,11 +1,11 @@
 """Labels that the chat platforms show by themselves."""
 
 MENU = {
-    "start": "ابدأ من هنا",
+    "start": "نبدأ من هنا",
     "help": "أقدر أساعدك في إيه",
-    "human": "كلّم حد من خدمة العملاء",
-    "stop": "وقّف تنبيهات الأوردرات",
-    "forget": "امسح بياناتي",
+    "human": "الكلام مع حد من خدمة العملاء",
+    "stop": "إيقاف تنبيهات الأوردرات",
+    "forget": "مسح بياناتي",
 }
-SHARE_CONTACT = "📱 ابعت رقم موبايلي"
+SHARE_CONTACT = "📱 إرسال رقم موبايلي"
 THINKING = "بيراجع البيانات…"

@@ -17,7 +17,7 @@ _WRITERS = {"store": "المتجر", "sender": "العميل"}
 FILE_TOO_LARGE = (
     "الملف «{name}» أكبر من {most} ميجا، فمقدرتش أجيبه. اطلبوا من العميل صور أو نسخة أصغر."
 )
-FILE_NOT_FETCHED = "مقدرتش أجيب الملف «{name}» من محادثة العميل. اطلبوه منه تاني."
+FILE_NOT_FETCHED = "مقدرتش أجيب الملف «{name}» من محادثة العميل. اطلبوا يتبعت تاني."
 
 
 def file_label(kind: str, name: str) -> str:

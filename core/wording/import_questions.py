@@ -2,8 +2,8 @@
 
 LAST = "قبل المعاينة، عندي سؤال:"
 MORE_TO_COME = "قبل المعاينة، عندي سؤال (وبعده {count} كمان):"
-SKIP = "عدّي السؤال ده"
-SKIP_ALL = "عدّي باقي الأسئلة"
+SKIP = "نعدّي السؤال ده"
+SKIP_ALL = "نعدّي باقي الأسئلة"
 ASK_AGAIN = "اسألني تاني"  # written with a file
 
 WHICH_KIND = "شيت «{sheet}» فيه إيه؟ عناوينه: {headers}"
@@ -14,7 +14,7 @@ KINDS = {
     "questions": "أسئلة وإجاباتها",
     "offers": "عروض",
 }
-NOT_READ = "سيب الشيت ده"
+NOT_READ = "نسيب الشيت ده"
 
 WHICH_HEADER = "في «{sheet}»، أنهي عمود هو «{column}»؟"
 WHAT_HEADER_IS = (
@@ -43,8 +43,8 @@ STATUSES = {
     "out_for_delivery": "مع المندوب",
     "delivered": "اتسلّم",
     "postponed": "مؤجل",
-    "no_answer": "العميل مش بيرد",
-    "refused": "رفض الاستلام",
+    "no_answer": "محدش بيرد",
+    "refused": "الاستلام اترفض",
     "delivery_failed": "فشل التوصيل",
     "cancelled": "ملغي",
     "returned": "مرتجع",
@@ -54,5 +54,5 @@ LEFT_OUT = (
     "الأنواع دي متسجّلة عندي، ومش موجودة في الملف مع باقي أنواع منتجها:\n{names}\nأعمل فيها إيه؟"
 )
 AND_MORE = "و{count:,} كمان"
-KEEP_VARIANTS = "خلّيها زي ما هي"
-REMOVE_VARIANTS = "امسحها من المتجر"
+KEEP_VARIANTS = "تفضل زي ما هي"
+REMOVE_VARIANTS = "تتمسح من المتجر"

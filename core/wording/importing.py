@@ -178,11 +178,13 @@ REPEATED_FILE = Text(
 )
 BAD_TOML = Text(
     'Not read: {value}. A line looks like name = "text", with straight quotation marks.',
-    'متقراش: {value}. السطر بيتكتب كده: name = "الكلام"، بعلامات تنصيص إنجليزي.',
+    'مقريتوش لأن فيه سطر مكتوب غلط{line}. السطر بيتكتب كده: name = "الكلام"، بعلامات تنصيص '
+    "إنجليزي.",
 )
+AT_LINE = " (رقم {line})"
 BAD_SETTING = Text(
     "Not read, because of the setting {name}: {why}.",
-    "مقريتوش بسبب الإعداد {name}. راجعوا اسمه وقيمته: {why}.",
+    "مقريتوش بسبب الإعداد {name}. راجعوا اسمه وقيمته.",
 )
 
 # One order, product or price is held back

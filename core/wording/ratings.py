@@ -3,8 +3,8 @@
 ASK = "إيه رأيك، قدرنا نساعدك؟"
 GOOD_BUTTON = "👍"
 BAD_BUTTON = "👎"
-GLAD = "شكراً ليك، ده يسعدنا 🌷"
-SORRY = "آسفين إننا مقدرناش نساعدك كويس. تحب تكلّم حد من الفريق؟"
+GLAD = "شكراً لحضرتك، ده يسعدنا 🌷"
+SORRY = "آسفين إننا مقدرناش نساعدك كويس. أوصّل حضرتك بحد من الفريق؟"
 # Normalised. A short message with one of these words ends a request.
 THANKS = {
     "شكرا",

@@ -87,7 +87,7 @@ function addChat(group, id, label, orders) {
 
 function addGuest() {
   const number = guests.children.length + 1;
-  addChat(guests, `guest-${number}`, `زائر ${number}`, setup.customers[0]?.orders ?? []);
+  addChat(guests, `guest-${number}`, `حساب جديد ${number}`, setup.customers[0]?.orders ?? []);
 }
 
 function shareForm(person) {

@@ -40,7 +40,9 @@ def profile(text: str, columns: Collection[str]) -> Profile:
         name = ".".join(map(str, first["loc"][:2])) or "hours / days_off"
         raise Unreadable(words.BAD_SETTING, name=name, why=why) from None
     except (ValueError, RecursionError) as error:
-        raise Unreadable(words.BAD_TOML, value=str(error)) from None
+        at = re.search(r"at line (\d+)", str(error))
+        line = words.AT_LINE.format(line=at[1]) if at else ""
+        raise Unreadable(words.BAD_TOML, value=str(error), line=line) from None
     for header, column in store.columns.items():
         if column not in columns:
             why = f"no column is called {column}"

@@ -146,7 +146,7 @@ async def test_the_record_of_a_change_names_the_member_of_staff_who_asked(world,
 
     await world.in_slack(world.slack.press(confirmation, "confirm"))
 
-    assert world.cards[-1].visible.endswith("طلبه\nمنى")
+    assert world.cards[-1].visible.endswith("الطلب من\nمنى")
 
 
 @pytest.mark.parametrize("trouble", ["drop_after", "hang_after"])

@@ -91,7 +91,7 @@ async def test_each_way_of_asking_opens_one_case_and_says_when_the_store_opens(w
 async def test_with_no_slack_the_customer_gets_the_phone_and_no_promise(stopped_world):
     await stopped_world.start(**NO_SLACK)
     ahmed = await stopped_world.customer(AHMED)
-    call_us = f"تقدر تكلّمنا على {STORE_PHONE}"
+    call_us = f"إحنا تحت أمرك على {STORE_PHONE}"
 
     (by_command,) = await ahmed.says("/human")
     by_tool = await ahmed.uses("hand_over_to_staff", reason="عايز حد")
@@ -108,7 +108,7 @@ async def test_a_case_whose_card_slack_refuses_leaves_nobody_waiting(world):
     ahmed = await world.customer(AHMED)
     world.slack.choose_fault = lambda method: "not_in_channel"
     *_, sorry = await ahmed.says("/human")
-    assert sorry.text == words.NO_STAFF.format(call_us=f"تقدر تكلّمنا على {STORE_PHONE}")
+    assert sorry.text == words.NO_STAFF.format(call_us=f"إحنا تحت أمرك على {STORE_PHONE}")
 
     world.slack.choose_fault = lambda method: None
     await ahmed.says("/human")

@@ -243,7 +243,7 @@ async def test_whoever_waits_on_an_archived_channel_gets_the_stores_phone(world)
     guest, salma = await world.customer(), await world.customer(SALMA)
     await guest.says("/human")
     await confirmed(salma, "cancel_order", order_id="2051")
-    call_us = f"تقدر تكلّمنا على {STORE_PHONE}"
+    call_us = f"إحنا تحت أمرك على {STORE_PHONE}"
     world.slack.channels[SUPPORT]["is_archived"] = True
 
     (sorry,) = await ahmed.says("حد هنا؟")

@@ -105,7 +105,7 @@ async def test_her_own_words_are_asked_once_with_buttons(stopped_world):
     forged.payloads[0]["actions"][0]["action_id"] = "confirm"
     assert not (await world.in_slack(forged))[-1].actions
     again = world.slack.press(question, "choose_1")
-    for label in ("منتجات للبيع", "العميل مش بيرد", "الحاجة", "بكام", asks.FOR_CUSTOMERS):
+    for label in ("منتجات للبيع", "محدش بيرد", "الحاجة", "بكام", asks.FOR_CUSTOMERS):
         (question,) = await pressing(world, question, label)
     assert await world.in_slack(again) == []
     preview, confirmation = await pressing(world, question, asks.SKIP_ALL)
