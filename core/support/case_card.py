@@ -60,5 +60,5 @@ def _shortened(text: str) -> str:
 
 def _described(order: Order) -> str:
     total = "" if order.sure_total is None else TOTAL.format(total=as_number(order.sure_total))
-    items = "، ".join(PIECES.format_map(vars(item)) for item in order.items)
+    items = "\n".join(PIECES.format_map(vars(item)) for item in order.items)
     return "\n".join(filter(None, (f"• {order.headline}. {total}".strip(), items)))

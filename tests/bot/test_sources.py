@@ -108,4 +108,4 @@ async def test_a_linked_sheet_is_followed_and_staff_hear_once_of_a_bad_row(
         await world.stop()
 
     bad_row, failure = world.cards
-    assert "مش عارف" in bad_row.visible and "Google Sheet" in failure.visible
+    assert "مش عارف" in bad_row.visible and words.LINKED_SHEET in failure.visible

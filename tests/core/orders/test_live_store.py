@@ -92,7 +92,8 @@ async def test_while_the_store_is_down_answers_give_their_age_and_staff_hear_onc
 
     order = (await ahmed.uses("get_order_status", order_id="1025")).data
     assert order["last_updated"] == "النهارده الساعة 4 العصر"
-    assert len(world.cards) == 1
+    (alert,) = world.cards
+    assert "no answer" not in alert.visible
 
 
 async def test_a_new_address_is_written_at_the_fee_shown_or_staff_are_asked_to_set_it(world, store):
@@ -124,7 +125,7 @@ async def test_the_order_is_read_again_before_anything_is_written(world, store):
     confirmation = await ahmed.uses("cancel_order", order_id="1026")
     store.mark_paid(paid_since)
     (requested,) = await ahmed.presses(confirmation.sent[-1], "confirm")
-    assert "لسه متغيّرش" in requested.text and store.writes == []
+    assert "لسه مفيش حاجة اتغيّرت" in requested.text and store.writes == []
 
     await world.in_slack(world.slack.press(world.cards[0], "approve"))
     assert store.state_of(paid_since) == "cancelled" and "اتلغى" in ahmed.messages[-1].text

@@ -77,7 +77,7 @@ async def test_a_new_cash_order_is_confirmed_by_its_owner_or_goes_on_the_call_li
 
     assert len(confirmation.buttons) == 2 and "1" in which.text and card.buttons == {}
     assert (await ahmed.uses("get_order_status", order_id="1")).data["confirmed_by_customer"]
-    assert "أكّد أوردر 1" in shop.cards[0].visible
+    assert notices.CONFIRMED_BY_CUSTOMER.format(order=1) in shop.cards[0].visible
 
     calls = await shop.staff_use("call_list")
     assert calls.data["orders"] == ["2"]

@@ -17,14 +17,14 @@ async def test_the_first_example_is_answered_from_the_tables_and_the_model_later
 
     (reply,) = await ahmed.says(FIRST_EXAMPLE)
 
-    for fact in ("خرج مع المندوب", "قبل الساعة 9", "BST-7731904", "615 جنيه", "أسوان: 75 جنيه"):
+    for fact in ("خرج مع المندوب", "قبل الساعة 9", "BST-7731904", "615 جنيه", "أسوان بـ 75 جنيه"):
         assert fact in reply.text
     assert limited.NOTICE in reply.text and "640" not in reply.text
 
     await keyless.stop()
     await keyless.start()
     await ahmed.says("شكراً")
-    assert "أسوان: 75 جنيه" in text_of(keyless.model.requests[-1])
+    assert "أسوان بـ 75 جنيه" in text_of(keyless.model.requests[-1])
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
