@@ -25,7 +25,8 @@ _TO_ONE = (
 )
 _OF_ONE = "عايزة حابة رقمه موبايله رسالته رسايله بياناته"
 GENDERED = re.compile(
-    rf"\b[وف]?(?:(?:{_TO_ONE.replace(' ', '|')})ي?(?:ه|ها|لي|لنا|نا)?|{_OF_ONE.replace(' ', '|')})\b"
+    rf"\b[وف]?(?:(?:{_TO_ONE.replace(' ', '|')})ي?(?:ه|ها|لي|لنا|نا)?"
+    rf"|{_OF_ONE.replace(' ', '|')})\b"
     # A customer or a colleague as the subject of a verb.
     r"|\bالعميل (?:مش )?(?:[بهح]ي\w+|طلب|أكد|وافق|رفض|بعت|عدل|مستني)\b|\b(?:فتحها|قفلها) \{name"
 )

@@ -192,7 +192,9 @@ async def test_confirming_a_cash_order_is_noted_on_it(world, store):
 
     await ahmed.presses(ahmed.messages[-1], "keep_order")
 
-    assert any("أكّد أوردر 1030" in note for note in store.notes_of(placed))
+    assert any(
+        notices.CONFIRMED_BY_CUSTOMER.format(order=1030) in note for note in store.notes_of(placed)
+    )
 
 
 def rewrite(store, live_id, *, woocommerce, shopify):
