@@ -6,8 +6,9 @@ import time
 from collections.abc import Awaitable, Callable, Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from functools import lru_cache
 
-from sqlalchemy import ColumnElement, Table, and_, false, or_, true
+from sqlalchemy import ColumnElement, Table, Update, and_, false, or_, true
 
 from core import telemetry
 from core.db.database import Database, DatabaseUnavailable
@@ -35,6 +36,11 @@ class Scope:
         return and_(channel, conversations.c.address == self.address if self.address else true())
 
 
+@lru_cache  # `hader eval` wires the program for each run, and these are slow to build
+def _claim(queue: Table, scope: Scope, lane: Lane) -> Update:
+    return leases.claim_statement(queue, scope.condition() & lane.condition(queue))
+
+
 class Pool:
     """Runs `work` for each conversation that has something due. `work` releases the lease.
 
@@ -59,7 +65,7 @@ class Pool:
         self._db, self._clock, self._work, self._room = db, clock, work, room
         self._last_attempt = last_attempt
         self._claims = {
-            lane: leases.claim_statement(queue, scope.condition() & lane.condition(queue))
+            lane: _claim(queue, replace(scope, channels=tuple(scope.channels)), lane)
             for lane in room
         }
         # Our own writes wake us at once. Polling finds timers, retries and dead processes' work.
