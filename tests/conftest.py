@@ -1,19 +1,16 @@
 import os
-import shutil
-from contextlib import closing
 from pathlib import Path
 
 import pytest
 from hypothesis import settings
 
 from adapters.pace import Pace
-from adapters.stores import sample as sample_store
 from bot import collector
 from bot.settings import Settings
-from core.db import migrate
-from core.db.database import Database
+from core.db import drivers
+from tests.databases import Templates, quick_engine
 from tests.standins import postgres as postgres_server
-from tests.world import MONDAY_AFTERNOON, World
+from tests.world import World
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60)
 settings.load_profile("seeded")
@@ -65,46 +62,42 @@ def postgres():
         yield server
 
 
+@pytest.fixture(scope="session", autouse=True)
+def _quick_engines():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(drivers, "create_engine", quick_engine)
+        yield
+
+
+@pytest.fixture(scope="session")
+def templates(tmp_path_factory):
+    return Templates(tmp_path_factory.mktemp("templates"))
+
+
 @pytest.fixture(params=["sqlite", "postgresql"])
-def database_url(request, tmp_path):
-    """An empty database of each kind."""
+def database_url(request, tmp_path, templates):
+    """A database of each kind: empty, or for a `world` with the sample store already in it."""
+    for_world = "world" in request.fixturenames
     if request.param == "sqlite":
-        yield f"sqlite:///{tmp_path}/test.db"
+        url = f"sqlite:///{tmp_path}/test.db"
+        if for_world:
+            templates.copy(None, url, sample=True)
+        yield url
         return
     server = request.getfixturevalue("postgres")
-    url = server.new_database()
+    url = server.new_database(templates.url(server, sample=True) if for_world else None)
     yield url
     server.drop_database(url)
 
 
-@pytest.fixture(scope="session")
-def templates():
-    """Filled databases, by kind and by whether they hold the sample store."""
-    return {}
-
-
 @pytest.fixture
-def prefill(database_url, templates, tmp_path_factory, request):
+def prefill(database_url, templates, request):
     """Copies in a database that was migrated once, which is far quicker than migrating again."""
     server = None if database_url.startswith("sqlite") else request.getfixturevalue("postgres")
 
     async def fill(*, sample):
-        if (server, sample) not in templates:
-            url = (
-                server.new_database()
-                if server
-                else f"sqlite:///{tmp_path_factory.mktemp('db')}/t.db"
-            )
-            with closing(Database(url)) as db:
-                await db.write(migrate.upgrade)
-                if sample:
-                    await sample_store.load(db, MONDAY_AFTERNOON)
-            templates[server, sample] = url
-        urls = templates[server, sample], database_url
-        if server:
-            server.copy_database(*urls)
-        else:
-            shutil.copy(*(url.removeprefix("sqlite:///") for url in urls))
+        if "world" not in request.fixturenames:
+            templates.copy(server, database_url, sample=sample)
 
     return fill
 

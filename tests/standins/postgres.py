@@ -62,16 +62,15 @@ class Postgres:
     def __exit__(self, *_):
         self._cleanup.close()
 
-    def new_database(self) -> str:
-        name = f"test_{next(self._numbers)}"
-        self._admin.execute(sql.SQL("CREATE DATABASE {}").format(sql.Identifier(name)))
-        return self._url(name)
+    def new_database(self, source=None) -> str:
+        """Empty, or a copy of `source`."""
+        url = self._url(f"test_{next(self._numbers)}")
+        self._create(url, source or self._url("template1"))
+        return url
 
     def copy_database(self, source, target):
-        """Nothing may be connected to `source`."""
         self.drop_database(target)
-        names = (sql.Identifier(_database_name(url)) for url in (target, source))
-        self._admin.execute(sql.SQL("CREATE DATABASE {} TEMPLATE {}").format(*names))
+        self._create(target, source)
 
     def drop_database(self, url):
         """Drop it even if connections to it are still open."""
@@ -95,6 +94,8 @@ class Postgres:
             "full_page_writes": durable,
             "max_connections": 200,
         }
+        if not self._fsync:  # a copied database then isn't written to the log as well
+            settings |= {"wal_level": "minimal", "max_wal_senders": 0}
         self._process = self._spawn("postgres", *(f"--{k}={v}" for k, v in settings.items()))
         deadline = time.monotonic() + PATIENCE_SECONDS
         while not self._is_ready():
@@ -132,6 +133,11 @@ class Postgres:
 
     def _url(self, database):
         return f"postgres://postgres@{HOST}:{self.port}/{database}"
+
+    def _create(self, target, source):
+        """Nothing may be connected to `source`."""
+        names = (sql.Identifier(_database_name(url)) for url in (target, source))
+        self._admin.execute(sql.SQL("CREATE DATABASE {} TEMPLATE {}").format(*names))
 
     def _initialise(self):
         options = ("--username=postgres", "--auth=trust", "--encoding=UTF8", "--no-locale")
