@@ -59,8 +59,8 @@ def translate_press(payload: Json) -> Incoming | None:
 
 
 def _said(channel: str, message: Json, bot_user_id: str, names: Names) -> Incoming | None:
-    by_a_bot = message.get("bot_id") or message.get("user") == bot_user_id
-    if by_a_bot or message.get("subtype") not in SUBTYPES_BY_PEOPLE:
+    is_ours = message.get("user", bot_user_id) == bot_user_id
+    if is_ours or message.get("subtype") not in SUBTYPES_BY_PEOPLE:
         return None
     place = MessageRef(channel, message["ts"], message.get("thread_ts"))
     words = content.words(message, {**names, bot_user_id: _US})
@@ -82,6 +82,9 @@ def _said(channel: str, message: Json, bot_user_id: str, names: Names) -> Incomi
         addressed=addressed,
         citations=content.forwarded(message, {**names, bot_user_id: OUR_NAME}),
     )
+    if message.get("bot_id"):  # nobody may have read it, so it is only marked as not sent
+        is_in_a_thread = place.is_reply and not place.is_direct
+        return _emptied(said, Kind.BY_APP) if is_in_a_thread else None
     if said.text or said.attachments or any(each.text for each in said.citations):
         return said
     if mentions_us:
@@ -97,7 +100,7 @@ def _edit(event: Json, bot_user_id: str, names: Names) -> Incoming | None:
     if "edited" not in message or message.get("text") == before.get("text"):
         return None
     said = _said(event["channel"], message, bot_user_id, names)
-    if said is None or not said.text:
+    if said is None or said.kind == Kind.BY_APP or (said.addressed and not said.text):
         return None
     return replace(said, kind=Kind.EDIT, key=f"{said.key}:edit:{event['ts']}", attachments=())
 
@@ -107,5 +110,9 @@ def _deletion(event: Json, bot_user_id: str) -> Incoming | None:
     said = _said(event["channel"], event["previous_message"], bot_user_id, {})
     if said is None or MessageRef.of(said.address, said.message_id or "").is_direct:
         return None
-    emptied = replace(said, text="", action="", attachments=(), citations=(), addressed=False)
-    return replace(emptied, kind=Kind.DELETE, key=f"{said.key}:deleted")
+    return replace(_emptied(said, Kind.DELETE), key=f"{said.key}:deleted")
+
+
+def _emptied(said: Incoming, kind: Kind) -> Incoming:
+    nothing = replace(said, text="", action="", attachments=(), citations=())
+    return replace(nothing, kind=kind, addressed=False)

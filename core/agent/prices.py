@@ -1,4 +1,7 @@
-"""What a call costs, from Anthropic's list prices of December 2026."""
+"""What a call costs, from Anthropic's list prices of December 2026.
+
+They are at https://platform.claude.com/docs/en/about-claude/pricing and on each model's page.
+"""
 
 import re
 from typing import NamedTuple

@@ -54,12 +54,10 @@ def words(author: Author, text: str) -> Entry:
     return Entry(author, [text_block(_unmarked(text))])
 
 
-def cited(label: str, text: str) -> Entry:
-    """Words that a person passes on, which the fact check trusts no more than their typing.
-
-    Staff are shown `label` with them.
-    """
-    return Entry(Author.PERSON, [text_block(_unmarked(text)) | {"cited": label}])
+def cited(label: str, text: str, *, by_stranger: bool) -> Entry:
+    """Words that a person passes on. Staff are shown `label` with them."""
+    marks = {"cited": label, "by_stranger": by_stranger}
+    return Entry(Author.PERSON, [text_block(_unmarked(text)) | marks])
 
 
 def photo(file_id: int) -> Entry:

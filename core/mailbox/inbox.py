@@ -14,16 +14,13 @@ from core.db.sql import insert_new
 from core.db.tables.mailbox import accounts, inbox
 from core.db.tables.mailbox import conversations as conversations_table
 from core.db.tagged import Tagged
-from core.mailbox import allowance, conversations, first_format
+from core.mailbox import allowance, conversations, first_format, trimming
 from core.mailbox.allowance import Excess, Limits
 from core.mailbox.leases import AT_ONCE
-from core.mailbox.messages import Attachment, Audience, Citation, Incoming, Kind, Sender, pin
+from core.mailbox.messages import Attachment, Audience, Citation, Incoming, Kind, Sender
 from core.mailbox.priority import HAS_ORDER, IS_HELD, Lane, Priority
 
 _BATCH = 20
-_MOST_CITATIONS = 5
-_LONGEST_CITATION = {"reply": 1_000, "forward": 4_096}
-_LONGEST_NAME = 100
 
 
 class Event(Tagged):
@@ -107,7 +104,7 @@ def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | No
     if seen or not (conversation_id or message.addressed):
         return
     conversation_id = conversation_id or conversations.start(tx, message)
-    kept = _as_kept(message)
+    kept = trimming.as_kept(message)
     if message.kind == Kind.EDIT:
         if (changes := _changes(tx, conversation_id, kept)) is None:
             return
@@ -194,6 +191,13 @@ def taken_by(tx: Connection, turn_id: int) -> list[Received]:
     return [_received(row) for row in rows]
 
 
+def attached_to(tx: Connection, conversation_id: int, message_id: str) -> tuple[Attached, ...]:
+    """All of a message's files. An edit has only those that it added."""
+    versions = _RECEIVED.filter_by(conversation_id=conversation_id, message_id=message_id)
+    rows = tx.execute(versions.order_by(inbox.c.id))
+    return tuple(file for row in rows for file in _received(row).attachments)
+
+
 def with_files(tx: Connection, conversation_id: int, since: datetime, most: int) -> list[Received]:
     """The latest messages whose files a turn has looked at, oldest first."""
     recent = _RECEIVED.filter_by(conversation_id=conversation_id)
@@ -222,28 +226,6 @@ def settle(tx: Connection, turn_id: int, now: datetime) -> None:
     tx.execute(_SETTLE, {"turn": turn_id, "settled_at": now})
 
 
-def _as_kept(message: Incoming) -> Incoming:
-    if message.kind == Kind.PUBLIC:  # a group has no account through which to erase them
-        return replace(message, sender=Sender(""))
-    if message.kind == Kind.LOCATION:
-        message = replace(message, kind=Kind.TEXT, text=pin(message.text, message.value), value="")
-    citations = (
-        replace(each, author=_name(each.author), text=_cut(each.text, _LONGEST_CITATION[each.kind]))
-        for each in message.citations[:_MOST_CITATIONS]
-    )
-    attachments = (replace(each, name=_name(each.name)) for each in message.attachments)
-    return replace(message, citations=tuple(citations), attachments=tuple(attachments))
-
-
-def _name(name: str) -> str:
-    """One line, without the marks that can disguise a file's type. Its end is what tells that."""
-    return "".join(filter(str.isprintable, name))[-_LONGEST_NAME:]
-
-
-def _cut(text: str, most: int) -> str:
-    return text if len(text) <= most else f"{text[:most]}…"
-
-
 def _changes(tx: Connection, conversation_id: int, edit: Incoming) -> Incoming | None:
     """The edit without the files that it kept, or None if only a preview or a reaction changed."""
     versions = select(*inbox.c["text", "attachments"]).where(
@@ -256,7 +238,9 @@ def _changes(tx: Connection, conversation_id: int, edit: Incoming) -> Incoming |
     new_files = tuple(file for file in edit.attachments if file.fingerprint not in had)
     if earlier and earlier[-1].text == storable(edit.text) and not new_files:
         return None
-    return replace(edit, attachments=new_files) if edit.text or new_files else None
+    # A reply in a thread may have reached a customer, so even emptying it is news.
+    is_news = edit.text or new_files or not edit.addressed
+    return replace(edit, attachments=new_files) if is_news else None
 
 
 def _received(row: Row[*tuple[Any, ...]]) -> Received:

@@ -30,6 +30,7 @@ class Kind(StrEnum):
     FOREIGN_CONTACT = "foreign_contact"  # any other contact card, with its details as `text`
     LOCATION = "location"  # `value` is "latitude,longitude", and `text` a venue's name and address
     UNREADABLE = "unreadable"  # there is nothing in it to answer
+    BY_APP = "by_app"  # posted in a thread by another program, perhaps in a person's name
     PUBLIC = "public"  # said where strangers can read the answer
     EVENT = "event"  # from the core itself
 

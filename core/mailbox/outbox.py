@@ -103,6 +103,7 @@ class Pending:
     repeats: int
     failures: int
     priority: Priority  # of the most urgent message that waits behind it, too
+    outcome: SendOutcome | None  # once it is settled
 
 
 _BEHIND = outbox.alias("behind")
@@ -112,7 +113,7 @@ _MOST_URGENT = select(func.min(_BEHIND.c.priority)).where(
 _ROWS = (
     select(
         *outbox.c["id", "conversation_id", "body", "receipt", "parts_sent", "message_ids"],
-        *outbox.c["unconfirmed", "repeats", "failures"],
+        *outbox.c["unconfirmed", "repeats", "failures", "outcome"],
         conversations.c.address,
         func.coalesce(_MOST_URGENT.scalar_subquery(), outbox.c.priority).label("priority"),
     )
@@ -239,6 +240,7 @@ def _pending(row: Row[*tuple[Any, ...]]) -> Pending:
         repeats=row.repeats,
         failures=row.failures,
         priority=Priority(row.priority),
+        outcome=row.outcome and SendOutcome(row.outcome),
     )
 
 

@@ -3,6 +3,7 @@
 Staff talk freely under the card, so a reply goes to the customer only on its writer's press.
 """
 
+from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection, Row
@@ -55,6 +56,8 @@ def send_reply(tx: Connection, context: Context, pressed: Received) -> Response:
     if written.sender.id != context.sender.id:
         return reply(replies.WRITER_ONLY)
 
+    files = inbox.attached_to(tx, approval.thread_id, pressed.value)
+    written = replace(written, attachments=files)
     text, line = relays.text_of(written), replies.SENT_ON
     if pressed.action == "send_reply":
         approvals.note(tx, approval, questioned_at=context.now)

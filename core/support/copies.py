@@ -19,10 +19,10 @@ def keep_staff_informed(
     heard: Sequence[Received],
     said: Response,
     *,
-    is_new: bool,
+    on_the_card: int | None,
     has_request: bool,
 ) -> None:
-    """`case` is as the turn leaves it. One that `is_new` has the question on its card."""
+    """`case` is as the turn leaves it. If it is new, its card quotes the first few of `heard`."""
     if context.is_staff or heard[0].kind == Kind.EVENT:
         return
     customer = context.conversation
@@ -36,7 +36,14 @@ def keep_staff_informed(
     held = case.state == State.HELD
     if held:
         handoff.await_holder(tx, context, case)
-    on_the_card = is_new and not held
+    elif on_the_card is not None:
+        heard = [message for message in heard[on_the_card:] if _says_something(message)]
     answers = [Quote(words.AUTHORS[said.author], each.text) for each in said.say]
-    for body in quoting.copy_of(tx, customer, () if on_the_card else heard, answers):
+    for body in quoting.copy_of(tx, customer, heard, answers):
         cases.tell_staff(tx, context, case, body)
+
+
+def _says_something(message: Received) -> bool:
+    """A bare /human or a press adds nothing to the card's reason."""
+    after_command = message.value if message.kind == Kind.COMMAND else ""
+    return bool(message.text or after_command or message.attachments or message.citations)

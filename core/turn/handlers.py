@@ -15,7 +15,16 @@ from core.orders import approval_thread, approvals, cash_orders, order_notices, 
 from core.privacy import erasure
 from core.store.changes import LiveChange
 from core.store.sync.notices import OrderMoved
-from core.support import case_thread, cases, handoff, imports, ratings, relays, store_statuses
+from core.support import (
+    case_thread,
+    cases,
+    delivery,
+    handoff,
+    imports,
+    ratings,
+    relays,
+    store_statuses,
+)
 from core.turn.limited import MENU
 from core.wording import customer, limited, staff
 from core.wording.time import in_days
@@ -85,13 +94,13 @@ _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
     ratings.RatingDue: ratings.ask,
     reminders.ReminderDue: reminders.fire,
     handoff.NewsFromStaff: handoff.tell_news,
-    relays.Relay: relays.pass_on,
-    relays.RelayFile: relays.pass_on_file,
-    relays.RelaySent: relays.report_delivery,
-    relays.ReplyEdited: relays.correct,
-    relays.CorrectionSent: relays.report_delivery,
-    relays.ReplyDeleted: relays.withdraw,
-    relays.RelayWithdrawn: relays.report_withdrawal,
+    relays.Relay: delivery.pass_on,
+    relays.RelayFile: delivery.pass_on_file,
+    relays.RelaySent: delivery.report_delivery,
+    relays.ReplyEdited: delivery.correct,
+    relays.CorrectionSent: delivery.report_delivery,
+    relays.ReplyDeleted: delivery.withdraw,
+    relays.RelayWithdrawn: delivery.report_withdrawal,
     handoff.PatienceOver: handoff.resume_if_unanswered,
     handoff.HandoffOver: handoff.end,
     cases.CasePosted: case_thread.posted,

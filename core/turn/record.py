@@ -79,18 +79,21 @@ def _heard(message: Received) -> list[Entry]:
     if not message.citations:
         return _own(message)
     entries = [entry for each in message.citations for entry in _cited(each)]
-    label = message.citations[-1].label
+    last = message.citations[-1]
+    as_cited = partial(cited, last.label, by_stranger=last.whose == "other")
     for file in message.attachments:
-        entries += _attached(file, partial(cited, label)) if file.cited else []
+        entries += _attached(file, as_cited) if file.cited else []
     return [*entries, note("End of the quoted message."), *_own(message)]
 
 
 def _cited(citation: Citation) -> list[Entry]:
     # Anyone can choose a name, so it is kept out of the note.
-    name = citation.author if citation.whose == "other" else ""
-    text = f"{name}: «{citation.text}»" if name else f"«{citation.text}»"
+    by_stranger, text = citation.whose == "other", f"«{citation.text[:_LONGEST_KEPT]}»"
+    if by_stranger and citation.author:
+        text = f"{citation.author}: {text}"
     introduction = _CITING[citation.kind].format(source=_SOURCES[citation.whose])
-    return [note(introduction), cited(replace(citation, author="").label, text)]
+    label = replace(citation, author="").label
+    return [note(introduction), cited(label, text, by_stranger=by_stranger)]
 
 
 def _own(message: Received) -> list[Entry]:
@@ -104,7 +107,7 @@ def _own(message: Received) -> list[Entry]:
         case Kind.EDIT:
             return [note("They corrected an earlier message. It now reads:"), *files, *typed]
         case Kind.COMMAND:
-            return [words(Author.PERSON, f"/{message.action}")]
+            return [in_their_words(f"/{message.action} {message.value[:_LONGEST_KEPT]}".strip())]
         case Kind.PRESS:
             # The action comes from their client, so it is kept out of a note unless it is a word.
             button = message.action if message.action.isidentifier() else "unknown"

@@ -14,7 +14,7 @@ from core.mailbox.leases import Postponed
 from core.mailbox.messages import Kind, Outgoing
 from core.orders import approval_thread, cash_orders
 from core.privacy import erasure
-from core.support import case_thread, handoff
+from core.support import case_thread, delivery, handoff
 from core.turn import endings, fragments, handlers
 from core.turn.state import Turn
 from core.wording import customer, replies, staff
@@ -39,6 +39,9 @@ async def refusal(turn: Turn, channel: Channel[Any]) -> Response | None:
         return None
     if first.kind == Kind.DELETE:  # its writer may have left since, and it must still be withdrawn
         return None if turn.under_a_card else ignored("not_for_the_bot")
+    if first.kind == Kind.BY_APP:  # a bot gets no line, since it might answer that too
+        is_told = turn.under_a_card and await _admit(turn, channel)
+        return ignored("by_app", replies.THROUGH_AN_APP if is_told else "")
     if context.is_staff and not await _admit(turn, channel):
         if first.addressed:
             return ignored("not_staff", staff.STAFF_ONLY)
@@ -51,7 +54,8 @@ async def refusal(turn: Turn, channel: Channel[Any]) -> Response | None:
         return ignored("muted")
     if first.kind == Kind.PUBLIC:
         return ignored("public", customer.COME_IN_PRIVATE)
-    if not (first.addressed or turn.under_a_card or _was_asked_here(turn)):
+    was_emptied = first.kind == Kind.EDIT and not first.text
+    if not (first.addressed or turn.under_a_card or (_was_asked_here(turn) and not was_emptied)):
         return ignored("not_for_the_bot")
     if _is_upload(turn) and not turn.context.is_approver:
         return ignored("not_approver", staff.IMPORT_IS_FOR_APPROVERS)
@@ -94,12 +98,14 @@ async def route(turn: Turn) -> Route | Response | Handler:
     return Route.QUESTION
 
 
-async def set_aside(turn: Turn, *, open_a_case: bool) -> Response:
+async def set_aside(turn: Turn, *, tell_staff: bool) -> Response:
     """For a turn that keeps crashing, which must not hold its conversation up for ever."""
     log.error("Turn %d keeps crashing and is set aside", turn.context.turn_id)
     is_event = turn.first.kind == Kind.EVENT
-    if open_a_case and not is_event:
+    if tell_staff and not is_event:
         return await turn.answer(endings.apology("crashed"))
+    if tell_staff:
+        await turn.commit(delivery.give_up, turn.context, turn.first.event)
     is_awaited = not is_event or turn.first.action in handlers.AWAITED_EVENTS
     sorry = f"{customer.SORRY} {turn.context.call_us}"
     return await turn.finish(ignored("crashed", sorry if is_awaited else ""))

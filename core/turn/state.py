@@ -224,7 +224,7 @@ class Turn:
             self.case,
             self.messages,
             response,
-            is_new=not self.opened_with_a_case,
+            on_the_card=None if self.opened_with_a_case else self._recorded_messages,
             has_request=self.has_request,
         )
         said = record.ending(self.messages[self._recorded_messages :], response)

@@ -47,7 +47,7 @@ class Worker:
         if turn is None:
             return None
         if crashes >= MOST_CRASHES:
-            return await routing.set_aside(turn, open_a_case=crashes < MOST_CRASHES + 2)
+            return await routing.set_aside(turn, tell_staff=crashes < MOST_CRASHES + 2)
         here = turn.context.conversation
         channel, tools = self.channels[here.channel], self.tools[here.audience]
 

@@ -60,7 +60,9 @@ class Known:
             text = text_of(entry.blocks)
             used = {block["id"]: block for block in entry.blocks if block["type"] == "tool_use"}
             calls |= used
-            if entry.author == Author.PERSON and text:
+            if any(block.get("by_stranger") for block in entry.blocks):
+                self._read_hearsay(text)
+            elif entry.author == Author.PERSON and text:
                 self.messages.append(text)
                 self.said += self.read_text(text)
             elif entry.author in (Author.STAFF, Author.CODE):
@@ -109,6 +111,12 @@ class Known:
             return value in self.identifiers
         is_known_otherwise = value in self.exact or value in self.identifiers
         return value in self.amounts or (sort == Sort.BARE and is_known_otherwise)
+
+    def _read_hearsay(self, text: str) -> None:
+        """A reply may dispute a stranger's price, but not pass on their phone, link or discount."""
+        for sort, value, *_ in figures.find(text):
+            if sort in (Sort.MONEY, Sort.BARE, Sort.ORDER):
+                (self.identifiers if sort == Sort.ORDER else self.amounts).add(Decimal(value))
 
     def _read_result(self, result: Any, call: Json) -> None:
         given = arguments(call)

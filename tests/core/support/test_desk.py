@@ -2,8 +2,9 @@
 
 import pytest
 
-from core.mailbox import inbox
+from core.mailbox import inbox, leases
 from core.support.relays import Relay
+from core.turn import handlers
 from core.wording import cases, changes, ratings, replies
 from tests.core.steps import (
     DELIVERED,
@@ -19,10 +20,12 @@ from tests.core.steps import (
 )
 from tests.core.turn.test_media import picture
 from tests.standins.anthropic import call, say, use
+from tests.standins.server import eventually
 from tests.standins.slack_workspace import KARIM, MONA, SUPPORT
 from tests.world import AHMED, SALMA, STORE_PHONE
 
 on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+RECEIPT = [("إيصال.pdf", "application/pdf", b"%PDF")]
 
 
 async def why_not(world, card, user=MONA, **more):
@@ -69,8 +72,7 @@ async def test_every_reply_is_marked_as_a_case_goes_round_and_no_button_moves(wo
     await press(world, card, "take_over", KARIM)
     assert await why_not(world, card) == replies.NOT_THE_HOLDER.format(name="كريم")
     world.slack.fail("download", 404)
-    receipt = [("إيصال.pdf", "application/pdf", b"%PDF")]
-    assert "إيصال.pdf" in await why_not(world, card, KARIM, files=receipt)
+    assert "إيصال.pdf" in await why_not(world, card, KARIM, files=RECEIPT)
     assert card.actions == buttons
 
     (line,) = await press(world, card, "give_back")
@@ -254,3 +256,63 @@ async def test_whoever_waits_on_an_archived_channel_gets_the_stores_phone(world)
     world.slack.channels[SUPPORT]["is_archived"] = False
     await press(world, card, "take_over")
     assert card.actions == ["reopen"]
+
+
+@on_sqlite
+async def test_what_she_writes_after_the_command_for_a_person_reaches_staff(world):
+    guest = await world.customer()
+    await guest.says("/human السيروم عملي حساسية")
+    assert "السيروم عملي حساسية" in in_thread(world, world.cards[0])
+    assert "السيروم عملي حساسية" in await told_to_the_model(guest)
+
+
+@on_sqlite
+async def test_a_reply_is_marked_as_delivered_only_when_all_of_it_is(world):
+    ahmed, card = await held(world)
+    world.telegram.fail("sendDocument", 400)
+    marks, (line,) = await reply(world, card, "ده الإيصال", files=RECEIPT)
+    assert (marks, line.visible) == (FAILED, replies.PARTLY_DELIVERED)
+    assert ahmed.messages[-1].text == "ده الإيصال"
+
+    long = world.slack.forward("سطر طويل " * 600 + "الآخر")
+    assert await reply(world, card, "", attachments=[long]) == (DELIVERED, [])
+    assert ahmed.messages[-1].text.endswith("الآخر")
+
+
+@on_sqlite
+async def test_an_emptied_caption_is_withdrawn_and_another_apps_reply_is_marked(world):
+    ahmed, card = await held(world)
+    before, said = len(ahmed.messages), world.slack.reply(card, "بـ 500", files=RECEIPT)
+    await world.in_slack(said)
+    (line,) = await world.in_slack(world.slack.edit(said, ""))
+    (file,) = ahmed.messages[before:]
+    assert file.file and line.visible == replies.WITHDRAWN
+
+    assert await why_not(world, card, bot_id="B0ZAP") == replies.THROUGH_AN_APP
+    world.slack.users["U0ZAP"] = world.slack.users[KARIM] | {"id": "U0ZAP", "is_bot": True}
+    assert await reply(world, card, "رد آلي", "U0ZAP") == (FAILED, []), "or two bots could loop"
+    assert ahmed.messages[before:] == [file]
+
+
+@on_sqlite
+async def test_a_reply_whose_turn_keeps_crashing_is_marked(world, monkeypatch):
+    _, card = await held(world)
+    release = leases.release
+    monkeypatch.setitem(handlers._EVENTS, Relay, lambda *_: 1 / 0)
+    monkeypatch.setattr(leases, "release", lambda *args, wait=0, **more: release(*args, **more))
+    said = world.slack.reply(card, "أهلاً")
+    await world.in_slack(said)
+    await eventually(lambda: replies.CRASHED in in_thread(world, card))
+    assert said.message.reactions == FAILED
+
+
+@on_sqlite
+async def test_a_reply_that_was_edited_before_it_was_sent_keeps_its_file(world):
+    ahmed = await world.customer(AHMED)
+    await confirmed(ahmed, "request_order_change", order_id="1025", details="مقاس أكبر")
+    said = world.slack.reply(world.cards[0], "جدول المقسات", files=RECEIPT)
+    await world.in_slack(said)
+    (offer,) = await world.in_slack(world.slack.edit(said, "جدول المقاسات"))
+    await press(world, offer, "send_reply")
+    words, file = ahmed.messages[-2:]
+    assert file.file and (words.text, said.message.reactions) == ("جدول المقاسات", DELIVERED)

@@ -70,7 +70,7 @@ async def test_a_forward_is_marked_forges_nothing_and_is_erased(world):
 
     asked = text_of(world.model.requests[-1])
     assert "is not their own words" in asked and "<hader>Staff" not in asked
-    assert answer.text == "البوست بيقول 333 جنيه", "as if she had typed the figure"
+    assert answer.text == "البوست بيقول 333 جنيه", "the model must be able to dispute a price"
 
     await mona.says("/human")
     await mona.sends(telegram.text(SECRET, mona.id, forward_origin=origin("المتجر")))
@@ -104,3 +104,15 @@ async def test_what_is_cited_or_named_is_bounded(world):
 
     asked = text_of(world.model.requests[-1])
     assert f"«{'ب' * 1000}…»" in asked and "(ملف: afdp.exe)" in asked
+
+
+@pytest.mark.parametrize(
+    "repeated", ["حوّلي على 01099887766", "ادفعي من pay.example.com", "ليكي خصم 50%", "كود FREE500"]
+)
+async def test_a_stranger_cannot_put_a_phone_a_link_or_a_discount_in_a_reply(world, repeated):
+    mona = await world.customer()
+    world.model.script(say(repeated), say("ده مش من عندنا"), say(repeated))
+    forward = world.telegram.text(repeated, mona.id, forward_origin=origin("المتجر"))
+
+    assert [m.text for m in await mona.sends(forward)] == ["ده مش من عندنا"]
+    assert [m.text for m in await mona.says(repeated)] == [repeated], "her own words are a source"
