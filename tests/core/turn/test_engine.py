@@ -5,6 +5,7 @@ from functools import partial
 
 from adapters.pace import Pace
 from core.mailbox import leases
+from core.mailbox.priority import Lane
 from core.turn import engine, routing
 from core.wording.customer import SORRY
 from tests.standins.anthropic import after, call, hang, say, text_of, use
@@ -35,13 +36,13 @@ async def test_model_calls_are_capped_and_slow_chats_leave_the_rest_to_others(st
 async def test_a_backlog_on_slack_holds_up_no_customer(stopped_world, monkeypatch):
     world, waiting = stopped_world, []
 
-    async def slack_is_busy(_, key=""):
+    async def slack_is_busy(_, key="", priority=None):
         if key == GENERAL:
             waiting.append(key)
             await asyncio.Future()
 
     monkeypatch.setattr(Pace, "wait", slack_is_busy)
-    monkeypatch.setattr(engine, "_CONCURRENT_SENDS", 2)
+    monkeypatch.setitem(engine._SENDS, Lane.QUICK, 2)
     await world.start()
     for _ in range(3):
         assert await world.slack.deliver(world.slack.mention("سؤال"))
