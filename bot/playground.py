@@ -30,6 +30,7 @@ _CARRIED_OVER = (
     "anthropic_base_url",
     "hader_model",
     "hader_daily_budget_usd",
+    "hader_customer_budget_usd",
 )
 _NEWEST_ORDERS = 50  # whose customers can be played
 

@@ -106,6 +106,7 @@ class Settings(BaseSettings):
     hader_concurrent_turns: PositiveInt = 100
 
     hader_daily_budget_usd: Annotated[float, Field(ge=0, allow_inf_nan=False)] = 20
+    hader_customer_budget_usd: Annotated[float, Field(gt=0, allow_inf_nan=False)] = 2
     hader_messages_per_minute: PositiveInt = 20
     hader_messages_per_day: PositiveInt = 200
     hader_retention_days: Annotated[int, Field(ge=1, le=36_500)] = 180

@@ -141,5 +141,6 @@ def desk_of(settings: Settings) -> Desk:
         support_channel=settings.slack_support_channel,
         approvers=settings.approvers,
         daily_budget_usd=settings.hader_daily_budget_usd,
+        customer_budget_usd=settings.hader_customer_budget_usd,
         retention_days=settings.hader_retention_days,
     )

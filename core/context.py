@@ -34,6 +34,7 @@ class Desk:
     support_channel: str | None  # its address, or None when there are no staff to reach
     approvers: frozenset[str]  # empty means all staff
     daily_budget_usd: float
+    customer_budget_usd: float  # a day, for each account
     retention_days: int
 
 

@@ -84,6 +84,7 @@ class World:
         settings = Settings.load(**{name.lower(): value for name, value in values.items()})
         self._stop = asyncio.Event()
         self.program = self.telegram.webhook = None
+        self.telegram.clock = lambda: self.now.timestamp()
 
         async def run():
             async with wire(

@@ -84,7 +84,7 @@ class Receiver:
 def _translated(translate: Callable[[], Incoming | None]) -> Incoming | None:
     try:
         return translate()
-    except (AttributeError, LookupError, TypeError, ValueError) as error:
+    except (AttributeError, LookupError, RecursionError, TypeError, ValueError) as error:
         # Slack's retries would have the same shape.
         log.warning("Skipped a Slack event of an unknown shape (%s)", type(error).__name__)
         return None

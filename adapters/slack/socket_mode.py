@@ -10,6 +10,7 @@ from typing import NoReturn
 
 import aiohttp
 
+from adapters import payloads
 from adapters.pace import Pace
 from adapters.slack.api import LOOKUP_SECONDS, WebApi, answer_within
 from adapters.slack.receiver import Receiver
@@ -51,8 +52,10 @@ async def _receive(socket: aiohttp.ClientWebSocketResponse, receiver: Receiver) 
     async for frame in socket:
         if frame.type is not aiohttp.WSMsgType.TEXT:
             continue
-        envelope = frame.json()
-        if envelope.get("type") == "hello":
+        envelope = payloads.parse(frame.data)
+        if not isinstance(envelope, dict):
+            log.warning("Skipped a frame from Slack that can't be read")
+        elif envelope.get("type") == "hello":
             log.info("Connected to Slack in Socket Mode")
         elif envelope.get("type") == "disconnect":
             log.info("Slack asked for a new connection (%s)", envelope.get("reason"))

@@ -11,6 +11,7 @@ from telegram import Bot
 from telegram.error import TelegramError
 from telegram.request import BaseRequest, RequestData
 
+from adapters import payloads
 from adapters.attachments import fetch
 from adapters.telegram.settings import TelegramSettings
 from core.mailbox.channel import DownloadFailed, TooLarge
@@ -130,8 +131,5 @@ class BotApi(BaseRequest):
 
 def _parse(body: bytes) -> dict[str, Any]:
     """The answer, or an empty one for a body like a proxy's error page."""
-    try:
-        answer = json.loads(body.decode(errors="replace"))
-    except ValueError:
-        return {}
+    answer = payloads.parse(body)
     return answer if isinstance(answer, dict) else {}

@@ -23,6 +23,8 @@ def translate(update: Update, bot_id: str, bot_username: str | None) -> Incoming
     if message is None or user is None or user.is_bot:
         return None
     incoming = _envelope(f"{bot_id}:{update.update_id}", message, user)
+    if written := update.message or update.edited_message:  # a press has no time of its own
+        incoming = replace(incoming, written_at=written.edit_date or written.date)
 
     if message.chat.type != Chat.PRIVATE:
         asked = update.message and _is_addressed_to_bot(update.message, bot_id, bot_username)

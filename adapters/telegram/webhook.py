@@ -8,6 +8,7 @@ from http import HTTPStatus
 from aiohttp import web
 from telegram import Bot
 
+from adapters import payloads
 from adapters.telegram.api import UPDATE_KINDS
 from adapters.telegram.intake import Intake, NotStored
 from adapters.telegram.retry import keep_trying
@@ -24,11 +25,7 @@ def webhook_route(secret: str, intake: Intake, accept: Accept) -> web.RouteDef:
         if not hmac.compare_digest(given.encode(errors="replace"), secret.encode()):
             return web.Response(status=HTTPStatus.FORBIDDEN)
         try:
-            raw = await request.json()
-        except ValueError:
-            raw = None  # skipped like any other update that can't be read
-        try:
-            await intake.take(raw, accept)
+            await intake.take(payloads.parse(await request.read()), accept)
         except NotStored as failure:
             log.error("%s. Telegram will send it again", failure)
             return web.Response(status=HTTPStatus.SERVICE_UNAVAILABLE)

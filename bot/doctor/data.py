@@ -4,7 +4,7 @@ from sqlalchemy.exc import DatabaseError
 
 from adapters.finding import Finding
 from core.db import migrate
-from core.db.database import Database, DatabaseUnavailable
+from core.db.database import Database, DatabaseUnavailable, WriteRefused
 from core.store import counts
 from core.wording.importing import Text
 
@@ -14,6 +14,10 @@ _STORE = Text("Store", "بيانات المتجر")
 _FIX_DATABASE = Text(
     "Check DATABASE_URL, and that the database is running.",
     "اتأكدوا من صفحة الاستضافة إنها شغالة ومش مليانة، وإن عنوانها هو اللي في خانة DATABASE_URL.",
+)
+_FIX_ROOM = Text(
+    "Give it more room, or make it writable. Hader then goes on by itself.",
+    "زوّدوا مساحتها من صفحة الاستضافة، أو اسألوا الاستضافة ليه مقفولة. البوت هيكمّل بعدها لوحده.",
 )
 _FIX_MIGRATE = Text(
     "Run `hader migrate`. `hader serve` also does it.",
@@ -37,6 +41,11 @@ _FIX_PHONES = Text(
 async def check(db: Database) -> list[Finding]:
     try:
         is_current = await db.read(migrate.is_current)
+        if is_current:
+            await db.probe()
+    except WriteRefused as error:
+        detail = Text(f"It refuses writes, since {error}.", "مليانة، أو مقفولة للقراية بس.")
+        return [Finding(DATABASE, "failed", detail, _FIX_ROOM)]
     except (DatabaseUnavailable, DatabaseError) as error:
         cause = str(getattr(error, "orig", error)).partition("\n")[0]
         detail = Text(f"It can't be used: {cause}.", "مش قادر أستخدمها.")

@@ -40,6 +40,7 @@ class Stage:
             settings = Settings.model_construct(
                 database_url=SecretStr(url),
                 hader_daily_budget_usd=math.inf,  # the cost ceiling takes its place
+                hader_customer_budget_usd=math.inf,
                 hader_messages_per_minute=10**6,  # that minute never ends
                 hader_messages_per_day=10**6,
             )

@@ -4,6 +4,7 @@ import asyncio
 from collections.abc import AsyncIterator, Callable
 from dataclasses import dataclass
 
+from core.agent import prices
 from core.agent.model import Call, Model, ModelError, Reply, Request, Trouble
 from core.agent.toolbox import Toolbox, ToolResult
 from core.agent.transcript import MAX_TOKENS, Transcript
@@ -11,6 +12,9 @@ from core.agent.transcript import MAX_TOKENS, Transcript
 MAX_STEPS = 10
 DEADLINE_SECONDS = 90
 _TEST_SECONDS = 7
+_PROMPT_TOKENS = 5_000  # with the tools
+_PHOTO_TOKENS = 2_000
+_CHARACTERS_A_TOKEN = 2
 
 
 @dataclass(frozen=True)
@@ -93,6 +97,14 @@ async def run(
             remedies.pop(error.trouble)(transcript)
             yield Retrying()
     yield Failed(Trouble.STEP_CAP)
+
+
+def likely_cost(agent: Agent, transcript: Transcript) -> int:
+    """In microdollars, on the high side: four calls, with nothing cached before the first."""
+    characters = sum(len(str(each.blocks)) for each in (*transcript.earlier, *transcript.entries))
+    tokens = _PROMPT_TOKENS + characters // _CHARACTERS_A_TOKEN
+    tokens += _PHOTO_TOKENS * len(transcript.photos)
+    return prices.microdollars(agent.model.name, 0, tokens, 3 * tokens, 2_000)
 
 
 async def make_test_call(agent: Agent) -> Call:

@@ -13,6 +13,8 @@ class Trouble(StrEnum):
 
     PAUSED = "paused"  # by staff
     BUDGET_SPENT = "budget_spent"
+    BUDGET_RESERVED = "budget_reserved"  # what is left is not for strangers
+    COST_CAP = "cost_cap"  # this account has cost too much today
     DAILY_CAP = "daily_cap"  # this account has written too much today
     UNAVAILABLE = "unavailable"
     ACCOUNT = "account"  # the key, the bill or a setting: every call fails until it is mended

@@ -86,6 +86,15 @@ class Database:
         await self.write(try_writing)
         self._refusal = None
 
+    async def probe(self) -> None:
+        """Raise if a large write is refused. That stops no work, so the finding can be sent."""
+        refusal = self._refusal
+        try:
+            await self.write(try_writing)
+        except WriteRefused:
+            self._refusal = refusal
+            raise
+
     async def outwait(
         self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:

@@ -2,11 +2,11 @@
 
 import hashlib
 from dataclasses import dataclass
-from datetime import datetime, timedelta
+from datetime import date, datetime
 from enum import StrEnum
 from functools import cache
 
-from sqlalchemy import Connection, Executable, bindparam, case
+from sqlalchemy import Connection, Executable, update
 
 from core.db.sql import Upsert, upsert
 from core.db.tables.mailbox import allowances
@@ -26,28 +26,30 @@ class Excess(StrEnum):
     FLOOD = "flood"  # the rest of that minute's
 
 
-@cache
-def _counting(insert: Upsert) -> Executable:
-    old = allowances.c
-    same_minute = old.minute_began > bindparam("minute_ago")
-    this_minute = case((same_minute, old.this_minute + 1), else_=1)
-    counts = {
-        "minute_began": case((same_minute, old.minute_began), else_=insert.excluded.minute_began),
-        "this_minute": this_minute,
-        "today": case((this_minute <= bindparam("per_minute"), old.today + 1), else_=old.today),
-    }
-    statement = insert.on_conflict_do_update(index_elements=["key"], set_=counts)
-    return statement.returning(old.this_minute, old.today)
+def digest(period: date | int, channel: str, sender_id: str) -> str:
+    """Names an account for a while. Erasure then neither resets a count nor leaves an id behind."""
+    return hashlib.sha256(f"{period} {channel} {sender_id}".encode()).hexdigest()[:24]
 
 
 def count(tx: Connection, message: Incoming, limits: Limits, now: datetime) -> Excess | None:
-    # A digest that lasts a day: erasure then neither resets the count nor leaves an id behind.
-    account = f"{cairo.local(now).date()} {message.channel} {message.sender.id}"
-    key = hashlib.sha256(account.encode()).hexdigest()[:24]
-    first = {"key": key, "minute_began": now, "this_minute": 1, "today": 1}
-    bounds = {"minute_ago": now - timedelta(minutes=1), "per_minute": limits.per_minute}
-    this_minute, today = tx.execute(_counting(upsert(tx, allowances)), first | bounds).one()
-    too_many = this_minute - limits.per_minute
-    if too_many > 0:
+    """Each minute of writing has a row, so it doesn't matter when or in what order they arrive."""
+    written_at, sender = min(message.written_at or now, now), (message.channel, message.sender.id)
+    minute = digest(int(written_at.timestamp() // 60), *sender)
+    day = digest(cairo.local(now).date(), *sender)
+    rows = [
+        {"key": day, "minute_began": now, "this_minute": 0, "today": 1},
+        {"key": minute, "minute_began": now, "this_minute": 1, "today": 0},
+    ]
+    counts = {row.key: row for row in tx.execute(_counting(upsert(tx, allowances)), rows)}
+    too_many = counts[minute].this_minute - limits.per_minute
+    if too_many > 0:  # it won't be answered, so it takes nothing from the day
+        tx.execute(update(allowances).filter_by(key=day).values(today=allowances.c.today - 1))
         return Excess.MINUTE if too_many == 1 else Excess.FLOOD
-    return Excess.DAY if today > limits.per_day else None
+    return Excess.DAY if counts[day].today > limits.per_day else None
+
+
+@cache
+def _counting(insert: Upsert) -> Executable:
+    added = {name: allowances.c[name] + insert.excluded[name] for name in ("this_minute", "today")}
+    statement = insert.on_conflict_do_update(index_elements=["key"], set_=added)
+    return statement.returning(*allowances.c["key", "this_minute", "today"])

@@ -1,6 +1,7 @@
 """Messages as the core sees them, whatever platform carries them."""
 
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
 from typing import Literal
 
@@ -92,6 +93,7 @@ class Incoming:
     attachments: tuple[Attachment, ...] = ()
     addressed: bool = True  # False if only overheard: that never starts a conversation
     citations: tuple[Citation, ...] = ()
+    written_at: datetime | None = field(default=None, compare=False)  # by the platform's clock
 
 
 @dataclass(frozen=True)

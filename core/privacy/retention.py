@@ -6,8 +6,9 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, select
 
 from core.db.database import Database
 from core.db.tables.desk import approvals, cases, confirmations, disclosures
-from core.db.tables.history import turns
+from core.db.tables.history import spending, turns
 from core.db.tables.mailbox import accounts, allowances, conversations, files, inbox, outbox
+from core.egypt import cairo
 from core.privacy import erasure, wiping
 
 _BATCH = 200
@@ -76,6 +77,7 @@ def _leftovers(tx: Connection, cutoff: datetime, now: datetime) -> None:
     yesterday = now - timedelta(days=1)
     tx.execute(delete(confirmations).where(confirmations.c.expires_at < cutoff))
     tx.execute(delete(allowances).where(allowances.c.minute_began < yesterday - timedelta(hours=1)))
+    tx.execute(delete(spending).where(spending.c.day < cairo.local(now).date()))
     # Sheets that staff sent and never confirmed hold every customer's details.
     staff = select(conversations.c.id).filter_by(audience="staff")
     unconfirmed = delete(files).filter_by(kind="document").where(files.c.saved_at < yesterday)

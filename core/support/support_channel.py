@@ -36,9 +36,15 @@ class Alert(NamedTuple):
 
 def new_thread(tx: Connection, context: Context, about: Conversation | None = None) -> int:
     """A thread about a customer, by default this context's, is erased with them."""
+    return thread_about(tx, context, [about or context.conversation])
+
+
+def thread_about(tx: Connection, context: Context, customers: Sequence[Conversation]) -> int:
+    """It is erased with any one of them."""
     thread_id = _start(tx, context.desk)
-    if account_id := (about or context.conversation).account_id:
-        disclosures.record(tx, account_id, thread_id, None, context.now)
+    for customer in customers:
+        if customer.account_id:
+            disclosures.record(tx, customer.account_id, thread_id, None, context.now)
     return thread_id
 
 
@@ -74,10 +80,15 @@ def alert(
 
 
 def alert_once_a_day(tx: Connection, context: Context, text: str) -> None:
+    if is_first_today(tx, context, text):
+        alert(tx, context.desk, text, context.now)
+
+
+def is_first_today(tx: Connection, context: Context, text: str) -> bool:
+    """Whether there are staff who have yet to be told this today. They then count as told."""
     digest = hashlib.sha256(text.encode()).hexdigest()[:16]
     name = f"alerted {cairo.local(context.now).date()} {digest}"
-    if context.desk.support_channel and settings.put_once(tx, name, "yes"):
-        alert(tx, context.desk, text, context.now)
+    return bool(context.desk.support_channel) and settings.put_once(tx, name, "yes")
 
 
 def alert_on_change(

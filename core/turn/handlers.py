@@ -16,6 +16,7 @@ from core.privacy import erasure
 from core.store.changes import LiveChange
 from core.store.sync.notices import OrderMoved
 from core.support import (
+    budget_alert,
     case_thread,
     cases,
     delivery,
@@ -83,6 +84,7 @@ PRESSES: dict[Audience, dict[str, Response | Handler]] = {
         "approve": approvals.decide,
         "decline": approvals.decide,
         **dict.fromkeys(store_statuses.ACTIONS, store_statuses.answer),
+        **dict.fromkeys(budget_alert.ACTIONS, budget_alert.mute),
         "send_reply": approval_thread.send_reply,
         "give_reason": approval_thread.send_reply,
     },

@@ -4,15 +4,17 @@ from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, insert, select, true
 
-from core import budget
+from core import Json, budget
 from core.agent import history
 from core.context import Context, Services
 from core.db.tables.history import turns
 from core.egypt import cairo
-from core.mailbox import conversations, inbox, leases
+from core.mailbox import allowance, conversations, inbox, leases
+from core.mailbox.conversations import Conversation
 from core.mailbox.inbox import Received
 from core.mailbox.leases import Lease
 from core.mailbox.messages import Kind
+from core.mailbox.priority import HAS_ORDER
 from core.orders import approvals
 from core.store import profile
 from core.support import cases, support_channel
@@ -34,8 +36,9 @@ _SURROUNDINGS = conversations.BY_ID.outerjoin(_LATEST_TURN, true()).add_columns(
     profile.STORED.label("profile"),
     budget.PAUSED.label("paused"),
     budget.SPENT_TODAY.label("spent"),
+    HAS_ORDER.label("has_order"),
 )
-_START = insert(turns).returning(turns.c.id)
+_START = insert(turns).returning(turns.c.id, budget.SPENT_BY_SENDER)
 
 
 def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool) -> Turn | None:
@@ -50,11 +53,13 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
     if resumed:
         turn_id, number, started_at = found.turn_id, found.number, found.started_at
         messages = inbox.taken_by(tx, turn_id)
+        spender = _spender(conversation, messages, now)
+        by_sender = tx.execute(select(budget.SPENT_BY_SENDER), spender).scalar_one()
     elif due := inbox.due(tx, here, now):
         number, started_at = 0 if found.turn_id is None else found.number + 1, now
         run = fragments.of(due[0], due, under_a_card=under_a_card, is_staff=conversation.is_staff)
         messages = run or due[:1]
-        turn_id = _start(tx, here, number, messages, now)
+        turn_id, by_sender = _start(tx, conversation, number, messages, now)
     else:
         leases.release(tx, lease)
         return None
@@ -66,19 +71,26 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
         context, messages, case, opened_with_a_case=case is not None, under_a_card=under_a_card
     )
     turn.has_request = found.has_request
+    turn.is_paused = bool(found.paused)
+    turn.spent = budget.Spent(int(found.spent), int(by_sender), found.has_order)
     if resumed:
         turn.resume(tx)
     if recall and messages[0].kind in (Kind.TEXT, Kind.EDIT, Kind.CONTACT, Kind.FOREIGN_CONTACT):
         turn.transcript.earlier = history.window(tx, here, number)
-        turn.model_is_off = budget.why_no_model(context, found.spent, paused=bool(found.paused))
     return turn
 
 
 def _start(
-    tx: Connection, conversation_id: int, number: int, messages: list[Received], now: datetime
-) -> int:
-    place = {"conversation_id": conversation_id, "number": number}
+    tx: Connection, here: Conversation, number: int, messages: list[Received], now: datetime
+) -> tuple[int, int]:
+    """The turn's id and, in the same round trip, what its sender has spent today."""
+    place = {"conversation_id": here.id, "number": number}
     about = {"kind": messages[0].kind, "asked_at": messages[0].arrived_at, "started_at": now}
-    turn_id: int = tx.execute(_START, place | about).scalar_one()
+    turn_id, spent = tx.execute(_START, place | about | _spender(here, messages, now)).one()
     inbox.take(tx, messages, turn_id)
-    return turn_id
+    return turn_id, spent
+
+
+def _spender(here: Conversation, messages: list[Received], now: datetime) -> Json:
+    today = cairo.local(now).date()
+    return {"today": today, "who": allowance.digest(today, here.channel, messages[0].sender.id)}

@@ -24,7 +24,7 @@ from core.mailbox.messages import Kind, Outgoing
 from core.mailbox.outbox import Upload
 from core.mailbox.priority import Lane
 from core.orders import approvals
-from core.support import cases, copies, relays, support_channel
+from core.support import budget_alert, cases, copies, relays
 from core.support.cases import Case, State
 from core.turn import endings, fragments, record
 
@@ -47,7 +47,8 @@ class Turn:
     transcript: Transcript = field(default_factory=Transcript)
     announcements: list[Outgoing] = field(default_factory=list)  # by tools, to follow the answer
     asked_before: list[Received] = field(default_factory=list)  # and waiting for their phone
-    model_is_off: Trouble | None = None  # for the whole store
+    is_paused: bool = False  # the model, for the whole store
+    spent: budget.Spent = field(default_factory=budget.Spent)
     has_request: bool = False  # one that waits for approval, or that staff asked about
     _discarded_drafts: int = 0
     _stopped_drafts: int = 0
@@ -66,8 +67,9 @@ class Turn:
 
     @property
     def why_no_model(self) -> Trouble | None:
-        over_cap = any(message.excess == Excess.DAY for message in self.messages)
-        return Trouble.DAILY_CAP if over_cap else self.model_is_off
+        if any(message.excess == Excess.DAY for message in self.messages):
+            return Trouble.DAILY_CAP
+        return budget.why_no_model(self.context, self.spent, paused=self.is_paused)
 
     def resume(self, tx: Connection) -> None:
         """Go on from what an earlier attempt committed."""
@@ -120,6 +122,7 @@ class Turn:
         await self.commit(conversations.register, here.channel, self.context.sender, phone)
         self.context = replace(self.context, conversation=replace(here, phone=phone))
         if waiting:
+            self.spent = await self.context.db.read(self.spent.with_orders_of, here.account_id)
             self.asked_before = await self.context.db.read(inbox.taken_by, waiting)
 
     async def take_newer(self) -> bool:
@@ -238,9 +241,10 @@ class Turn:
         outcome = {"outcome": response.outcome, "cause": response.cause, "tools": tools}
         self._update(tx, finished_at=now, announcements=None, **outcome)
         leases.release(tx, context.lease)
-        # Last, since the process's other turns wait for this row until the commit.
-        if warning := budget.spend(tx, context, self.transcript.calls):
-            support_channel.alert_once_a_day(tx, context, warning)
+        spent_today = budget.spend(tx, context, self.transcript.calls)
+        # Turns that end together can pass a mark unawares, so one that is refused tells staff too.
+        if spent_today or response.cause in (Trouble.BUDGET_RESERVED, Trouble.BUDGET_SPENT):
+            budget_alert.raise_if_due(tx, context, spent_today or self.spent.in_all)
         return response
 
     def _take_newer(self, tx: Connection) -> list[Received]:

@@ -3,10 +3,11 @@
 import asyncio
 import logging
 from collections.abc import Iterator, Mapping
-from contextlib import contextmanager
-from dataclasses import dataclass
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
 from typing import Any
 
+from core import budget
 from core.agent import loop
 from core.agent.loop import Agent, Answered, Failed, Retrying, UsedTools
 from core.agent.model import Model, Trouble
@@ -36,11 +37,12 @@ class Worker:
     model: Model | None
     tools: Mapping[Audience, Toolbox]
     media: Media
+    holds: budget.Holds = field(default_factory=budget.Holds)
 
     async def take_turn(self, lease: Lease) -> Response | None:
         """Open, route, ask, check, commit. Each way out settles the turn's messages."""
         # Open: resume an unfinished turn, or start one on what is due.
-        crashes = lease.attempts - 1
+        crashes, released = lease.attempts - 1, self.holds.released
         turn = await self.services.db.write(
             open_turn, self.services, lease, recall=crashes < MOST_CRASHES
         )
@@ -74,7 +76,7 @@ class Worker:
                 await self.media.fetch(turn, channel)
                 return await turn.finish(ending)
 
-        with _showing_work(channel, turn):
+        with _showing_work(channel, turn), ExitStack() as until_done:
             await self.media.hear(turn, channel)
             if not has_content(turn):
                 return await turn.answer(Response())
@@ -85,6 +87,8 @@ class Worker:
 
             # Ask, check and commit. The loop is entered once, so its deadline is the turn's.
             agent = Agent(self.model, record.system_prompt(context), tools)
+            cost = loop.likely_cost(agent, transcript)
+            until_done.enter_context(self.holds.hold(context, turn.spent, cost, since=released))
             steps = loop.run(agent, transcript, context)
             while not trouble:
                 if turn.is_held_by_staff:

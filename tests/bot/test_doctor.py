@@ -9,6 +9,7 @@ from bot import doctor, maintenance
 from bot.settings import Settings
 from tests.standins.anthropic import error, hang
 from tests.standins.google import FakeGoogle
+from tests.standins.postgres import make_read_only, refuse_rows
 from tests.standins.server import eventually
 from tests.standins.shopify import FakeShopify
 from tests.standins.slack_workspace import UNJOINED
@@ -182,3 +183,16 @@ async def test_voice_and_each_source_are_marked_in_arabic_with_the_fix_beneath(
 
     assert failure.startswith(f"❌ {part}: ")
     assert fix.startswith("الحل: ") and setting in fix
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
+async def test_a_full_or_read_only_database_is_not_ok(world, database_url):
+    refuse_rows(database_url, "settings")
+    (report,) = await world.in_slack(world.slack.dm("فحص"))
+    assert "❌ قاعدة البيانات" in report.visible and "مليانة" in report.visible
+
+    refuse_rows(database_url)
+    await world.stop()
+    make_read_only(database_url, True)
+    (failure,) = [each for each in await examine(world) if each.status == "failed"]
+    assert "it is read-only" in str(failure)

@@ -91,6 +91,7 @@ async def test_neither_the_page_nor_a_file_can_bring_in_a_script(http):
 async def test_a_bad_request_is_told_its_fault(http):
     for body, status, cause in [
         ({"data": b"{"}, 400, "Invalid JSON"),
+        ({"data": b'{"text":' + b"[" * 5_000}, 400, "recursion limit"),
         ({"json": HELLO | {"kind": "dance"}}, 400, "kind"),
         ({"json": HELLO | {"text": "ا" * 40_001}}, 400, "40000"),
     ]:

@@ -366,6 +366,12 @@ def signed(payload: Json, *, secret: str = SIGNING_SECRET, age: int = 0) -> Json
     body, content_type = json.dumps(payload), "application/json"
     if payload["type"] == "block_actions":
         body, content_type = urlencode({"payload": body}), "application/x-www-form-urlencoded"
+    return signed_body(body, content_type, secret=secret, age=age)
+
+
+def signed_body(
+    body: str, content_type: str = "application/json", *, secret: str = SIGNING_SECRET, age: int = 0
+) -> Json:
     timestamp = str(int(time.time()) - age)
     digest = hmac.new(secret.encode(), f"v0:{timestamp}:{body}".encode(), "sha256").hexdigest()
     headers = {

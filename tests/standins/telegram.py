@@ -95,6 +95,7 @@ class FakeTelegram(StandIn):
         self.webhook_error = None
         self.privacy_mode = True
         self.retry_after = 1
+        self.clock = time.time  # dates what people write
         self.chaos = lambda call: None
         self._faults = defaultdict(deque)
         self._update_ids = count(1000)
@@ -128,7 +129,7 @@ class FakeTelegram(StandIn):
 
     def edit(self, update, text):
         edited = "text" if "text" in update["message"] else "caption"
-        changes = {edited: text, "edit_date": int(time.time())}
+        changes = {edited: text, "edit_date": int(self.clock())}
         return self._update(edited_message=update["message"] | changes)
 
     def contact(self, phone, user=CUSTOMER, *, owner=None, **fields):
@@ -412,7 +413,7 @@ class FakeTelegram(StandIn):
     def _new_message(self, chat, sender, topic):
         message_id = next(self._message_ids)
         self._chats[chat].add(message_id)
-        return _envelope(message_id, chat, sender, topic)
+        return _envelope(message_id, chat, sender, topic) | {"date": int(self.clock())}
 
     def _wake_poll(self):
         if self._poll:

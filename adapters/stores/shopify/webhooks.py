@@ -1,10 +1,10 @@
 """Asking Shopify to say when an order or a product changes, and hearing it."""
 
-import json
 import logging
 
 from aiohttp import web
 
+from adapters import payloads
 from adapters.stores.shopify import documents
 from adapters.stores.shopify.api import ShopifyApi
 from adapters.stores.signature import is_signed
@@ -52,7 +52,7 @@ def route(secret: str, mark_stale: MarkStale) -> web.RouteDef:
             return web.Response(status=401)
         subject = request.headers.get("X-Shopify-Topic", "").partition("/")[0]
         try:
-            changed = int(json.loads(body)["order_id" if subject == "fulfillments" else "id"])
+            changed = int(payloads.parse(body)["order_id" if subject == "fulfillments" else "id"])
         except (ValueError, LookupError, TypeError):
             # Acknowledged, since Shopify deletes a subscription that keeps failing.
             log.warning("Ignored a Shopify webhook that names nothing")

@@ -1,12 +1,12 @@
 """Receiving WooCommerce's word that an order or a product changed."""
 
-import json
 import logging
 import re
 from http import HTTPStatus
 
 from aiohttp import web
 
+from adapters import payloads
 from adapters.stores.signature import is_signed
 from core.store.sync.live import MarkStale
 
@@ -36,11 +36,7 @@ def route(secret: str, mark_stale: MarkStale) -> web.RouteDef:
 
 async def _pass_on(topic: str, body: bytes, mark_stale: MarkStale) -> None:
     """What we have no use for is accepted too: refusals get a webhook switched off."""
-    try:
-        payload = json.loads(body)
-    except ValueError:
-        return
-    match topic.partition(".")[0], payload:
+    match topic.partition(".")[0], payloads.parse(body):
         case "order", {"id": int(order_id)}:
             await mark_stale("order", str(order_id))
         case "product", {"type": "variation", "parent_id": int(product_id)}:

@@ -49,6 +49,7 @@ spending = Table(
     "spending",
     metadata,
     Column("day", Date, primary_key=True),  # Cairo's
-    Column("process", Str, primary_key=True),
+    Column("process", Str, key="spender", primary_key=True),  # a digest that lasts the day
     required("microdollars", Id),
+    Column("conversation_id", Id),  # their latest, which may have been erased
 )

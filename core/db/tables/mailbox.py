@@ -117,8 +117,8 @@ outbox = numbered_table(
 allowances = Table(
     "allowances",
     metadata,
-    Column("key", Str, primary_key=True),
-    required("minute_began", UtcTime),
+    Column("key", Str, primary_key=True),  # a digest of an account with a minute, or with a day
+    required("minute_began", UtcTime),  # when the row was made
     required("this_minute", Integer),
     required("today", Integer),
 )

@@ -49,7 +49,7 @@ async def test_the_budget_warns_then_stops_the_model_until_cairo_s_midnight(stop
     async def another_process_has_spent(dollars):
         await world.execute("delete from spending")
         await world.execute(
-            f"insert into spending values ('2026-12-21', 'x', {round(dollars * 1e6)})"
+            f"insert into spending values ('2026-12-21', 'x', {round(dollars * 1e6)}, null)"
         )
 
     await another_process_has_spent(0.8)

@@ -30,6 +30,8 @@ def upgrade() -> None:
             postgresql_where=waiting,
         )
 
+    op.add_column("spending", sa.Column("conversation_id", sa.BigInteger()))
+
     op.add_column("policy_passages", sa.Column("until", sa.Date()))
 
     op.add_column("products", sa.Column("sale_price", sa.BigInteger()))
