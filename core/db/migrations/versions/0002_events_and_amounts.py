@@ -30,7 +30,8 @@ def upgrade() -> None:
             postgresql_where=waiting,
         )
 
-    op.add_column("spending", sa.Column("conversation_id", sa.BigInteger()))
+    row_id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+    op.add_column("spending", sa.Column("conversation_id", row_id))
 
     op.add_column("policy_passages", sa.Column("until", sa.Date()))
 
