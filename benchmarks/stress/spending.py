@@ -4,6 +4,7 @@ import asyncio
 import random
 import signal
 import time
+from typing import Any
 
 import aiohttp
 from sqlalchemy import func, select
@@ -90,10 +91,11 @@ async def late_messages(shop: Shop) -> None:
 async def nested_json(shop: Shop) -> None:
     """JSON nested 100,000 deep, correctly signed, in each webhook"""
     deep, statuses = "[" * 100_000 + "]" * 100_000, {}
-    for name, store, standin, topic in (
+    stores: tuple[tuple[str, Any, Any, str], ...] = (
         ("Shopify", shopify.FakeShopify(), shopify, "orders/updated"),
         ("WooCommerce", woocommerce.FakeWooCommerce(), woocommerce, "order.updated"),
-    ):
+    )
+    for name, store, standin, topic in stores:
         await shop.stack.enter_async_context(store)
         await shop.open(sample=False, **store.environment())
         url = f"{shop.hader.url}/{name.lower()}"
