@@ -15,6 +15,8 @@ def western_digits(text: str) -> str:
 
 def visible(text: str) -> str:
     """Drop direction marks and other zero-width characters, which ride along with pasted text."""
+    if text.isprintable():
+        return text
     return _without(text, lambda char: unicodedata.category(char) == "Cf")
 
 

@@ -55,11 +55,20 @@ _REPEATED = {"اصفار": 0, "زيروهات": 0, "وحايد": 1, "اتنين�
     stems.split()[0] + "ات": n for n, stems in _STEMS.items()
 }
 _PREFIXES = ("", "و", "ب", "ف", "ل", "ال", "لل", "وب", "وال", "فال", "بال", "ولل")
+_WORDS = {  # each way of writing one, with the shortest prefix that explains it
+    prefix + word: word for prefix in reversed(_PREFIXES) for word in (*_VALUES, *_REPEATED, "نص")
+}
+_NUMERAL = re.compile(r"[0-9]{1,3}(?:\.[0-9])?")
 _WORD = re.compile(r"[^\W\d_]+|\d+(?:[.,]\d+)*")
 _JOINED = re.compile(r"[ -]?(?:(و|and) ?)?")
 _TENS_NEXT = re.compile(r" و ?\w{2,5}ين\b")
 _PHONE_OPENING = re.compile(r"(?:زيرو|صفر) ميه $")
 _PERCENT = re.compile(r"(?<=\d) ?(?:(?:ف[يى]? ?|ب)الم(?:ي|ائ)[هة]|per ?cent)\b")
+# Not a half of something else, as in «117 جنيه ونص المبلغ».
+_PIASTRES = re.compile(
+    r"(?<![\d.])(\d+) (جني[هة]|pounds) (?:و ?|and )(?:(\d\d?) (?:قرش|قروش|piast)\w*"
+    r"|(نص|ربع)\b(?! (?:\d|ال|كيلو|لتر|متر|دست|ساع|سعر|تمن)))"
+)
 _DICTATED = re.compile(r"(?<![\d.,])0[ ،,]{0,2}1(?:[ ،,و]{0,3}\d){9}(?!\d)")
 # Alone, these are as often water, a wish or "the one" as a number.
 _CURRENCY_NEXT = re.compile(r" ?(?:جني|ج\b|pound|egp|في الم)")
@@ -80,35 +89,47 @@ def in_digits(text: str) -> str:
     """The text with its number words in digits. It expects Western digits and no vowel marks."""
     plain = text.translate(_SPELLING)
     plain = plain.lower() if len(plain.lower()) == len(text) else plain
-    pieces, done = [], 0
+    if not _WORDS.keys().isdisjoint(_WORD.findall(plain)):
+        text = "".join(_pieces(text, plain))
+    return _DICTATED.sub(lambda phone: re.sub(r"\D", "", phone[0]), _PERCENT.sub("%", text))
+
+
+def with_piastres(text: str) -> str:
+    """The text with «117 جنيه ونص» as 117.50. It expects digits."""
+    return _PIASTRES.sub(_as_decimal, text)
+
+
+def _as_decimal(said: re.Match[str]) -> str:
+    pounds, currency, piastres, fraction = said.groups()
+    return f"{pounds}.{piastres or (50 if fraction == 'نص' else 25):0>2} {currency}"
+
+
+def _pieces(text: str, plain: str) -> Iterator[str]:
+    done = 0
     for parts, digits in _numbers(plain):
         if _is_meant(parts, plain):
-            pieces += [text[done : parts[0].start], digits]
+            yield text[done : parts[0].start] + digits
             done = parts[-1].end
-    text = "".join([*pieces, text[done:]])
-    return _DICTATED.sub(lambda phone: re.sub(r"\D", "", phone[0]), _PERCENT.sub("%", text))
+    yield text[done:]
 
 
 def _parts(text: str) -> Iterator[_Part]:
     end = 0
     for token in _WORD.finditer(text):
-        for prefix in (each for each in _PREFIXES if token[0].startswith(each)):
-            word, start = token[0].removeprefix(prefix), token.start() + len(prefix)
-            if (value := _value(word)) is not None:
-                joined = _JOINED.fullmatch(text, end, start) if end else None
-                joint = (joined[1] or "") if joined else None
-                leads_tens = value < 10 and bool(_TENS_NEXT.match(text, token.end()))
-                # «زيرو مية» opens a phone, and is whole.
-                leads_tens &= not _PHONE_OPENING.search(text, max(0, start - 12), start)
-                yield _Part(start, token.end(), value, joint, word, leads_tens)
-                end = token.end()
-                break
-
-
-def _value(word: str) -> Decimal | None:
-    if re.fullmatch(r"[0-9]{1,3}(?:\.[0-9])?", word):
-        return Decimal(word)
-    return _HALF if word == "نص" else _VALUES.get(word, Decimal() if word in _REPEATED else None)
+        if word := _WORDS.get(token[0]):
+            value = _HALF if word == "نص" else _VALUES.get(word, Decimal())
+        elif _NUMERAL.fullmatch(word := token[0]):
+            value = Decimal(word)
+        else:
+            continue
+        start = token.end() - len(word)
+        joined = _JOINED.fullmatch(text, end, start) if end else None
+        joint = (joined[1] or "") if joined else None
+        leads_tens = value < 10 and bool(_TENS_NEXT.match(text, token.end()))
+        # «زيرو مية» opens a phone, and is whole.
+        leads_tens &= not _PHONE_OPENING.search(text, max(0, start - 12), start)
+        end = token.end()
+        yield _Part(start, end, value, joint, word, leads_tens)
 
 
 def _numbers(text: str) -> Iterator[tuple[list[_Part], str]]:

@@ -74,7 +74,7 @@ class Cue(Enum):
         r"شيل|شلت|شلنا|(?:من غير|بدون) (?!ال(?:شحن|خصم))|رجع|لغي|remov|without|drop|return|-"
     )
     ALTERED = re.compile(
-        r"شيل|شلت|شلنا|غير|بدون|لغي|بدل|زود|زياد|زيد|ضيف|ضف[تن]|اضاف|جديد"
+        r"شيل|شلت|شلنا|غير|بدون|لغي|بدل|زود|زياد|زيد|نقص|ضيف|ضف[تن]|اضاف|جديد"
         r"|remov|without|drop|\badd|instead|new|swap|chang"
     )
     MINUS = re.compile(r"(?:^ *-|ناقص\b|minus|\bless)(?: ?[^\W\d]+){0,2} *$")
@@ -85,6 +85,7 @@ class Cue(Enum):
         r"(?:فوق|[يت]?عد[يت]\w*|[يت]?وصل\w*|من(?: اول)?|عن|لحد|حدود|الادني|معاك\w*|ميزاني\w+|ورقه"
         rf"|\bلل?|over|above|from|than|under|reach\w*|minimum|budget|have|your){_FILLER}"
     )
+    CAP = re.compile(r"اقصي|سقف|اخره|خصم لحد|off up to|\bcap|\bmax|limit")
     OFFER = re.compile(r"عرض|باكدج|offer|bundle|deal|sale")
     EACH = re.compile(r"واحد|القطعه|للقطعه|\bكل |each|\bper\b|apiece")
     OR = re.compile(r"\b(?:او|ولا|or)\b")

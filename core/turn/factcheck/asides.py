@@ -26,7 +26,8 @@ def possible(tally: Tally, amount: Amount, ahead: Collection[Decimal] = ()) -> s
     if Cue.INSTEAD.within(label):
         found |= {each + saved for each in tally.shown[-1:] for saved in _savings(tally, amount)}
     is_something_else = Cue.TOTAL.within(label) or Cue.EACH.within(amount.tail)
-    if Cue.DIFFERENCE.within(label if is_something_else else amount.sentence):
+    words = label if is_something_else else amount.sentence
+    if Cue.DIFFERENCE.within(words) or Cue.FREE.within(words.rpartition("¦")[2]):
         found |= _differences(tally, amount, ahead)
     return found
 

@@ -16,7 +16,7 @@ _MOST_COMPARED = 4
 _LATEST_UNNAMED = 10
 _ZERO = Decimal()
 _AFFIXES = re.compile(r"^[وف]?(?:بال|ال|لل)|^و(?=...)|(?:تين|ين|ات|ه|s)$")
-_ABOUT_ORDERS = re.compile(r"وردر|طلب|order|مجموع|total", re.IGNORECASE)
+_ABOUT_ORDERS = re.compile(r"وردر|طلب|order|مجموع|total|عليك|owe", re.IGNORECASE)
 
 
 @dataclass
@@ -48,12 +48,18 @@ class Shelf:
         prices = set().union(*list(self.things.values())[-_LATEST_UNNAMED:])
         return {price * n for price in prices for n in quantities}
 
+    def any_few(self) -> set[Decimal]:
+        """Up to three pieces, or fewer if there are so many prices that any figure would do."""
+        prices = {_ZERO}.union(*self.things.values())
+        return (sums([prices] * 3) or sums([prices] * 2)) - {_ZERO}
+
     def compared(self, text: str) -> set[Decimal]:
         """The few prices that `text` may compare: of what it names, or of a product's variants."""
         said, things = set(_stems(text)), list(self.things.items())[-_LATEST:]
         named = set().union(*(prices for name, prices in things if said.intersection(name)))
-        prices = named or set().union(*self.best_hits[-1:])
-        return prices if len(prices) <= _MOST_COMPARED else set()
+        every = set().union(*self.things.values()) or {total for total, _ in self.orders.values()}
+        choices = [named] if named else [every, *self.best_hits[-1:]]
+        return next((prices for prices in choices if len(prices) <= _MOST_COMPARED), set())
 
     def searched(self, quantities: Collection[Decimal]) -> set[Decimal]:
         """The model searches for each thing that is wanted, in whatever language it was named."""
@@ -88,4 +94,4 @@ def _together(things: list[set[Decimal]], quantities: Collection[Decimal]) -> se
 def _stems(text: str) -> list[str]:
     """Alike for «جاكيت» and «الجاكتين», and for «محفظة» and «محافظ»."""
     stems = (_AFFIXES.sub("", word) for word in normalise(text).split() if word.isalpha())
-    return [stem[0] + re.sub("[اوي]", "", stem[1:]) for stem in stems if len(stem) > 2]
+    return [stem[0] + re.sub("[اوي]", "", stem[1:]) for stem in stems if len(stem) > 1]

@@ -29,8 +29,11 @@ def invented(text: str, transcript: Transcript, store: Profile) -> list[str]:
     """What `text` holds that has no source and follows from no right working."""
     has_a_tag = _OUR_TAG.search(html.unescape(text))
     tags = ["a hader tag, which only the system writes"] if has_a_tag else []
-    found = list(figures.find(text))
-    if all(map(Known().holds, found)):  # nothing needs a source, which spares reading them
+    found, glance = list(figures.find(text)), Known(is_a_glance=True)
+    if all(map(glance.holds, found)):  # nothing needs a source, which spares reading them
+        return tags
+    glance.read(transcript.entries)
+    if working.only_repeats(found, glance):  # as most replies do
         return tags
     faults = working.faults(found, _known(transcript.entries, store))
     # Most replies rest on their own turn, which spares reading the earlier ones.

@@ -6,6 +6,7 @@ import unicodedata
 from collections.abc import Iterator
 from decimal import Decimal
 from enum import Enum, auto
+from functools import partial
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -38,13 +39,14 @@ class Figure(NamedTuple):
     after: str = ""  # and up to the next
 
 
-def _pattern(source: str) -> re.Pattern[str]:
-    return re.compile(source, re.IGNORECASE)
-
-
+_pattern = partial(re.compile, flags=re.IGNORECASE)
 _MARKS = re.compile(r"[*~`\\ـ\u064b-\u0652\ufe0f\u20e3]")
-_HYPHENS = str.maketrans("‐‑‒−➖➕✕✖", "-----+××")
-_TIMES = _pattern(r"(?<![*\d])(\d{1,6}) ?\* ?(?=\d{1,6}(?![\d*]))|(?<![a-z])x(?= ?\d)|(?<=\d)x\b")
+_SIGNS = str.maketrans("‐‑‒−➖➕✕✖٪", "-----+××%")
+_LATIN = _pattern("[a-z]")
+_TIMES = _pattern(
+    r"(?<![*\d])(\d{1,6}) ?\* ?(?=\d{1,6}(?![\d*]))"
+    r"|(?<![a-z])(?<![a-z]\d)x(?= ?\d)(?!\d+[a-wyz]+\d)|(?<=\d)x\b"
+)
 _LINK = _pattern(
     r"\b[a-z]{2,8}://[^\s<>()\[\]«»\"،]+"
     r"|(?<![a-z\d.+_-])[a-z\d.+_-]{0,64}@[a-z][a-z\d._-]{3,}"
@@ -73,11 +75,12 @@ _DATE = _pattern(
     rf"|(?:{_MONTH}) (?:[0-3]?\d(?:st|nd|rd|th)?(?:,? 20\d\d)?|20\d\d))(?!\d| ?(?:{_CURRENCY}))"
 )
 _CODE = _pattern(
-    r"(?<![a-z\d])[a-z]-[a-f\d]{10}(?![a-z\d])"
-    r"|(?<![a-z\d])(?!(?:egp|le|b|be)-?\d)[a-z]{1,6}[_-]?\d{3,}[a-z\d]*(?:-[a-z\d]+)*"
-    r"|(?<![a-z\d])\d{3,}-[a-z](?![a-z])"
-    r"|(?<![a-z\d])(?:[a-z]{4,12}\d{2,4}|(?-i:[A-Z]{1,3}\d\d-\d{1,3}))(?![a-z\d])"
-    r"|(?<![a-z\d])(?!egp|spf|xxl)(?-i:[A-Z]{3}\d\d)(?![a-z\d])"
+    r"(?<![a-z\d])(?:[a-z]-[a-f\d]{10}|\d{3,}-[a-z]|[a-z]{4,12}\d{2,4}"
+    r"|(?!(?:egp|le|b|be)-?\d)[a-z]{1,6}[_-]?\d{3,}[a-z\d]*(?:-[a-z\d]+)*"
+    r"|(?-i:[A-Z]{1,3}\d\d-\d{1,3})|(?!egp|spf|xxl)(?-i:[A-Z]{3}\d\d)"
+    # Freely mixed. Franco has small letters, and seldom three digits apart in one word.
+    r"|(?-i:(?:[A-Z]{1,4}-)?(?=[A-Z\d]{0,20}(?:\d[A-Z]+\d|[A-Z]\d\d[A-Z]))[A-Z\d]{5,40})"
+    r"|(?=[a-z\d]{8})[a-z]*(?:\d++[a-z]+){2}\d[a-z\d]*)(?![a-z\d])"
 )
 # Only the word "code" tells one with no digits from a brand.
 _CALLED_A_CODE = _pattern(
@@ -129,17 +132,20 @@ _SMALLEST_BARE = 32  # below it, a number with no word to explain it is a count 
 def find(text: str) -> Iterator[Figure]:
     # What the customer will see: formatting can't split a number.
     text = western_digits(unicodedata.normalize("NFKC", visible(html.unescape(text))))
-    text = text.translate(_HYPHENS).replace("٪", "%")
-    yield from (Figure(Sort.LINK, _link(link), link) for link in _LINK.findall(text))
-    text = _MARKS.sub("", _TIMES.sub(r"\1×", _LINK.sub(" ¦ ", text)))
-    text = numbers.in_digits(_DATE.sub(" ¦ ", text))
+    text = text.translate(_SIGNS)
+    if has_latin := _LATIN.search(text):
+        yield from (Figure(Sort.LINK, _link(link), link) for link in _LINK.findall(text))
+        text = _LINK.sub(" ¦ ", text)
+    text = numbers.in_digits(_DATE.sub(" ¦ ", _MARKS.sub("", _TIMES.sub(r"\1×", text))))
     yield from (Figure(Sort.PHONE, phone_digits(phone), phone) for phone in _PHONE.findall(text))
     text = _PHONE.sub(" ¦ ", text)
-    for code in _CODE.findall(text) + [a or b for a, b in _CALLED_A_CODE.findall(text)]:
-        yield Figure(Sort.CODE, re.sub("[_-]", "", code).upper(), code)
-    # Where a coupon stood, the working still needs to see that one was used.
-    text = _CODE.sub(lambda code: " coupon " if _COUPON.fullmatch(code[0]) else " ¦ ", text)
-    yield from _numbers(_FRANCO_DIGIT.sub("a", text))
+    if has_latin:
+        for code in _CODE.findall(text) + [a or b for a, b in _CALLED_A_CODE.findall(text)]:
+            yield Figure(Sort.CODE, re.sub("[_-]", "", code).upper(), code)
+        # Where a coupon stood, the working still needs to see that one was used.
+        text = _CODE.sub(lambda code: " coupon " if _COUPON.fullmatch(code[0]) else " ¦ ", text)
+        text = _FRANCO_DIGIT.sub("a", text)
+    yield from _numbers(numbers.with_piastres(text))
 
 
 def _numbers(text: str) -> Iterator[Figure]:

@@ -24,7 +24,7 @@ _DATES = ("placed", "expected", "expected_text", "delivered", "days")
 _NAMES = ("name", "product", "variant", "address", "sku")  # their numbers are never prices
 _COULD_HOLD_A_FIGURE = re.compile(r"[\d.@]|جني")
 _LATIN_WORD = re.compile(r"\b[A-Z]{3,}\d?\b", re.ASCII)  # a reply may call any of them a code
-_DEDUCTED = re.compile(r"(?:خصم|عربون|مقدم|discount|deposit)\D{0,12}$")
+_DEDUCTED = re.compile(r"(?:خصم|عربون|مقدم|قصى|discount|deposit|up to)\D{0,12}$")
 _DESCRIPTIONS = ("description", "details")  # a bare number in them is a size
 
 
@@ -38,6 +38,7 @@ class Bill(NamedTuple):
 
 @dataclass
 class Known:
+    is_a_glance: bool = False  # skips names, and what only arithmetic needs
     exact: set[str | Decimal] = field(default_factory=set)
     identifiers: set[Decimal] = field(default_factory=set)
     amounts: set[Decimal] = field(default_factory=set)
@@ -121,15 +122,19 @@ class Known:
     def _read_result(self, result: Any, call: Json) -> None:
         given = arguments(call)
         unsure = [(n, v) for n, v in given if not all(map(self.holds, figures.find(str(v))))]
+        subtotal = _number(call["input"].get("order_total")) or Decimal()
+        if unsure and subtotal in self.shelf.any_few():
+            unsure = [(name, value) for name, value in unsure if name != "order_total"]
+            self.amounts.add(subtotal)
         for name, value in _leaves(result):
-            if (name, value) in unsure:
+            if (name, value) in unsure or (self.is_a_glance and name in _NAMES):
                 continue
             if isinstance(value, str):
                 self._read_string(name, _without(value, unsure))
             elif (number := _number(value)) is None:
                 continue
             elif name in _DERIVED and unsure:
-                self.subtotals[number] = _number(call["input"].get("order_total")) or Decimal()
+                self.subtotals[number] = subtotal
             else:
                 self.exact.add(number)
                 self.amounts.update([] if name in _NOT_MONEY else [number])
@@ -137,7 +142,7 @@ class Known:
                 self.deductions += [number] if name in ("discount", "deposit") else []
                 self.thresholds += [number] if name == "free_from" else []
         priced = (r for r in _records(result) if r.keys() & {"name", "product", *_TOTALS})
-        for at, record in enumerate(priced):
+        for at, record in enumerate(() if self.is_a_glance else priced):
             self._read_record(record, is_first=at == 0)
 
     def _read_string(self, name: str, text: str) -> None:
@@ -145,7 +150,7 @@ class Known:
         if name in ("order_id", "tracking") and text.isdecimal():
             self.identifiers.add(Decimal(text))
             self.exact.add(figures.phone_digits(text))
-        elif name != "text" and not _COULD_HOLD_A_FIGURE.search(text):
+        elif name in _DATES or (name != "text" and not _COULD_HOLD_A_FIGURE.search(text)):
             return  # only prose has number words
         elif name in _NAMES:
             found = list(figures.find(text))
@@ -154,7 +159,7 @@ class Known:
         elif name.startswith("extra "):  # the owner's own column, whose header says what it is
             self.read_text(f"{name} {text}")
             self.amounts.update([Decimal(text)] if text.isdecimal() else [])
-        elif name not in _DATES:
+        else:
             self.read_text(text, bare_is_money=name not in _DESCRIPTIONS)
 
     def _read_record(self, record: Json, *, is_first: bool) -> None:
@@ -170,7 +175,8 @@ class Known:
             if price and was:
                 self.sales[price] = was
         if (goods := _number(record.get("goods_total"))) and "discount" in record:
-            lines.add(goods + (_number(record["discount"]) or 0))
+            lines.add(before := goods + (_number(record["discount"]) or 0))
+            self.sales |= {goods: before} if before > goods else {}
         self.amounts |= lines
         if totals := _numbers(record, _TOTALS):
             self.bills.append(Bill(_numbers(record, _FINAL), totals, _numbers(record) | lines))

@@ -49,7 +49,7 @@ class Tally:
     def add(self, amount: Amount, *, optional: bool = False) -> None:
         value, terms = amount.value, self.terms
         replaces = value in self.known.offers or amounts.is_offer(amount.label, amount.trail)
-        is_choice = Cue.OR.within(amount.label)
+        is_choice = Cue.OR.within(amount.label) or Cue.CAP.within(amount.clause)
         if terms and (replaces or is_choice):
             terms[-1] = terms[-1].optional()
         if amount.opens_a_sentence or re.search("[-+×=]", amount.label + amount.trail[:3]):
@@ -156,7 +156,7 @@ def _parts(amount: Amount) -> set[Decimal]:
         return {-value}
     if Cue.INSTEAD.within(label):
         return {ZERO, -value, *([value] if re.search("كان|was", label) else [])}
-    if Cue.DEPOSIT.within(clause):
+    if Cue.DEPOSIT.within(clause) or Cue.CAP.within(clause):
         return {ZERO, -value, *([value] if Cue.RESULT.within(amount.trail) else [])}
     if Cue.ASIDE.within(label) or re.match(r" *(?:او |ف|و)(?:اكتر|اكثر)| *or more", amount.trail):
         return {ZERO, value}

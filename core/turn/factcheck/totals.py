@@ -14,8 +14,7 @@ _LONGEST_UNWORDED = 4
 
 def start_of(tally: Tally, amount: Amount) -> int | None:
     """Where the run of terms begins that comes to this amount, if one does."""
-    starts = [at for at, totals in _totals(tally, amount) if amount.value in totals]
-    return min(starts, default=None)
+    return min((at for at, found in _totals(tally, amount) if amount.value in found), default=None)
 
 
 def start_of_unworded(tally: Tally, amount: Amount, ahead: list[Decimal]) -> int | None:
@@ -44,7 +43,8 @@ def unshown(tally: Tally, amount: Amount) -> set[Decimal]:
     is_one_fee = amount.is_a_charge and not amounts.quantities(clause)
     if is_one_fee or (Cue.REST.within(amount.label) and tally.terms):
         return set()
-    goods |= scaled(goods, tally.discounts(amount))
+    offs = tally.known.deductions[-1:] if Cue.DISCOUNT.within(amount.sentence) else []
+    goods |= scaled(goods, tally.discounts(amount)) | {each - off for each in goods for off in offs}
     fees = {term.fee for term in tally.terms if term.fee}
     if amount.may_lack_the_fee or not (fees or Cue.WITH_FEE.within(clause)):
         fees = {ZERO, *(tally.known.fees[-1:] if Cue.TOTAL.within(clause) else ())}
@@ -58,11 +58,15 @@ def altered(tally: Tally, amount: Amount) -> set[Decimal]:
     """An order's total, once the last thing mentioned is added, removed or swapped."""
     bills = tally.known.bills[-1:] if tally.known.shelf.orders else []
     is_a_total = amount.is_a_result or Cue.TOTAL.within(amount.clause)
-    if not (is_a_total and Cue.ALTERED.within(amount.sentence)):
+    if not (is_a_total and Cue.ALTERED.within(amount.sentence + tally.asked)):
         return set()
     totals = {total for bill in bills for total in bill.final}
     last = [value for value in tally.shown if value not in totals][-2:]
-    steps = {*last[-1:], *(abs(one - other) for one, other in pairwise(last))}
+    steps = {
+        *last[-1:],
+        *(last if tally.results else ()),
+        *(abs(one - other) for one, other in pairwise(last)),
+    }
     return {total + sign * step for total in totals for step in steps for sign in (1, -1)}
 
 
@@ -107,6 +111,10 @@ def _totals(tally: Tally, amount: Amount) -> Iterator[tuple[int, set[Decimal]]]:
 def _signed_runs(tally: Tally, amount: Amount, ahead: list[Decimal]) -> Iterator[_Run]:
     """What the latest terms may each add, alone, with her own figure or with those ahead."""
     terms, said, is_total = tally.terms, tally.known.said[-1:], Cue.TOTAL.within(amount.label)
+    # The price that the working starts from may go without saying.
+    shelf, wanted = tally.known.shelf, amounts.quantities(tally.asked)
+    is_priced = amount.is_a_charge or any(each & {*tally.shown} for each in shelf.things.values())
+    unpriced = None if is_priced else shelf.named(f"{amount.sentence} {tally.asked}", wanted)
     for at in range(max(0, len(terms) - _LONGEST_UNWORDED), len(terms) + 1):
         if (is_total or amount.is_a_result) and any(ZERO not in t.parts for t in terms[:at]):
             return  # it would leave a part out
@@ -114,7 +122,10 @@ def _signed_runs(tally: Tally, amount: Amount, ahead: list[Decimal]) -> Iterator
         run = run if is_total else [parts | {-abs(part) for part in parts} for parts in run]
         for more in ([], said, ahead[:1], ahead, said + ahead[:1]):
             if {*more}.isdisjoint(tally.shown):
-                yield at, [*run, *({each, -each} for each in more)]
+                step = [*run, *({each, -each} for each in more)]
+                yield at, step
+                if unpriced and len(step) < 2:
+                    yield at, [*step, unpriced]
 
 
 def _goods(tally: Tally, amount: Amount) -> set[Decimal]:

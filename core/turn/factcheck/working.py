@@ -15,9 +15,18 @@ from core.turn.factcheck.tally import Tally, rounded
 MOST_AMOUNTS = 100  # past these, each amount needs a source of its own
 _MOST_LOOKS_AHEAD = 12
 _LONGEST_BREAKDOWN = 25
+_SIGN = re.compile(r"[=(]|يساوي|equals")
 _EQUALS = re.compile(r"(?:=|يساوي|equals)[^\d=+×]{0,25}$")
 _SPELLED_OUT = re.compile(r" *(?:\(([^()=\n]*[+×][^()=\n]*|[\d. %]+-[\d. %]+)\)|=([^=\n،,]*)$)")
 _CLAUSE_END = re.compile(r"[\n،,؛;!?؟=]|\.(?!\d)|يعني|يبقي")
+
+
+def only_repeats(found: Sequence[Figure], known: Known) -> bool:
+    """Whether every figure has a source, and none is given as a result."""
+    return all(map(known.holds, found)) and not any(
+        each.is_a_result or Cue.REST.within(each.opening) or _SIGN.search(each.lead + each.trail)
+        for each in amounts.among(found, lambda figure: _is_amount(figure, known))
+    )
 
 
 def faults(found: Sequence[Figure], known: Known) -> list[str]:
@@ -30,8 +39,11 @@ def faults(found: Sequence[Figure], known: Known) -> list[str]:
     wrong = list(working.follow(followed))
     judged = {id(amount.figure) for amount in followed}
     others = [f for f in found if id(f) not in judged and not known.holds(f)]
-    worked_out = percents | _percents(working.tally.shown, known)
-    others = [f for f in others if f.sort != Sort.PERCENT or f.value not in worked_out]
+    for at, figure in enumerate(found[: 2 * MOST_AMOUNTS]):
+        if figure.sort == Sort.PERCENT and figure in others:
+            reach = max(4, sum(id(each) in judged for each in found[:at]))
+            if figure.value in percents | _percents(working.tally.shown[:reach][-4:], known):
+                others.remove(figure)
     return wrong + [f"{f.written}%" if f.sort == Sort.PERCENT else f.written for f in others]
 
 
@@ -222,6 +234,8 @@ def _asked(known: Known) -> str:
 
 def _percents(shown: list[Decimal], known: Known) -> set[Decimal]:
     """One amount as a share of another, and what that leaves."""
-    pairs = [*permutations(shown[:4], 2), *known.sales.items()]
-    shares = {part / whole * 100 for part, whole in pairs if part < whole}
-    return shares.union(*(rounded(100 - share) for share in shares))
+    pairs = [*permutations(shown, 2), *known.sales.items()]
+    # A saving is a share of the old price, and not of the new.
+    shares = {a / b * 100 for a, b in pairs if 0 < a < b and known.sales.get(b) != a + b}
+    shares |= {100 - share for share in shares}
+    return {round(share, places) for share in shares for places in (0, 1, 2)}

@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.egypt.numbers import in_digits
+from core.egypt.numbers import in_digits, with_piastres
 
 UNITS = ["", "واحد", "اتنين", "تلاتة", "أربعة", "خمسة", "ستة", "سبعة", "تمانية", "تسعة"]
 TENS = ["عشرين", "تلاتين", "أربعين", "خمسين", "ستين", "سبعين", "تمانين", "تسعين"]
@@ -51,3 +51,8 @@ def test_numbers_as_people_say_them(said, read):
 )
 def test_words_that_only_look_like_numbers_stay(text):
     assert in_digits(text) == text
+
+
+def test_piastres_join_their_pounds():
+    assert with_piastres("117 جنيه ونص أو 99 جنيه و5 قروش") == "117.50 جنيه أو 99.05 جنيه"
+    assert with_piastres("200 جنيه ونص المبلغ") == "200 جنيه ونص المبلغ"

@@ -89,6 +89,19 @@ def test_a_tool_s_total_counts_only_when_the_subtotal_it_was_given_is_right(repl
     assert with_subtotal(620)
 
 
+def test_a_subtotal_of_a_few_known_prices_is_a_source():
+    assert not faults("السلة 430، وفاضل 570 على المجاني", sources=[SHOP[0], shipping(430)])
+    assert faults("السلة 435، وفاضل 565 على المجاني", sources=[SHOP[0], shipping(435)])
+
+
+@pytest.mark.parametrize("code", ["K7QX2M9LD", "A4X7K2", "RT-8K2M4", "k7qx2m9ld"])
+def test_a_code_of_mixed_letters_and_digits_needs_a_source(code):
+    assert faults(f"رقم التتبع {code}", sources=SHOP) == [code]
+    assert not faults(
+        f"رقم التتبع {code}", sources=[source("get_order_status", {"tracking": code})]
+    )
+
+
 @pytest.mark.parametrize(
     "piece",
     ["120 + ", "تونر 120 و3 روج 150 يعني 570 ", "(", "الإجمالي 999: ", "ألف و", "1", "اتلغى "],
