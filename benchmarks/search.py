@@ -7,7 +7,7 @@ import time
 import tracemalloc
 from collections.abc import Awaitable, Sequence
 from dataclasses import replace
-from datetime import UTC, datetime
+from datetime import UTC, date, datetime
 from decimal import Decimal
 from pathlib import Path
 from statistics import median, quantiles
@@ -94,10 +94,12 @@ async def speed(db: Database) -> None:
     queries = [row["query"] for row in QUERIES if row["subject"] == "products"]
     longest = [" ".join(queries[at:])[:100] for at in range(100)]
     for label, searches in {
-        "search": (product_search.find(db, query, None) for query in queries),
-        "with a ceiling": (product_search.find(db, query, Decimal(1_500)) for query in queries),
-        "100 characters": (product_search.find(db, query, None) for query in longest),
-        "browse": (product_search.browse(db, None, 7) for _ in queries),
+        "search": (product_search.find(db, query, None, date.min) for query in queries),
+        "with a ceiling": (
+            product_search.find(db, query, Decimal(1_500), date.min) for query in queries
+        ),
+        "100 characters": (product_search.find(db, query, None, date.min) for query in longest),
+        "browse": (product_search.browse(db, None, date.min, 7) for _ in queries),
     }.items():
         wall, cpu = zip(*[await timed(search) for search in searches], strict=True)
         print(f"{label}: elapsed {spread(wall)}; CPU {spread(cpu)}")

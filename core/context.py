@@ -2,13 +2,14 @@
 
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import date, datetime
 
 from sqlalchemy import Connection
 
 from core import Json
 from core.agent.transcript import Author
 from core.db.database import Database
+from core.egypt import cairo
 from core.egypt.cairo import Clock
 from core.mailbox import outbox
 from core.mailbox.conversations import Conversation
@@ -83,6 +84,10 @@ class Context:
     @property
     def now(self) -> datetime:
         return self.services.clock()
+
+    @property
+    def today(self) -> date:
+        return cairo.local(self.now).date()
 
     @property
     def viewer(self) -> Viewer:

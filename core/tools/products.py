@@ -42,13 +42,13 @@ async def search_products(
     size, a colour, stock or how a product is used, and when someone wants to buy. It returns up to
     six candidates, best first, with variants, stock, details and the link to buy from; check that
     one really is what they asked for. `price` is today's, in pounds, and in a sale `was` is the
-    regular one. Facts that all variants share stand on the product, a fact that is left out is not
-    known, and `more` says that the list was cut short."""
+    regular one and `sale_until` its last day. Facts that all variants share stand on the product, a
+    fact that is left out is not known, and `more` says that the list was cut short."""
     db = context.db
     if normalise(query):
-        found = await product_search.find(db, query, max_price)
+        found = await product_search.find(db, query, max_price, context.today)
     else:
-        found = await product_search.browse(db, max_price, _MOST_PRODUCTS + 1)
+        found = await product_search.browse(db, max_price, context.today, _MOST_PRODUCTS + 1)
     if not found:
         listed = await db.read(products.count)
         return {"products": [], "next": NOTHING_FITS if listed else NO_CATALOGUE}
@@ -70,12 +70,13 @@ def _view(variants: list[Product], context: Context) -> Json:
 
 
 def _facts(product: Product, context: Context) -> Json:
-    price, photo = product.price_today, next(iter(product.images), "")
+    price, photo = product.price_on(context.today), next(iter(product.images), "")
     facts = {
         "variant": product.variant,
         "sku": product.lasting_sku,
         "price": as_number(price),
         "was": as_number(product.price) if price < product.price else None,
+        "sale_until": product.sale_until if price < product.price else None,
         "in_stock": product.available,
         # A count that disagrees with `in_stock` is a back order or a hold, and would mislead.
         "stock": product.stock if product.available and (product.stock or 0) > 0 else None,

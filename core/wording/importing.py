@@ -88,6 +88,7 @@ ARABIC_FACTS = {
     "images": "الصور", "extras": "أعمدة تانية", "product_id": "رقم المنتج", "until": "آخر يوم",
     "variant_id": "رقم النوع", "goods": "سعر المنتجات", "discount": "الخصم", "deposit": "العربون",
     "remaining": "المتبقي", "phone2": "الرقم التاني", "notes": "الملاحظات", "setback": "التعطيل",
+    "sale_until": "آخر يوم في العرض",
 }  # fmt: skip
 
 # A whole file or sheet is refused

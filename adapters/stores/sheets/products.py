@@ -3,7 +3,6 @@
 import re
 from collections.abc import Sequence
 from dataclasses import replace
-from datetime import datetime
 from decimal import Decimal
 
 from adapters.stores import tidy
@@ -32,9 +31,7 @@ _GIVEN_BY = {
 }
 
 
-def read(
-    sheet: Sheet, rows: Sequence[Row], listing: Listing[Product | None], now: datetime
-) -> set[str]:
+def read(sheet: Sheet, rows: Sequence[Row], listing: Listing[Product | None]) -> set[str]:
     """Gives the name keys of the products that had a row skipped.
 
     A platform's rows may also have ids, `in_stock`, and `withdrawn` for what isn't on sale.
@@ -60,7 +57,7 @@ def read(
                 # It may have been stored without its ids.
                 listing.entries.setdefault(replace(named, product_id="").key, None)
             else:
-                product = _described(_priced(named, row, dates, now), row)
+                product = _described(_priced(named, row, dates), row)
             listing.add(named.key, product, row, "sku" if named.sku else "product", _silent_on(row))
             if named.key not in listing.entries:
                 skipped.add(named.name_key)
@@ -79,6 +76,8 @@ def _is_a_heading(row: Row) -> bool:
 def _silent_on(row: Row) -> frozenset[str]:
     given = {*row.sheet.headers, *row.cells}
     absent = {fact for fact, columns in _GIVEN_BY.items() if given.isdisjoint(columns)}
+    if "sale_price" in absent or "sale_until" not in given:
+        absent.add("sale_until")
     if not row.sheet.layout.translate:  # A platform always tells these two.
         if "stock" in absent:
             absent.add("in_stock")
@@ -96,7 +95,7 @@ def _named(row: Row) -> Product:
     return Product(name, Decimal(), variant, sku, product_id=product_id, variant_id=variant_id)
 
 
-def _priced(product: Product, row: Row, dates: DateColumns, now: datetime) -> Product:
+def _priced(product: Product, row: Row, dates: DateColumns) -> Product:
     """Beside a price before the sale, the plain price is today's."""
     price = row.need("price", cells.money)
     sale, before = (
@@ -112,9 +111,9 @@ def _priced(product: Product, row: Row, dates: DateColumns, now: datetime) -> Pr
     if sale and sale >= price:
         row.sheet.warn(row.error(words.NO_REDUCTION, "sale_price", name=product.name))
         sale = None
-    ends = sale and row.read("sale_until", dates.reader("sale_until"))
-    is_over = ends and cairo.days_between(now, ends) < 0
-    return replace(product, price=price, sale_price=None if is_over else sale or None)
+    ends = row.read("sale_until", dates.reader("sale_until")) if sale else None
+    last_day = cairo.local(ends).date() if ends else None
+    return replace(product, price=price, sale_price=sale or None, sale_until=last_day)
 
 
 def _described(product: Product, row: Row) -> Product:

@@ -153,7 +153,7 @@ class _Reader:
             case "orders":
                 orders.combine(self._drafts, orders.read(sheet, rows, self._store.statuses))
             case "products":
-                skipped = products.read(sheet, list(rows), self._products, self._now)
+                skipped = products.read(sheet, list(rows), self._products)
                 self.reading.data.partly_read |= skipped
             case "shipping":
                 self._rates.read(list(rows))

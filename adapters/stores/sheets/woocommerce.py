@@ -39,6 +39,7 @@ def _products(rows: Iterator[Row], now: datetime) -> Iterator[Row]:
             "product": parent["product"],
             "price": price,
             "sale_price": sale if row["price"] else "",
+            "sale_until": row["sale_until"],
             "product_id": parent["id"],
             "variant_id": "" if parent is row else row["id"],
             "category": _categories(parent["category"]),
@@ -62,7 +63,7 @@ def _flag(cell: str) -> str:
 
 
 def _sale(row: Row, now: datetime) -> str:
-    starts, ends = (row.read(column, dates.moment) or now for column in ("sale_from", "sale_to"))
+    starts, ends = (row.read(column, dates.moment) or now for column in ("sale_from", "sale_until"))
     on_sale = row["sale_price"] and starts <= now and cairo.days_between(now, ends) >= 0
     return row["sale_price"] if on_sale else ""
 
@@ -105,7 +106,7 @@ PRODUCTS = Layout(
         "description": "Short description",
         "details": "Description",
         "sale_from": "Date sale price starts",
-        "sale_to": "Date sale price ends",
+        "sale_until": "Date sale price ends",
         "in_stock": "In stock?",
         "stock": "Stock",
         "sale_price": "Sale price",

@@ -21,6 +21,7 @@ products = Table(
     required("url", Str),
     required("aliases", Str),
     Column("sale_price", Money),
+    Column("sale_until", Date),
     Column("lasting_sku", Str, index=True),
     required("category", Str, server_default=""),
     required("details", Str, server_default=""),

@@ -3,6 +3,7 @@
 import asyncio
 from collections import defaultdict
 from collections.abc import Iterator
+from datetime import date
 from decimal import Decimal
 
 from sqlalchemy import Connection
@@ -16,21 +17,23 @@ from core.store.catalogue.search_cache import IndexCache
 _MOST_INDEXED = 400  # characters of any one cell, which bounds the index's memory
 
 
-async def find(db: Database, query: str, ceiling: Decimal | None) -> list[list[Product]]:
+async def find(db: Database, query: str, ceiling: Decimal | None, day: date) -> list[list[Product]]:
     """The best products first, each with the variants that the query names first."""
     index = await INDEX.current(db)
-    cheap = None if ceiling is None else await db.read(products.priced_up_to, ceiling)
+    cheap = None if ceiling is None else await db.read(products.priced_up_to, ceiling, day)
     names = await asyncio.to_thread(index.search, query, lambda n: cheap is None or n in cheap)
-    return await db.read(_variants, names, query, ceiling)
+    return await db.read(_variants, names, query, ceiling, day)
 
 
-async def browse(db: Database, ceiling: Decimal | None, most: int) -> list[list[Product]]:
-    names = await db.read(products.available, ceiling, most)
-    return await db.read(_variants, names, "", ceiling)
+async def browse(
+    db: Database, ceiling: Decimal | None, day: date, most: int
+) -> list[list[Product]]:
+    names = await db.read(products.available, ceiling, day, most)
+    return await db.read(_variants, names, "", ceiling, day)
 
 
 def _variants(
-    tx: Connection, names: list[str], query: str, ceiling: Decimal | None
+    tx: Connection, names: list[str], query: str, ceiling: Decimal | None, day: date
 ) -> list[list[Product]]:
     words = set(normalise(query).split())
 
@@ -39,7 +42,7 @@ def _variants(
         return len(named), row.available is not False
 
     affordable = (
-        [row for row in rows if ceiling is None or row.price_today <= ceiling]
+        [row for row in rows if ceiling is None or row.price_on(day) <= ceiling]
         for rows in products.variants_of(tx, names)
     )
     return [sorted(rows, key=relevance, reverse=True) for rows in affordable if rows]

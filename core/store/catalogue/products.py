@@ -3,10 +3,11 @@
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, fields, replace
+from datetime import date
 from decimal import Decimal
 from hashlib import sha256
 
-from sqlalchemy import Connection, case, delete, func, select, true
+from sqlalchemy import ColumnElement, Connection, case, delete, func, select, true
 
 from core.db.sql import upsert
 from core.db.tables.catalogue import products
@@ -29,6 +30,7 @@ class Product:
     url: str = ""
     aliases: str = ""  # other words that customers use for it
     sale_price: Decimal | None = None
+    sale_until: date | None = None  # the sale's last day, in Cairo
     category: str = ""
     details: str = ""  # use, ingredients, material, sizes: all for customers to read
     images: tuple[str, ...] = ()  # addresses, or names of files in the store's `photos/`
@@ -37,9 +39,10 @@ class Product:
     variant_id: str = ""
     lasting_sku: str | None = field(default=None, compare=False)  # given by `save`
 
-    @property
-    def price_today(self) -> Decimal:
-        return self.sale_price if self.sale_price and self.sale_price < self.price else self.price
+    def price_on(self, day: date) -> Decimal:
+        if self.sale_price and day <= (self.sale_until or day):
+            return min(self.sale_price, self.price)
+        return self.price
 
     @property
     def key(self) -> str:
@@ -69,8 +72,6 @@ class Product:
 
 
 _PRODUCTS = select(*(products.c[each.name] for each in fields(Product))).order_by(products.c.id)
-_ON_SALE = (products.c.sale_price > Decimal()) & (products.c.sale_price < products.c.price)
-_PRICE_TODAY = case((_ON_SALE, products.c.sale_price), else_=products.c.price)
 
 
 def save(tx: Connection, batch: Collection[Product]) -> None:
@@ -123,25 +124,31 @@ def variants_of(tx: Connection, name_keys: Sequence[str]) -> list[list[Product]]
     return [variants for variants in found.values() if variants]
 
 
-def priced_up_to(tx: Connection, ceiling: Decimal) -> set[str]:
+def priced_up_to(tx: Connection, ceiling: Decimal, day: date) -> set[str]:
     """The name keys of the products that have a variant at this price or less."""
     # As one string, since fetching thousands of rows takes several times as long as a search.
     joined = select(func.aggregate_strings(products.c.name_key, "|"))
-    return set((tx.scalar(joined.where(ceiling >= _PRICE_TODAY)) or "").split("|"))
+    return set((tx.scalar(joined.where(ceiling >= _price_on(day))) or "").split("|"))
 
 
-def available(tx: Connection, ceiling: Decimal | None, most: int) -> list[str]:
+def available(tx: Connection, ceiling: Decimal | None, day: date, most: int) -> list[str]:
     """The name keys of the first products that aren't known to be sold out."""
     query = select(products.c.id, products.c.name_key).order_by(products.c.id).limit(1)
     query = query.where(func.coalesce(products.c.in_stock, products.c.stock > 0, true()))
     if ceiling is not None:
-        query = query.where(ceiling >= _PRICE_TODAY)
+        query = query.where(ceiling >= _price_on(day))
     names: list[str] = []
     # One at a time, because grouping would read the whole table.
     while len(names) < most and (row := tx.execute(query).first()):
         names.append(row.name_key)
         query = query.where(products.c.id > row.id, products.c.name_key != row.name_key)
     return names
+
+
+def _price_on(day: date) -> ColumnElement[Decimal]:
+    price, sale, until = products.c["price", "sale_price", "sale_until"]
+    on_sale = (sale > Decimal()) & (sale < price) & (until.is_(None) | (until >= day))
+    return case((on_sale, sale), else_=price)
 
 
 def _lasting_skus(

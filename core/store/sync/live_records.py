@@ -79,7 +79,8 @@ def _stored_without_ids(
             heirs[replace(variant, product_id="", sku=sku).key].append(variant)
     for old_key, old in products.by_keys(tx, heirs).items():
         # Of products with one name and no code, only the price tells which the row was.
-        alike = [each for each in heirs[old_key] if each.price_today == old.price_today]
+        price = old.sale_price or old.price
+        alike = [each for each in heirs[old_key] if (each.sale_price or each.price) == price]
         if (key := (alike or heirs[old_key])[0].key) in taken or key in old_keys:
             doubles.append(old_key)
         else:

@@ -11,6 +11,7 @@ from typing import Protocol
 from sqlalchemy import Connection
 
 from core.db.database import Database
+from core.egypt import cairo
 from core.store import settings
 from core.store.catalogue import products
 from core.store.catalogue.policies import Passage
@@ -97,7 +98,13 @@ async def merge(
     if data.products:
         stored = await db.read(products.everything)
         matched = await asyncio.to_thread(
-            product_matching.match, stored, data.products, data.silent_on, data.partly_read, outcome
+            product_matching.match,
+            stored,
+            data.products,
+            data.silent_on,
+            data.partly_read,
+            cairo.local(now).date(),
+            outcome,
         )
         dropped = {} if data.keeps_variants else dict.fromkeys(matched.left_out)
         data = replace(data, products=matched.products | dropped, old_keys=matched.old_keys)

@@ -3,6 +3,7 @@
 from collections import Counter, defaultdict
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from datetime import date
 
 from core.store import extras
 from core.store.catalogue.products import Product
@@ -23,6 +24,7 @@ def match(
     listed: Mapping[str, Product | None],
     silent_on: Mapping[str, frozenset[str]],
     partly_read: Collection[str],
+    today: date,
     outcome: MergeOutcome,
 ) -> Matched:
     """What the owner should hear of goes in `outcome`."""
@@ -47,7 +49,7 @@ def match(
         if contradicts or len({old.variant_key for old in found}) < len(found):
             unmatched.append(row)
             continue
-        updated = [_updated(row, old, silent, outcome) for old in found]
+        updated = [_updated(row, old, silent, today, outcome) for old in found]
         for old, new in zip(found, updated, strict=True):
             shelf.remove(old)
             if new.key != old.key:
@@ -72,12 +74,18 @@ def full_name(product: Product) -> str:
     return f"{product.name} - {product.variant}" if product.variant else product.name
 
 
-def _updated(row: Product, old: Product, silent: Iterable[str], outcome: MergeOutcome) -> Product:
+def _updated(
+    row: Product, old: Product, silent: Iterable[str], today: date, outcome: MergeOutcome
+) -> Product:
     ids = () if row.product_id else ("product_id", "variant_id")
     kept = {fact: vars(old)[fact] for fact in (*silent, *ids)}
     if (sale := kept.get("sale_price")) and row.price != old.price:
-        outcome.repriced[full_name(old)] = has_ended = sale >= row.price
+        has_ended = sale >= row.price
         kept["sale_price"] = None if has_ended else sale
+        if old.price_on(today) < old.price:
+            outcome.repriced[full_name(old)] = has_ended
+    if kept.get("sale_price", row.sale_price) != old.sale_price:
+        kept.pop("sale_until", None)  # it was the last day of another sale
     return replace(
         row, sku=row.sku or old.sku, extras=extras.updated(old.extras, row.extras), **kept
     )

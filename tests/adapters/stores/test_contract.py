@@ -156,7 +156,7 @@ async def test_a_sale_keeps_the_regular_price_beside_it(shop, store):
     product_id = shop.add_product("سيروم", {"30 مل": (420, 4)})
     shop.put_on_sale(product_id, 350)
     (serum,) = (await store.product(product_id)).variants
-    assert (serum.price, serum.price_today, serum.product_id) == (420, 350, product_id)
+    assert (serum.price, serum.price_on(NOW.date()), serum.product_id) == (420, 350, product_id)
     assert serum.variant_id not in ("", product_id)
 
 

@@ -4,7 +4,7 @@ import pytest
 
 from core.store.orders import Status
 from core.wording import importing as words
-from tests.adapters.stores.files import PHONE, Read, table
+from tests.adapters.stores.files import NOW, PHONE, Read, table
 
 SHOPIFY_ORDER = {
     "Name": "#1001", "Financial Status": "pending", "Fulfillment Status": "unfulfilled",
@@ -100,7 +100,9 @@ def test_woocommerce_variations_take_their_parents_name_and_todays_price():
         "5,simple,,Draft,-1,1,,,,90,,,\n"
         "6,variation,,Lost - S,1,1,,,,90,lost,Size,S\n"
     )
-    assert [(p.name, p.variant, p.price_today, p.stock, p.in_stock) for p in read.products] == [
+    assert [
+        (p.name, p.variant, p.price_on(NOW.date()), p.stock, p.in_stock) for p in read.products
+    ] == [
         ("Tee", "Size: M", 200, None, True),
         ("Tee", "Size: L", 240, 5, True),
         ("Cap", "", 90, None, False),

@@ -5,7 +5,7 @@ from datetime import date
 import pytest
 
 from core.wording import importing as words
-from tests.adapters.stores.files import Read
+from tests.adapters.stores.files import NOW, Read
 
 
 @pytest.fixture
@@ -21,7 +21,7 @@ def test_a_shops_workbook(read):
     shop = read("nour/store.xlsx")
     by_code = {product.sku: product for product in shop.products}
     assert (shop.problems, shop.questions) == ([], [])
-    assert (by_code["N01-1"].price_today, by_code["N01-1"].price) == (350, 420)
+    assert (by_code["N01-1"].price_on(NOW.date()), by_code["N01-1"].price) == (350, 420)
     assert "ممنوع للحامل" in by_code["N04-1"].details
     assert (shop.orders["3140"].cash_due, shop.orders["3148"].cash_due) == (964, None)
     assert {o.setback for o in shop.orders.values()} == {None, "postponed", "refused", "no_answer"}

@@ -6,7 +6,7 @@ import pytest
 
 from core.store import extras
 from core.wording import importing as words
-from tests.adapters.stores.files import PHONE, Read, one_order, one_product, workbook
+from tests.adapters.stores.files import NOW, PHONE, Read, one_order, one_product, workbook
 
 
 def test_the_usual_arabic_headers_need_no_question():
@@ -33,16 +33,16 @@ def test_details_alone_are_still_the_description():
     ("cells", "prices", "warnings"),
     [
         ({"السعر قبل الخصم": 130}, (130, 100), []),
-        ({"سعر العرض": 0}, (100, None), []),
+        ({"سعر العرض": 0}, (100, 100), []),
         ({"سعر العرض": 80, "نهاية العرض": "21/12/2026"}, (100, 80), []),
-        ({"سعر العرض": 80, "نهاية العرض": "20/12/2026"}, (100, None), []),
-        ({"سعر العرض": 100}, (100, None), [words.NO_REDUCTION]),
-        ({"السعر قبل الخصم": 90}, (100, None), [words.NO_REDUCTION]),
+        ({"سعر العرض": 80, "نهاية العرض": "20/12/2026"}, (100, 100), []),
+        ({"سعر العرض": 100}, (100, 100), [words.NO_REDUCTION]),
+        ({"السعر قبل الخصم": 90}, (100, 100), [words.NO_REDUCTION]),
     ],
 )
 def test_a_sale_is_below_the_usual_price_and_not_over(cells, prices, warnings):
     read = Read(one_product(**cells))
-    assert (read.product.price, read.product.sale_price) == prices
+    assert (read.product.price, read.product.price_on(NOW.date())) == prices
     assert [why for why, _, _ in read.warnings] == warnings
 
 

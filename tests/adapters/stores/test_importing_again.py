@@ -152,7 +152,7 @@ async def test_a_new_price_beside_a_stored_sale_is_reported_and_other_columns_st
     await take(db, "product,price,sale_price,التكلفة,المورد\nكاب,100,80,40,حسن")
     kept = await take(db, "product,price,المورد\nكاب,120,")
     (cap,) = await db.read(products.everything)
-    assert (cap.price_today, cap.extras) == (80, (("التكلفة", "40"),))
+    assert (cap.price_on(NOW.date()), cap.extras) == (80, (("التكلفة", "40"),))
     ended = await take(db, "product,price\nكاب,80")
     assert [p.text for p in (*kept.problems, *ended.problems)] == [
         words.SALE_KEPT,
@@ -197,3 +197,12 @@ async def test_fees_follow_an_offer_of_free_shipping_as_it_comes_and_goes(db):
         report = await take(db, f"offer,terms,code,until\nشحن مجاني,{terms}")
         assert [problem.text for problem in report.problems] == [words.FREE_ON_CONDITION]
         assert await free_from("أسوان", "طنطا") == [3000, None]
+
+
+async def test_a_last_day_stays_with_its_own_sale(db):
+    await take(db, "product,price,sale_price,sale_until\nكاب,100,80,20/12/2026")
+    assert not (await take(db, "product,price\nكاب,110")).problems  # no word of an ended sale
+    for sale, price in [(80, 110), (70, 70)]:
+        await take(db, f"product,price,sale_price\nكاب,110,{sale}")
+        (cap,) = await db.read(products.everything)
+        assert cap.price_on(NOW.date()) == price

@@ -3,7 +3,7 @@
 import pytest
 
 from core.wording import importing as words
-from tests.adapters.stores.files import Read, table
+from tests.adapters.stores.files import NOW, Read, table
 
 
 def test_variants_take_their_products_name_from_the_row_above():
@@ -107,7 +107,7 @@ def test_a_percentage_off_gives_the_sale_price():
         "المنتج,السعر,قبل الخصم,نسبة الخصم\n"
         "كاب,200,,١٠٪\nشال,200,,0.25\nحزام,200,,\nشراب,180,200,10\nطرحة,200,,150"
     )
-    assert [product.price_today for product in read.products] == [180, 150, 200, 180]
+    assert [product.price_on(NOW.date()) for product in read.products] == [180, 150, 200, 180]
     assert read.errors == [(words.BAD_PERCENT, 6, "نسبة الخصم")]
 
 

@@ -3,6 +3,7 @@
 import asyncio
 import threading
 from dataclasses import replace
+from datetime import date
 from decimal import Decimal
 
 import pytest
@@ -37,7 +38,7 @@ async def db(database_url):
 
 
 async def found(db, query):
-    return [row for rows in await product_search.find(db, query, None) for row in rows]
+    return [row for rows in await product_search.find(db, query, None, date.min) for row in rows]
 
 
 @pytest.mark.parametrize(

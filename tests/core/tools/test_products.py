@@ -5,8 +5,10 @@ from unittest.mock import ANY
 
 import pytest
 
+from adapters.stores import sheets
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
+from core.store.profile import Profile
 from core.tools.products import NO_CATALOGUE, NOTHING_FITS
 
 LINK = "https://shop.example/shirt"
@@ -94,3 +96,29 @@ async def test_a_long_result_is_cut_but_keeps_the_variant_asked_for(world, searc
     assert (shoe["name"], shoe["more"], result["more"]) == ("كوتشي تنس", True, True)
     assert (shoe["variants"][0]["variant"], len(shoe["variants"])) == ("49", 20)
     assert shoe["variants"][0]["description"].endswith(" جلد…")
+
+
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        "product,price,sale_price,sale_until\nكاب,100,80,22/12/2026",
+        "ID,Type,Name,Regular price,Sale price,Date sale price ends\n"
+        "7,simple,كاب,100,80,2026-12-22 23:59:59",
+    ],
+    ids=["sheet", "woocommerce"],
+)
+async def test_the_regular_price_returns_the_day_after_a_sale(world, search, sheet):
+    db = world.program.db
+    await db.write(
+        products.save,
+        sheets.read([("a.csv", sheet.encode())], Profile(), world.now).data.products.values(),
+    )
+
+    await world.wait(days=1, hours=9, minutes=59)
+    for query in ("كاب", ""):
+        (cap,) = (await search(query, max_price=90))["products"]
+        assert (cap["price"], cap["was"], cap["sale_until"]) == (80, 100, "2026-12-22")
+
+    await world.wait(minutes=1)  # midnight in Cairo
+    assert (await search("كاب"))["products"] == [{"name": "كاب", "sku": ANY, "price": 100}]
+    assert names(await search("كاب", max_price=90)) == names(await search("", max_price=90)) == []

@@ -36,6 +36,7 @@ def upgrade() -> None:
     op.add_column("policy_passages", sa.Column("until", sa.Date()))
 
     op.add_column("products", sa.Column("sale_price", sa.BigInteger()))
+    op.add_column("products", sa.Column("sale_until", sa.Date()))
     op.add_column("products", sa.Column("lasting_sku", sa.Text()))
     op.create_index("ix_products_lasting_sku", "products", ["lasting_sku"])
     _add_text("products", "", "category", "details", "product_id", "variant_id")
