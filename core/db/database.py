@@ -5,7 +5,6 @@ import secrets
 import time
 from collections import defaultdict
 from collections.abc import Callable, Coroutine
-from concurrent.futures import ThreadPoolExecutor
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, delete, insert
@@ -15,6 +14,7 @@ from core.db import drivers
 from core.db.drivers import DatabaseUnavailable as DatabaseUnavailable
 from core.db.drivers import WriteRefused as WriteRefused
 from core.db.tables.store import settings
+from core.db.threads import Threads
 
 P = ParamSpec("P")
 T = TypeVar("T")
@@ -37,10 +37,10 @@ class Database:
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self._begin = drivers.begin(self.engine, stall_seconds)
         if self.is_sqlite:  # it takes one writer at a time, and keeps no queue of them
-            self._readers = ThreadPoolExecutor(_SQLITE_READERS, "db-read")
-            self._writers = ThreadPoolExecutor(1, "db-write")
+            self._readers = Threads(_SQLITE_READERS, "db-read")
+            self._writers = Threads(1, "db-write")
         else:
-            self._readers = self._writers = ThreadPoolExecutor(drivers.CONNECTIONS, "db")
+            self._readers = self._writers = Threads(drivers.CONNECTIONS, "db")
         self._listeners: defaultdict[str, list[Callable[[], None]]] = defaultdict(list)
         self._refusal: str | None = None
         self._probed_at = 0.0
@@ -117,7 +117,7 @@ class Database:
 
     def close(self) -> None:
         for threads in (self._readers, self._writers):
-            threads.shutdown(cancel_futures=True)
+            threads.close()
         self.engine.dispose()
 
     def _run(self, work: Callable[[Connection], T], retries: int = 2) -> T:

@@ -6,6 +6,7 @@ from functools import cache
 from typing import Any
 
 from sqlalchemy import Connection, Executable, bindparam, func, insert, select, update
+from sqlalchemy.exc import IntegrityError
 
 from core.db.sql import Upsert, insert_new, upsert
 from core.db.tables.mailbox import accounts, conversations, inbox, leases, outbox
@@ -80,7 +81,15 @@ def start_unheard(tx: Connection, channel: str, address: str, audience: Audience
 
 
 def move(tx: Connection, conversation_id: int, address: str) -> None:
-    # A quick reply in the new thread may already have started a conversation there.
+    """A quick press or reply in the new thread may have started a conversation there."""
+    try:
+        with tx.begin_nested():
+            _take_address(tx, conversation_id, address)
+    except IntegrityError:  # it was started at this very moment, and can be seen now
+        _take_address(tx, conversation_id, address)
+
+
+def _take_address(tx: Connection, conversation_id: int, address: str) -> None:
     squatter = find(tx, load(tx, conversation_id).channel, address)
     tx.execute(update(conversations).filter_by(id=squatter).values(listens_at=None))
     moved = update(conversations).filter_by(id=conversation_id)

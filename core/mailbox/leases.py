@@ -14,6 +14,8 @@ from sqlalchemy import (
     Table,
     Update,
     bindparam,
+    func,
+    literal_column,
     select,
     tuple_,
     update,
@@ -21,7 +23,7 @@ from sqlalchemy import (
 
 from core.db.sql import DatabaseTime
 from core.db.tables.mailbox import conversations, leases
-from core.mailbox.priority import Lane
+from core.mailbox.priority import Lane, Priority
 
 # The due time of what needn't wait. Its order then depends on no process's clock.
 AT_ONCE = datetime(1970, 1, 1, tzinfo=UTC)
@@ -44,6 +46,7 @@ class Lease:
     conversation_id: int
     epoch: int
     attempts: int  # this one included
+    priority: int = Priority.URGENT  # of the most urgent message that was due
     lane: Lane = Lane.QUICK
 
 
@@ -71,11 +74,19 @@ def claim_statement(queue: Table, scope: ColumnElement[bool]) -> Update:
         .with_for_update(of=free, skip_locked=True)
         .cte("due")  # PostgreSQL may run a subquery once a row, and so pass the limit
     )
+    priority = select(func.coalesce(func.min(queue.c.priority), Priority.URGENT.value)).where(
+        # Spelt out, since SQLAlchemy leaves tables' names out of SQLite's RETURNING.
+        queue.c.conversation_id == literal_column("leases.conversation_id"),
+        queue.c.settled_at.is_(None),
+        queue.c.due_at <= bindparam("now"),
+    )
     return (
         update(leases)
         .where(leases.c.id.in_(select(due.c.id)))
         .values(epoch=leases.c.epoch + 1, attempts=leases.c.attempts + 1, free_at=_LATER)
-        .returning(*leases.c["id", "conversation_id", "epoch", "attempts"])
+        .returning(
+            *leases.c["id", "conversation_id", "epoch", "attempts"], priority.scalar_subquery()
+        )
     )
 
 

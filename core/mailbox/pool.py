@@ -11,6 +11,7 @@ from functools import lru_cache
 from sqlalchemy import ColumnElement, Table, Update, and_, false, or_, true
 
 from core import telemetry
+from core.db import threads
 from core.db.database import Database, DatabaseUnavailable
 from core.db.tables.mailbox import conversations
 from core.egypt.cairo import Clock
@@ -158,6 +159,7 @@ class Pool:
 
     async def _hold(self, lease: Lease) -> None:
         telemetry.conversation_id.set(lease.conversation_id)
+        threads.rank.set(lease.priority)
         try:
             await self._work(lease)
         except LeaseLost:

@@ -1,11 +1,8 @@
 """Telling a customer about their order before they ask."""
 
-from datetime import datetime, time, timedelta
-
 from sqlalchemy import Connection
 
 from core.context import Context, Response, ignored, reply
-from core.egypt import cairo
 from core.egypt.money import as_number
 from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Received
@@ -15,8 +12,6 @@ from core.store.orders import Order, Status
 from core.store.sync.notices import OrderMoved
 from core.wording import notices as words
 
-_MORNING, _NIGHT = time(9), time(22)
-
 
 def tell(tx: Connection, context: Context, news: OrderMoved) -> Response:
     """Everything is checked now, since the news may have waited all night."""
@@ -25,7 +20,7 @@ def tell(tx: Connection, context: Context, news: OrderMoved) -> Response:
         return ignored("old_news")
     if here.muted or here.stopped_news:
         return ignored("not_wanted")
-    if morning := _end_of_night(context.now):
+    if morning := context.store.quiet_until(context.now):
         inbox.post(tx, here.id, news, context.now, due_at=morning)
         return ignored("night")
     if order.status == Status.NEW:
@@ -48,11 +43,3 @@ def _worded(order: Order) -> str:
             [words.CASH_DUE.format(cash_due=as_number(order.cash_due))] if order.cash_due else []
         )
     return "\n".join([*lines, "", words.HOW_TO_STOP])
-
-
-def _end_of_night(now: datetime) -> datetime | None:
-    here = cairo.local(now)
-    if _MORNING <= here.time() < _NIGHT:
-        return None
-    day = here.date() + timedelta(days=here.time() >= _NIGHT)
-    return cairo.local(datetime.combine(day, _MORNING))

@@ -39,6 +39,7 @@ class Profile(_Section):
     name: str = ""
     phone: str = ""
     hours: str = "10:00-22:00"
+    quiet_hours: str = "22:00-09:00"  # when notices wait; "" for never
     days_off: tuple[Weekday | date, ...] = ()
     # Unset, it holds for orders from a sheet, which can be hours old: the parcel may have left.
     staff_approve_every_change: bool | None = None
@@ -50,6 +51,8 @@ class Profile(_Section):
     @model_validator(mode="after")
     def _opens_some_time(self) -> Self:
         self.opening_times()
+        if (quiet := self.quiet_times()) and quiet[0] == quiet[1]:
+            raise ValueError('quiet_hours leaves no time for notices. For none, write ""')
         if set(_WEEKDAYS) <= set(self.days_off):
             raise ValueError("days_off leaves no working day")
         return self
@@ -84,10 +87,30 @@ class Profile(_Section):
                 yield max(start, opens.astimezone(UTC)), closes.astimezone(UTC)
 
     def opening_times(self) -> tuple[time, time]:
-        match = _HOURS.fullmatch(self.hours.strip())
-        if not match or max(int(match[1]), int(match[3])) > 24:
-            raise ValueError('hours must look like "10:00-22:00"')
-        return time(int(match[1]) % 24, int(match[2])), time(int(match[3]) % 24, int(match[4]))
+        return _times(self.hours, 'hours must look like "10:00-22:00"')
+
+    def quiet_times(self) -> tuple[time, time] | None:
+        complaint = 'quiet_hours must look like "22:00-09:00", or be "" for never'
+        return _times(self.quiet_hours, complaint) if self.quiet_hours else None
+
+    def quiet_until(self, now: datetime) -> datetime | None:
+        """When the quiet hours end, if `now` is within them."""
+        if not (quiet := self.quiet_times()):
+            return None
+        (start, end), here = quiet, cairo.local(now)
+        clock = here.time()
+        if not (start <= clock < end if start < end else clock >= start or clock < end):
+            return None
+        day = here.date() + timedelta(days=clock >= end)
+        # In the hour that autumn repeats, the end is the one that is still to come.
+        return cairo.local(datetime.combine(day, end.replace(fold=here.fold)))
+
+
+def _times(hours: str, complaint: str) -> tuple[time, time]:
+    match = _HOURS.fullmatch(hours.strip())
+    if not match or max(int(match[1]), int(match[3])) > 24:
+        raise ValueError(complaint)
+    return time(int(match[1]) % 24, int(match[2])), time(int(match[3]) % 24, int(match[4]))
 
 
 def load(tx: Connection) -> Profile:

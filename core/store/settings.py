@@ -43,6 +43,21 @@ def put_once(tx: Connection, name: str, value: str) -> bool:
     return tx.scalar(row.returning(settings.c.name)) is not None
 
 
+def lock(tx: Connection, name: str) -> str:
+    """A value, "" if it was never set, that nobody else can lock or change until `tx` ends."""
+    row = upsert(tx, settings).values(name=name, value="")
+    kept = row.on_conflict_do_update(index_elements=["name"], set_={"value": settings.c.value})
+    value: str = tx.execute(kept.returning(settings.c.value)).scalar_one()
+    return value
+
+
+def share(tx: Connection, name: str) -> str | None:
+    """A value, unless empty. Until `tx` ends others can share it, but not lock or change it."""
+    filled = _GET.where(settings.c.value != "").with_for_update(read=True)
+    value: str | None = tx.scalar(filled, {"name": name})
+    return value
+
+
 def mark_contents(tx: Connection, contents: Contents) -> bool:
     """Keeps invented orders apart from real ones. True if the database was empty until now."""
     first = put_once(tx, "contents", contents)

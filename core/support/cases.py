@@ -44,6 +44,7 @@ class Case:
     unanswered_since: datetime | None
     first_reply_at: datetime | None
     closed_at: datetime | None
+    deferred: bool  # in a flood: its card is not posted yet, so nothing goes to its thread
 
 
 @dataclass(frozen=True)
@@ -80,30 +81,41 @@ def numbered(tx: Connection, case_id: int) -> Case | None:
 
 
 def still_open(tx: Connection, most: int) -> list[Case]:
-    rows = tx.execute(select(cases).filter_by(closed_at=None).order_by(cases.c.id).limit(most))
+    in_order = select(cases).filter_by(closed_at=None).order_by(cases.c.deferred, cases.c.id)
+    rows = tx.execute(in_order.limit(most))
     return [case for row in rows if (case := _case(row))]
 
 
-def open_for(tx: Connection, context: Context, customer: Conversation, reason: str) -> Case | None:
-    """None if the customer has an open case already."""
-    if of(tx, customer):
-        return None
-    said = case_card.last_said(tx, customer)
+def open_for(
+    tx: Connection, context: Context, customer: Conversation, reason: str, *, deferred: bool = False
+) -> Case | None:
+    """None if the customer has an open case already, unless its card was still to be posted."""
+    if case := of(tx, customer):
+        return post_card(tx, context, case) if case.deferred else None
     row = upsert(tx, cases).values(
         conversation_id=customer.id,
         thread_id=support_channel.new_thread(tx, context, customer),
         state=State.WAITING,
         reason=reason,
         by_staff=context.is_staff,
-        summary=_summary(tx, customer, reason, case_card.fitted(said)),
+        summary=[],
+        deferred=True,
         opened_at=context.now,
     )
     case = _case(tx.execute(row.on_conflict_do_nothing().returning(cases)).first())
-    if case:
-        send(tx, context, case.thread_id, _card(case), receipt=CasePosted(case.id))
-        case_card.show_what_was_cut(tx, context, case.thread_id, said)
-        support_channel.show_files(tx, context, customer, case.thread_id)
-        raise_later(tx, context, case)
+    return post_card(tx, context, case) if case and not deferred else case
+
+
+def post_card(tx: Connection, context: Context, case: Case) -> Case:
+    """With the customer's latest words and files."""
+    customer = conversations.load(tx, case.conversation_id)
+    said = case_card.last_said(tx, customer)
+    summary = _summary(tx, customer, case.reason, case_card.fitted(said))
+    case = note(tx, case, summary=summary, deferred=False)
+    send(tx, context, case.thread_id, _card(case), receipt=CasePosted(case.id))
+    case_card.show_what_was_cut(tx, context, case.thread_id, said)
+    support_channel.show_files(tx, context, customer, case.thread_id)
+    raise_later(tx, context, case)
     return case
 
 
@@ -132,12 +144,13 @@ def redraw(tx: Connection, context: Context, case: Case) -> Case:
 
 def keep_current(tx: Connection, context: Context, case: Case) -> None:
     """After a customer's turn, which may have verified them, or changed or linked an order."""
-    if _summary_now(tx, case) != case.summary:
+    if not case.deferred and _summary_now(tx, case) != case.summary:
         redraw(tx, context, case)
 
 
 def tell_staff(tx: Connection, context: Context, case: Case, body: Body) -> None:
-    send(tx, context, case.thread_id, body)
+    if not case.deferred:
+        send(tx, context, case.thread_id, body)
 
 
 def _summary_now(tx: Connection, case: Case) -> list[list[str]]:

@@ -11,7 +11,7 @@ from core.mailbox import inbox
 from core.mailbox.inbox import Event, Received
 from core.mailbox.leases import Postponed
 from core.mailbox.messages import Outgoing
-from core.support import cases
+from core.support import cases, flood
 from core.support.cases import Case, State
 from core.wording import cases as words
 
@@ -39,8 +39,11 @@ def hand_over(tx: Connection, context: Context, reason: str) -> list[Outgoing]:
     """Open a case if there are staff to reach, and say truthfully what happened."""
     if not context.desk.support_channel:
         return [Outgoing(words.NO_STAFF.format(call_us=context.call_us))]
-    opened = cases.open_for(tx, context, context.conversation, reason)
-    case = cases.of(tx, context.conversation)
+    earlier = cases.of(tx, context.conversation)
+    opened = None if earlier else flood.open_case(tx, context, reason)
+    case = earlier or opened
+    if case and case.deferred:
+        return [flood.tell_customer(context)]
     if case and case.state == State.GIVEN_BACK:
         _back_in_line(tx, context, case, words.ASKED_AGAIN)
     sentence = words.HANDED_OVER if opened else words.ALREADY_WITH_STAFF

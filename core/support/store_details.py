@@ -41,6 +41,8 @@ def _shown(store: Profile, key: str) -> str:
     if key == "hours":
         opens, closes = store.opening_times()
         return words.HOURS.format(opens=f"{opens:%H:%M}", closes=f"{closes:%H:%M}")
+    if key == "quiet_hours" and (quiet := store.quiet_times()):
+        return words.HOURS.format(opens=f"{quiet[0]:%H:%M}", closes=f"{quiet[1]:%H:%M}")
     if key == "staff_approve_every_change":
         return words.APPROVAL[store.staff_approve_every_change]
     return str(getattr(store.returns if key in Returns.model_fields else store, key) or words.NONE)

@@ -56,7 +56,8 @@ async def list_conversations(context: Context) -> WithEffect:
 
 async def list_cases(context: Context) -> WithEffect:
     """List the cases that are still open. Call it when staff ask who is waiting or who is handling
-    what. It returns up to 40, oldest first, each with its customer, reason, state and holder."""
+    what. It returns up to 40, oldest first, each with its customer, reason, state and holder.
+    Those whose card a flood has held back come last, and open_case posts such a card."""
 
     def read(tx: Connection) -> WithEffect:
         still_open = cases.still_open(tx, 40)
@@ -66,6 +67,7 @@ async def list_cases(context: Context) -> WithEffect:
                 "case": case.id,
                 "state": case.state,
                 "held_by": case.holder_name,
+                "has_card": not case.deferred,
                 "opened": cairo.iso(case.opened_at),
                 "reason": case.reason,
                 "customer": _view(customer),

@@ -19,7 +19,7 @@ async def hand_over_to_staff(
     message follows your reply and tells the customer what happens next."""
     reachable = context.desk.support_channel is not None
     told = (
-        "that staff were told and when they will answer"
+        "that staff have the request, and when to expect them"
         if reachable
         else "that staff can't be reached, and the phone"
     )

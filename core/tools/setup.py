@@ -48,10 +48,13 @@ async def set_store_details(
     staff_approve_every_change: Annotated[
         bool | None, "False lets a customer cancel or readdress an unpaid, unsent order herself."
     ] = None,
+    quiet_hours: Annotated[
+        Line, "When notices about orders wait, such as 22:00-09:00, or the word never."
+    ] = "",
 ) -> WithEffect:
-    """Offer to set the store's name, phone, working hours, days off, return window or return
-    instructions, or whether staff approve every change to an order. Call it when staff give one,
-    with only what they gave. It changes nothing itself: an approver is shown the old and new
+    """Offer to set the store's name, phone, working hours, days off, quiet hours, return window or
+    return instructions, or whether staff approve every change to an order. Call it when staff give
+    one, with only what they gave. It changes nothing itself: an approver is shown the old and new
     values with two buttons, and anyone else gets an error."""
     if not context.is_approver:
         raise ToolError("Only an approver may change the store's details. Nothing was offered.")
@@ -66,6 +69,8 @@ async def set_store_details(
     terms = {"days": return_days, "defect_days": defect_days, "instructions": return_instructions}
     if returns := {key: value for key, value in terms.items() if value is not None}:
         changes["returns"] = returns
+    if quiet_hours:
+        changes["quiet_hours"] = "" if quiet_hours == "never" else western_digits(quiet_hours)
     if not changes:
         raise ToolError("Give at least one detail.")
     try:

@@ -79,7 +79,7 @@ def joined(answer: Response, following: list[Outgoing], question: Received) -> l
     if not answer.say:
         return following
     reply, *rest = answer.say
-    others = [message for message in following if not message.contact_button]
+    others = [message for message in following if message.text != customer.SHARE_PHONE]
     if others != following:
         text = reply.text if answer.model_blocks else f"{customer.SHARE_PHONE}\n\n{reply.text}"
         reply = replace(reply, text=text, buttons=(), contact_button="show")

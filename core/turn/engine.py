@@ -5,20 +5,23 @@ from collections.abc import Awaitable
 from contextlib import suppress
 from dataclasses import replace
 
+from core.db import threads
 from core.db.tables.mailbox import inbox as inbox_table
 from core.db.tables.mailbox import outbox as outbox_table
 from core.mailbox import backlog, inbox
 from core.mailbox.allowance import Limits
 from core.mailbox.fetching import Fetcher
-from core.mailbox.messages import Incoming
+from core.mailbox.messages import Audience, Incoming
 from core.mailbox.pool import Pool, Scope
-from core.mailbox.priority import Lane
+from core.mailbox.priority import Lane, Priority
 from core.mailbox.sending import Dispatcher
 from core.turn.worker import MOST_CRASHES, Worker
 
 _HEAVY_TURNS = 6
 _BULK_TURNS = 3
 _SENDS = {Lane.QUICK: 200, Lane.BULK: 8}  # most of them only wait for their platform's pace
+# A customer's message may turn out to be urgent or a stranger's, so it is stored between the two.
+_RANK_OF_INTAKE = (Priority.URGENT + Priority.NORMAL) / 2
 _SECONDS_FOR_TURNS = 14
 _SECONDS_FOR_SENDS = 4
 _SECONDS_FOR_LAST_ANSWERS = 3
@@ -64,7 +67,12 @@ class Engine:
         ]
 
     async def accept(self, message: Incoming) -> None:
-        await self.db.write(inbox.accept, message, self.clock(), self._limits)
+        rank = Priority.URGENT if message.audience == Audience.STAFF else _RANK_OF_INTAKE
+        before = threads.rank.set(rank)
+        try:
+            await self.db.write(inbox.accept, message, self.clock(), self._limits)
+        finally:
+            threads.rank.reset(before)
 
     async def run(self) -> None:
         """Until cancelled. Unfinished work is then handed back, for any process to resume."""

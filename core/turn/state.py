@@ -24,7 +24,7 @@ from core.mailbox.messages import Kind, Outgoing
 from core.mailbox.outbox import Upload
 from core.mailbox.priority import Lane
 from core.orders import approvals
-from core.support import budget_alert, cases, copies, relays
+from core.support import budget_alert, cases, copies, flood, relays
 from core.support.cases import Case, State
 from core.turn import endings, fragments, record
 
@@ -218,6 +218,7 @@ class Turn:
             response = relays.mark_unsent(tx, context, self.messages, response)
         response = replace(response, say=confirmations.show(tx, context, response.say))
         if self.case and not context.is_staff:
+            self.case = flood.let_buyer_through(tx, context, self.case)
             cases.keep_current(tx, context, self.case)
         if self.has_request and not context.is_staff:
             approvals.keep_current(tx, context)

@@ -83,6 +83,7 @@ ARABIC_FACTS = {
     "in_stock": "التوفر", "description": "الوصف", "url": "اللينك", "aliases": "الأسماء التانية",
     "fee": "السعر", "free_from": "حد الشحن المجاني", "days": "المدة", "text": "النص",
     "hours": "المواعيد", "days_off": "الإجازات", "returns": "المرتجعات",
+    "quiet_hours": "وقت وقف الإشعارات",
     "staff_approve_every_change": "موافقة الفريق", "columns": "الأعمدة", "statuses": "الحالات",
     "sheets": "الشيتات", "sale_price": "سعر العرض", "category": "القسم", "details": "التفاصيل",
     "images": "الصور", "extras": "أعمدة تانية", "product_id": "رقم المنتج", "until": "آخر يوم",

@@ -37,7 +37,7 @@ def profile(text: str, columns: Collection[str]) -> Profile:
     except ValidationError as error:
         first = error.errors()[0]
         why = "there is no such setting" if first["type"] == "extra_forbidden" else first["msg"]
-        name = ".".join(map(str, first["loc"][:2])) or "hours / days_off"
+        name = ".".join(map(str, first["loc"][:2])) or "hours / quiet_hours / days_off"
         raise Unreadable(words.BAD_SETTING, name=name, why=why) from None
     except (ValueError, RecursionError) as error:
         at = re.search(r"at line (\d+)", str(error))

@@ -1,6 +1,6 @@
 """Work that waits for a person or for a time."""
 
-from sqlalchemy import Boolean, Column, Double, Table
+from sqlalchemy import Boolean, Column, Double, Table, false
 
 from core.db.columns import Id, JsonText, Str, UtcTime
 from core.db.tables.base import metadata, numbered_table, partial_index, reference, required
@@ -20,6 +20,7 @@ cases = numbered_table(
     Column("unanswered_since", UtcTime),
     Column("first_reply_at", UtcTime),
     Column("closed_at", UtcTime),
+    required("deferred", Boolean, server_default=false()),
     partial_index("one_open_case", "conversation_id", where="closed_at IS NULL", unique=True),
 )
 

@@ -2,12 +2,17 @@
 
 import asyncio
 import io
+import threading
 
 from PIL import Image
 
 from adapters.pace import Pace
+from core.db import threads
+from core.db.tables.mailbox import inbox as inbox_table
 from core.mailbox import inbox
+from core.mailbox.outbox import CutOff
 from core.mailbox.priority import Priority
+from core.privacy import retention
 from core.reminders import ReminderDue
 from core.turn import engine, handlers
 from tests.core.steps import press
@@ -105,3 +110,48 @@ async def test_an_urgent_send_passes_a_crowd_at_the_platforms_pace():
     assert left == [Priority.BULK, Priority.URGENT]
     for each in crowd:
         each.cancel()
+
+
+async def test_a_busy_database_serves_the_urgent_conversation_first(mailbox):
+    await mailbox.accept("stranger")
+    for event in (ReminderDue(0), CutOff()):
+        chat = await mailbox.accept(event.tag)
+        await mailbox.db.write(inbox.post, chat, event, mailbox.now)
+    claimed = sorted(await mailbox.claim(inbox_table), key=lambda lease: lease.conversation_id)
+    assert [lease.priority for lease in claimed] == [Priority.NORMAL] * 2 + [Priority.URGENT]
+
+    one, busy, served = threads.Threads(1, "test"), threading.Event(), []
+
+    async def transact(lease):
+        threads.rank.set(lease.priority)
+        await asyncio.wrap_future(one.submit(served.append, lease))
+
+    one.submit(busy.wait)
+    waiting = asyncio.gather(*map(transact, claimed))
+    await asyncio.sleep(0)
+    busy.set()
+    await waiting
+    one.close()
+    assert served == [claimed[2], *claimed[:2]]
+
+
+async def test_a_card_is_posted_while_old_threads_wait_to_be_deleted(world, monkeypatch):
+    for _ in range(3):
+        await (await world.customer()).says("/human")
+        await press(world, world.cards[-1], "close")
+    old, paced, go_on = world.cards, [], asyncio.Event()
+
+    async def jammed_for_bulk(_, key="", priority=Priority.URGENT):
+        if priority == Priority.BULK:
+            paced.append(key)
+            await go_on.wait()
+
+    monkeypatch.setattr(Pace, "wait", jammed_for_bulk)
+    await retention.sweep(world.program.db, world.now.replace(year=2028), 30)
+    await eventually(lambda: len(paced) == len(old))
+    await (await world.customer()).types("/human")
+    await eventually(lambda: len(world.cards) == len(old) + 1)
+
+    go_on.set()
+    await world.idle()
+    assert len(world.cards) == 1 and world.cards[0] not in old

@@ -6,6 +6,7 @@ import pytest
 
 from adapters.stores import sheets
 from core.wording import notices
+from tests.core.steps import press
 from tests.world import AHMED, SALMA
 
 
@@ -92,3 +93,16 @@ async def test_a_new_cash_order_is_confirmed_by_its_owner_or_goes_on_the_call_li
     assert "أوردر 2" in hers.text and "أوردر 1" not in stale.text
     await salma.presses(hers, "keep_order")
     assert (await shop.staff_use("call_list")).data["orders"] == []
+
+
+async def test_the_owner_can_have_notices_sent_at_any_hour(shop):
+    ahmed = await shop.customer(AHMED)
+    await load(shop, f"1,{AHMED},confirmed,2026-12-21")
+    await shop.wait(hours=12)
+    _, confirmation = (await shop.staff_use("set_store_details", quiet_hours="never")).sent
+    assert "22:00" in confirmation.visible
+    await press(shop, confirmation, "confirm")
+
+    await load(shop, f"1,{AHMED},shipped,2026-12-21")
+
+    assert "BST-1" in ahmed.messages[-1].text

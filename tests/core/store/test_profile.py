@@ -100,3 +100,26 @@ def test_by_default_approval_is_left_to_the_orders_source_and_returns_follow_the
 def test_a_mistake_in_the_settings_is_named(settings, named):
     with pytest.raises(ValidationError, match=named):
         Profile.model_validate(settings)
+
+
+@pytest.mark.parametrize(
+    ("quiet_hours", "now", "until"),
+    [
+        ("22:00-09:00", "2026-12-21T22:00", "2026-12-22T09:00"),
+        ("22:00-09:00", "2026-12-22T09:00", None),
+        ("01:00-07:30", "2026-12-21T23:00", None),
+        ("01:00-07:30", "2026-12-22T01:00", "2026-12-22T07:30"),
+        ("20:00-24:00", "2026-12-21T23:59", "2026-12-22T00:00"),
+        ("20:00-23:30", "2026-10-29T23:10+02:00", "2026-10-29T23:30+02:00"),  # the hour repeats
+        ("", "2026-12-22T03:00", None),
+    ],
+)
+def test_when_the_quiet_hours_end(quiet_hours, now, until):
+    end = Profile(quiet_hours=quiet_hours).quiet_until(at(now))
+    assert (end and end.astimezone(UTC)) == (until and at(until))
+
+
+@pytest.mark.parametrize("quiet_hours", ["بالليل", "00:00-24:00"])
+def test_quiet_hours_that_are_unreadable_or_never_end_are_refused(quiet_hours):
+    with pytest.raises(ValidationError, match="quiet_hours"):
+        Profile(quiet_hours=quiet_hours)

@@ -32,6 +32,9 @@ def upgrade() -> None:
 
     row_id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
     op.add_column("spending", sa.Column("conversation_id", row_id))
+    op.add_column(
+        "cases", sa.Column("deferred", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
 
     op.add_column("policy_passages", sa.Column("until", sa.Date()))
 
