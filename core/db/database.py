@@ -48,7 +48,7 @@ class Database:
     async def read(
         self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:
-        reading = self._readers.submit(self._run, lambda tx: query(tx, *args, **kwargs))
+        reading = self._readers.submit(lambda: self._run(lambda tx: query(tx, *args, **kwargs)))
         return await asyncio.wrap_future(reading)
 
     async def write(
@@ -62,7 +62,7 @@ class Database:
             tx.exec_driver_sql(self._begin)
             return change(tx, *args, **kwargs)
 
-        writing = self._writers.submit(self._run, transaction)
+        writing = self._writers.submit(lambda: self._run(transaction))
         written = asyncio.wrap_future(writing)
         try:
             result = await asyncio.shield(written)

@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import ContextVar
-from functools import partial
 from itertools import count
 from queue import PriorityQueue
 from typing import Any, TypeVar
@@ -20,9 +19,9 @@ class Threads:
         self._waiting = PriorityQueue[tuple[float, int, Future[Any], Callable[[], Any]]]()
         self._arrivals = count()
 
-    def submit(self, work: Callable[..., T], *args: object) -> Future[T]:
+    def submit(self, work: Callable[[], T]) -> Future[T]:
         future = Future[T]()
-        self._waiting.put((rank.get(), next(self._arrivals), future, partial(work, *args)))
+        self._waiting.put((rank.get(), next(self._arrivals), future, work))
         self._executor.submit(self._run_next)
         return future
 

@@ -49,8 +49,6 @@ class Case:
 
 @dataclass(frozen=True)
 class CasePosted(Receipt, tag="case_posted"):
-    priority = Priority.NORMAL
-
     case_id: int
 
 

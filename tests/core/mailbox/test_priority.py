@@ -124,7 +124,7 @@ async def test_a_busy_database_serves_the_urgent_conversation_first(mailbox):
 
     async def transact(lease):
         threads.rank.set(lease.priority)
-        await asyncio.wrap_future(one.submit(served.append, lease))
+        await asyncio.wrap_future(one.submit(lambda: served.append(lease)))
 
     one.submit(busy.wait)
     waiting = asyncio.gather(*map(transact, claimed))
