@@ -29,7 +29,7 @@ _ROUNDS = 8  # of those who must not wait, at most
 async def notices(shop: Shop) -> None:
     """5,000 notices fall due"""
     await shop.open(sample=False)
-    users = [shop.stranger() for _ in range(NOTICES)]
+    users = _past_writers(shop, NOTICES)
 
     def prepare(tx: Connection) -> None:
         profile.save(tx, profile.Profile(quiet_hours=""))
@@ -51,7 +51,7 @@ async def notices(shop: Shop) -> None:
 async def due_reminders(shop: Shop) -> None:
     """2,000 reminders fall due"""
     await shop.open()
-    users, now = [shop.stranger() for _ in range(REMINDERS)], system_clock()
+    users, now = _past_writers(shop, REMINDERS), system_clock()
 
     def remind_all(tx: Connection) -> None:
         for user in users:
@@ -216,6 +216,13 @@ class _Desk:
         card = buyers_cards()[-1]
         pressing = world.slack.deliver(world.slack.press(card, "close"))
         await self._time("a press", seconds_until(pressing, lambda: card.actions == ["reopen"]))
+
+
+def _past_writers(shop: Shop, number: int) -> list[int]:
+    users = [shop.stranger() for _ in range(number)]
+    for user in users:
+        shop.world.telegram.text("/start", user)  # Telegram lets no bot write first
+    return users
 
 
 def _start_chat(tx: Connection, user: int, phone: str | None = None) -> int:
