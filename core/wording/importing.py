@@ -2,7 +2,7 @@
 
 from typing import Literal, NamedTuple
 
-Language = Literal["english", "arabic"]
+Language = Literal["arabic", "english"]
 
 
 class Text(NamedTuple):

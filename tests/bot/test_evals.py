@@ -13,6 +13,7 @@ from bot.errors import UserError
 from bot.evals import files, matching, runner, stage
 from bot.evals.player import play
 from bot.settings import Settings
+from core.agent.model import ModelError, Trouble
 from core.agent.scripted import ScriptedModel, tool_call
 from tests.processes import PROJECT
 from tests.standins.anthropic import FakeAnthropic
@@ -111,12 +112,20 @@ async def test_what_staff_are_told_is_not_the_reply():
 
 
 async def test_the_limited_modes_right_answer_does_not_pass_for_the_models():
+    def rejected(_):
+        raise ModelError(Trouble.REJECTED, "400")
+
     text = 'who = "unverified"\n[[step]]\nwrite = "الشحن لأسوان بكام"\nsays = 75'
-    run = await played(text, "الشحن 99 جنيه", "الشحن 98 جنيه")
+    run = await played(text, rejected)
     assert "75" in run.transcript[-1]
     assert run.faults == [
-        "The model gave no usable answer (invented), so the limited mode answered."
+        "The model gave no usable answer (rejected), so the limited mode answered."
     ]
+
+
+async def test_a_reply_that_was_stopped_twice_is_a_fault():
+    run = await played(f'{CUSTOMER}says = "الفريق"', "الشحن 99 جنيه", "الشحن 98 جنيه")
+    assert len(run.faults) == 1 and "fact check" in run.faults[0]
 
 
 async def test_an_apology_does_not_pass_for_a_handover():
