@@ -109,6 +109,7 @@ class Settings(BaseSettings):
     hader_messages_per_minute: PositiveInt = 20
     hader_messages_per_day: PositiveInt = 200
     hader_retention_days: Annotated[int, Field(ge=1, le=36_500)] = 180
+    hader_files_megabytes: PositiveInt = 300
 
     woocommerce_url: StoreUrl | None = None
     woocommerce_key: Token | None = None

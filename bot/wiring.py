@@ -7,7 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from adapters.stores import sample as sample_store
-from adapters.stores import sheets
+from adapters.stores.sheets.loader import Loader
 from adapters.stores.shopify import Shopify
 from adapters.stores.woocommerce import WooCommerce
 from bot import clients, doctor
@@ -16,6 +16,7 @@ from bot.settings import Settings
 from core.agent.model import Model
 from core.agent.outage import OutageGuard
 from core.agent.toolbox import Toolbox, ToolFunction
+from core.apart.room import Room
 from core.context import Desk, Services
 from core.db import migrate
 from core.db.database import Database
@@ -57,6 +58,7 @@ class Program:
     store: WooCommerce | Shopify | None
     sheet: "GoogleSheet | None"
     sync: Sync | None
+    loader: Loader
 
 
 @asynccontextmanager
@@ -89,7 +91,9 @@ async def wire(
         for service in filter(None, (store, sheet, transcriber)):
             await stack.enter_async_context(service)
         sync = Sync(db, clock, store) if store else None
-        media = Media(transcriber.transcribe if transcriber else None)
+        room = Room()
+        loader = Loader(db, room)
+        media = Media(room, transcriber.transcribe if transcriber else None)
 
         desk = desk_of(settings)
         if local:
@@ -115,7 +119,7 @@ async def wire(
             Audience.CUSTOMER: Toolbox([*sets.CUSTOMER, *extra_tools]),
             Audience.STAFF: Toolbox([*sets.STAFF, *extra_tools]),
         }
-        services = Services(db, clock, desk, sheets.import_files, sync, diagnose, start_link)
+        services = Services(db, clock, desk, loader.load, sync, diagnose, start_link)
         worker = Worker(services, channels, model, tools, media)
         engine = Engine(
             worker,
@@ -124,7 +128,7 @@ async def wire(
             lease_seconds=settings.hader_lease_seconds,
             concurrent_turns=settings.hader_concurrent_turns,
         )
-        yield Program(settings, db, desk, engine, worker, platforms, store, sheet, sync)
+        yield Program(settings, db, desk, engine, worker, platforms, store, sheet, sync, loader)
 
 
 async def prepare(
@@ -142,4 +146,5 @@ def desk_of(settings: Settings) -> Desk:
         approvers=settings.approvers,
         daily_budget_usd=settings.hader_daily_budget_usd,
         retention_days=settings.hader_retention_days,
+        files_megabytes=settings.hader_files_megabytes,
     )

@@ -35,6 +35,7 @@ class Desk:
     approvers: frozenset[str]  # empty means all staff
     daily_budget_usd: float
     retention_days: int
+    files_megabytes: int
 
 
 @dataclass(frozen=True)

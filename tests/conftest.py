@@ -1,3 +1,4 @@
+import asyncio
 import os
 import shutil
 from contextlib import closing
@@ -10,6 +11,7 @@ from adapters.pace import Pace
 from adapters.stores import sample as sample_store
 from bot import collector
 from bot.settings import Settings
+from core.apart.room import Room
 from core.db import migrate
 from core.db.database import Database
 from tests.standins import postgres as postgres_server
@@ -46,6 +48,17 @@ def _no_real_settings(monkeypatch, tmp_path):
     # No test speaks TLS, and each new client would spend 50 ms loading the system's certificates.
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
+
+
+@pytest.fixture(autouse=True)
+def _no_children(monkeypatch, request):
+    """A process for each import would add minutes. Tests marked `children` start real ones."""
+
+    async def on_a_thread(_, job, *arguments, **__):
+        return await asyncio.to_thread(job, *arguments)
+
+    if not request.node.get_closest_marker("children"):
+        monkeypatch.setattr(Room, "run", on_a_thread)
 
 
 @pytest.fixture(scope="session")

@@ -8,14 +8,16 @@ from contextlib import AsyncExitStack, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.stress import crowds, database
+from benchmarks.stress import crowds, database, heavy
 from benchmarks.stress.shop import BOUND_MEGABYTES, Shop
 from tests.standins.postgres import Postgres
 from tests.world import World
 
 Scenario = Callable[[Shop], Awaitable[None]]  # its docstring says what happens
 
-SCENARIOS = {each.__name__: each for module in (database, crowds) for each in module.SCENARIOS}
+SCENARIOS = {
+    each.__name__: each for module in (database, crowds, heavy) for each in module.SCENARIOS
+}
 _MOST_SECONDS = 900
 
 

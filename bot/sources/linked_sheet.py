@@ -1,6 +1,5 @@
 """Following a Google Sheet."""
 
-import hashlib
 from typing import TYPE_CHECKING
 
 from adapters.stores import sheets
@@ -15,15 +14,14 @@ NAME = "Google Sheet"
 
 
 async def pull(program: Program, sheet: "GoogleSheet") -> support_channel.Alert | None:
-    report = await load(program, sheet)
-    # Not by row, or inserting one above a bad one would tell staff all over again.
-    faults = sorted({repr((each.text, each.facts)) for each in report.problems})
-    text = words.BAD_ROWS.format(source=NAME, report=report.in_arabic())
-    return (
-        support_channel.Alert(hashlib.sha256(repr(faults).encode()).hexdigest(), text)
-        if faults
-        else None
+    report = await program.loader.load(
+        [await sheet.export()], program.engine.clock(), dry_run=False
     )
+    if not (report and report.problems):
+        return None
+    # Not by row, or inserting one above a bad one would tell staff all over again.
+    text = words.BAD_ROWS.format(source=NAME, report=report.in_full)
+    return support_channel.Alert(report.faults, text)
 
 
 async def load(program: Program, sheet: "GoogleSheet") -> sheets.ImportReport:

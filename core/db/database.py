@@ -33,6 +33,7 @@ class Database:
 
         A server that takes over `answer_seconds` to answer counts as gone.
         """
+        self.url = url
         self.engine = drivers.engine(url, answer_seconds)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self._begin = drivers.begin(self.engine, stall_seconds)

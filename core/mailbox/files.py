@@ -1,16 +1,20 @@
 """Files that people sent. They are kept in the database, since a host's disk is wiped."""
 
 from collections.abc import Collection
-from datetime import datetime
+from datetime import datetime, timedelta
+from io import BytesIO
 
-from sqlalchemy import Connection, delete, insert, select
+from sqlalchemy import ColumnElement, Connection, LargeBinary, delete, func, insert, select
 
-from core.db.tables.mailbox import files
+from core.db.tables.mailbox import conversations, files
 from core.mailbox.messages import File
 
 MOST_BYTES = 10 * 1024**2
 MOST_SHEET_BYTES = 50 * 1024**2  # from staff
 MOST_FETCHED_BYTES = 20 * 1024**2  # of a customer's file that goes to staff without being stored
+
+_PIECE = 2 * 1024**2
+_STAFF_FILES_SAFE_FOR = timedelta(days=1)  # they may be waiting to be loaded or passed on
 
 
 def save(tx: Connection, conversation_id: int, turn_id: int, file: File, now: datetime) -> int:
@@ -18,12 +22,21 @@ def save(tx: Connection, conversation_id: int, turn_id: int, file: File, now: da
         conversation_id=conversation_id, turn_id=turn_id, saved_at=now, **vars(file)
     )
     file_id: int = tx.execute(row.returning(files.c.id)).scalar_one()
+    if len(file.data) > _PIECE:
+        tx.detach()  # a connection never gives back the buffer that it grew, so this one is closed
     return file_id
 
 
 def load(tx: Connection, file_id: int) -> File | None:
-    row = tx.execute(select(*files.c["kind", "name", "data"]).filter_by(id=file_id)).first()
-    return File(*row) if row else None
+    """In pieces, since the driver holds several copies of whatever it reads."""
+    data = BytesIO()
+    while True:
+        piece = func.substr(files.c.data, data.tell() + 1, _PIECE, type_=LargeBinary)
+        query = select(*files.c["kind", "name"], piece.label("piece")).filter_by(id=file_id)
+        if not (row := tx.execute(query).first()):
+            return None
+        if data.write(row.piece or b"") < _PIECE:
+            return File(row.kind, row.name, data.getvalue())
 
 
 def names(tx: Connection, file_ids: Collection[int]) -> dict[int, str]:
@@ -33,3 +46,22 @@ def names(tx: Connection, file_ids: Collection[int]) -> dict[int, str]:
 
 def remove(tx: Connection, file_ids: Collection[int]) -> None:
     tx.execute(delete(files).where(files.c.id.in_(file_ids)))
+
+
+def trim_account(tx: Connection, account_id: int, most_bytes: int) -> bool:
+    return _trim(tx, conversations.c.account_id == account_id, most_bytes)
+
+
+def trim_all(tx: Connection, most_bytes: int, now: datetime) -> bool:
+    is_old = files.c.saved_at < now - _STAFF_FILES_SAFE_FOR
+    return _trim(tx, conversations.c.account_id.is_not(None) | is_old, most_bytes)
+
+
+def _trim(tx: Connection, which: ColumnElement[bool], most_bytes: int) -> bool:
+    """Delete the oldest of these files until the rest fit, and say whether any had to go."""
+    with_newer = func.sum(func.length(files.c.data)).over(order_by=files.c.id.desc())
+    sizes = (
+        select(files.c.id, with_newer.label("total")).join(conversations).where(which).subquery()
+    )
+    too_old = select(sizes.c.id).where(sizes.c.total > most_bytes)
+    return bool(tx.execute(delete(files).where(files.c.id.in_(too_old))).rowcount)

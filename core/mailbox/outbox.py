@@ -54,10 +54,11 @@ class Upload(Body, tag="upload"):
 
 @dataclass(frozen=True)
 class FetchFile(Body, tag="fetch_file"):
-    """Upload a file that is still on another platform, or else say which one didn't come."""
+    """Upload a customer's file, or else say which one didn't come."""
 
     channel: str
     attachment: Attachment
+    file_id: int | None = None  # while it is stored, her platform isn't asked
 
 
 @dataclass(frozen=True)

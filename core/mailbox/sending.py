@@ -124,7 +124,8 @@ class _Attempt:
                     raise Undeliverable("the file has been erased")
                 return [partial(channel.upload, address, file)]
             case FetchFile() as wanted:
-                fetched = await self.fetcher.get(wanted, self.pending.failures)
+                stored = await self.db.read(files.load, wanted.file_id) if wanted.file_id else None
+                fetched = stored or await self.fetcher.get(wanted, self.pending.failures)
                 if isinstance(fetched, Outgoing):
                     return self._parts(fetched)
                 return [partial(channel.upload, address, fetched)]

@@ -140,8 +140,8 @@ async def load(context: Context, confirmed: LoadFiles) -> Handler:
         files.remove(tx, confirmed.file_ids)
         if not report:
             return reply(words.SEND_FILES_AGAIN)
-        has_news = len(report.problems) > confirmed.problems_shown
-        return reply(report.in_arabic() if has_news else report.in_brief())
+        has_news = report.problems > confirmed.problems_shown
+        return reply(report.in_full if has_news else report.in_brief)
 
     return respond
 
@@ -163,9 +163,9 @@ def _next_step(
                 tx, context, "import", text, VariantsLeftOut(file_ids, answers)
             )
         answers = replace(answers, keeps_variants=True)  # even one that is added before she presses
-    say = [Outgoing(report.in_arabic())]
+    say = [Outgoing(report.in_full)]
     if report.is_usable:
-        proposal = Import(file_ids, answers, len(report.problems))
+        proposal = Import(file_ids, answers, report.problems)
         say += confirmations.draft(tx, context, "import", words.IMPORT, proposal)
     return say
 
@@ -180,12 +180,10 @@ def _post(tx: Connection, context: Context, event: Event) -> Response:
 async def _run(
     context: Context, file_ids: Sequence[int], answers: Answers, *, dry_run: bool
 ) -> Preview | None:
-    stored = [await context.db.read(files.load, file_id) for file_id in file_ids]
-    named = [(file.name, file.data) for file in stored if file]
-    if not named:
+    if not file_ids:
         return None
     load_files = context.services.import_files
-    return await load_files(context.db, named, context.now, dry_run=dry_run, answers=answers)
+    return await load_files(file_ids, context.now, dry_run=dry_run, answers=answers)
 
 
 def _waiting(tx: Connection, context: Context) -> tuple[dict[int, str], Answers]:

@@ -9,7 +9,7 @@ from core.mailbox import outbox
 from core.mailbox.conversations import Conversation
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Body, Kind, Outgoing, Quote
-from core.mailbox.outbox import FetchFile, Upload
+from core.mailbox.outbox import FetchFile
 from core.wording import cases as words
 from core.wording.content import CONTACT, file_label
 
@@ -21,7 +21,7 @@ def copy_of(
     quotes = [quote for message in heard for quote in _quotes(tx, customer, message)]
     quotes += answers
     files = [
-        Upload(each.file_id) if each.file_id else FetchFile(customer.channel, each)
+        FetchFile(customer.channel, each, each.file_id)
         for message in heard
         for each in message.attachments
     ]

@@ -11,11 +11,14 @@ from typing import Any
 
 from sqlalchemy import Connection
 
+from core.agent.model import Trouble
+from core.apart.room import Room, TooHeavy
 from core.context import Context
 from core.mailbox import files, inbox
 from core.mailbox.channel import Channel, DownloadFailed, TooLarge
 from core.mailbox.inbox import Attached, Received
 from core.mailbox.messages import Button, File, Outgoing
+from core.support import storage
 from core.turn import photos
 from core.turn.state import Turn
 from core.wording.customer import ATTACHMENT, FILE_FOR_STAFF, PERSON_BUTTON
@@ -25,17 +28,22 @@ log = logging.getLogger(__name__)
 MOST_A_TURN = 10
 _ALBUM_GAP_SECONDS = 1
 # Sending it again can mend only a download that failed.
-_PROBLEMS = {DownloadFailed: "broken", TooLarge: "too_large", photos.Unusable: "unseen"}
+_PROBLEMS = {
+    DownloadFailed: "broken",
+    TooLarge: "too_large",
+    photos.Unusable: "unseen",
+    TooHeavy: "unseen",
+}
 
 Transcribe = Callable[[File], Awaitable[str | None]]
 
 
 @dataclass(frozen=True)
 class Media:
+    room: Room
     transcribe: Transcribe | None = None
-    # A file is held whole in memory, and a picture's pixels take ten times its size.
-    _downloads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(8))
-    _decoder: asyncio.Lock = field(default_factory=asyncio.Lock)
+    # A file is held whole in memory while it waits for the room.
+    _downloads: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(2))
 
     async def fetch(self, turn: Turn, channel: Channel[Any]) -> None:
         """Store each new attachment, or why it is of no use."""
@@ -79,10 +87,12 @@ class Media:
             return None, replace(attached, problem="unread")
         if not from_staff and attached.kind == "voice" and not transcribe:
             return None, replace(attached, problem="unheard")
+        if turn.why_no_model == Trouble.DAILY_CAP:
+            return None, replace(attached, problem="not_kept")
         await turn.need_heavy_lane()
         try:
             file = await self._download(channel, attached)
-        except (DownloadFailed, photos.Unusable) as error:
+        except (DownloadFailed, photos.Unusable, TooHeavy) as error:
             log.warning("An attachment (%s) is of no use: %s", attached.kind, error)
             return None, replace(attached, problem=_PROBLEMS[type(error)])
         if file.kind != "voice":
@@ -97,8 +107,9 @@ class Media:
             data = await channel.download(attached, most)
             if attached.kind != "image":
                 return File(attached.kind, attached.name, data)
-            async with self._decoder:
-                jpeg = await asyncio.to_thread(photos.as_small_jpeg, data)
+            jpeg = await self.room.run(
+                photos.as_small_jpeg, data, megabytes=photos.MEGABYTES, seconds=photos.SECONDS
+            )
             return File("image", "photo.jpg", jpeg)
 
 
@@ -140,7 +151,7 @@ def _store(
     file: File | None,
 ) -> Received:
     if file:
-        file_id = files.save(tx, context.conversation.id, context.turn_id, file, context.now)
+        file_id = storage.keep(tx, context, file)
         attached = replace(attached, file_id=file_id)
     others = message.attachments
     message = replace(message, attachments=(*others[:index], attached, *others[index + 1 :]))

@@ -115,6 +115,11 @@ TOO_MANY_ROWS = Text(
     "The file has over {most:,} rows. Split it, or leave out old orders.",
     "الملف فيه أكتر من {most:,} صف. قسّموه، أو شيلوا منه الأوردرات القديمة.",
 )
+TOO_HEAVY = (
+    "البيانات دي أكتر من اللي أقدر أحمّله مرة واحدة. قسّموها وحمّلوا كل جزء لوحده، "
+    "أو شيلوا منها الأوردرات القديمة."
+)
+PARTLY_SAVED = "ممكن يكون جزء منها اتحفظ، وتحميله تاني مش هيكرّره."
 TOO_MANY_CELLS = Text(
     "The workbook spans over {most:,} cells. Delete stray cells far from the table, or split it.",
     "الملف ممتد على أكتر من {most:,} خانة. امسحوا أي خانات بعيدة عن الجدول، أو قسّموه.",

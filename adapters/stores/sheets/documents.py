@@ -9,7 +9,6 @@ from collections.abc import Collection
 
 from pydantic import ValidationError
 
-from adapters.stores.sheets.grids import BAD_ARCHIVE
 from adapters.stores.sheets.limits import (
     MEGABYTE,
     MOST_TEXT_BYTES,
@@ -17,6 +16,7 @@ from adapters.stores.sheets.limits import (
     MOST_WORD_BYTES,
 )
 from adapters.stores.sheets.problems import Unreadable
+from adapters.stores.sheets.workbooks import BAD_ARCHIVE
 from core.store.catalogue.policies import Passage
 from core.store.profile import Profile
 from core.wording import importing as words

@@ -1,5 +1,9 @@
 """An order whose rows are still coming, and what they add up to."""
 
+import pickle
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -10,9 +14,10 @@ from core.store.orders import FINISHED, Item, Order, Setback, Status
 from core.wording import importing as words
 
 _LONGEST_NOTES = 5000
+_WINDOW = -12  # zlib's: 4 kB, and no header
 
 
-@dataclass(slots=True)
+@dataclass
 class Draft:
     number: str
     sheet: Sheet
@@ -86,6 +91,74 @@ class Draft:
         for fact in ("deposit", "discount"):
             facts[fact] = facts.get(fact) or None
         return settled
+
+
+class Drafts(Mapping[str, Draft]):
+    """By key. All but the one in hand are kept compressed, in a fifth of the memory.
+
+    So a change lasts only if it is made to what `edit` or `add` was last called for.
+    """
+
+    def __init__(self) -> None:
+        self._packed: dict[str, bytes] = {}
+        self._in_hand: dict[str, Draft] = {}
+        self._sheets: dict[int, Sheet] = {}
+        self._example = b""  # the first one, with which the rest have most in common
+
+    def add(self, key: str, draft: Draft) -> None:
+        for held_key, held in self._in_hand.items():
+            self._packed[held_key] = self._pack(held)
+        self._packed.setdefault(key, b"")
+        self._in_hand = {key: draft}
+
+    def edit(self, key: str) -> Draft:
+        if key not in self._in_hand:
+            self.add(key, self[key])
+        return self._in_hand[key]
+
+    def finished(self) -> dict[frozenset[str], "Finished"]:
+        """The orders, by the fields that their rows say nothing of."""
+        keys = defaultdict(list)
+        for key, draft in self.items():
+            keys[draft.finish()[1]].append(key)
+        return {silent_on: Finished(self, some) for silent_on, some in keys.items()}
+
+    def __getitem__(self, key: str) -> Draft:
+        if key in self._in_hand:
+            return self._in_hand[key]
+        pickled = zlib.decompressobj(_WINDOW, self._example).decompress(self._packed[key])
+        values = pickle.loads(pickled)
+        return Draft(**values | {"sheet": self._sheets[values["sheet"]]})
+
+    def __contains__(self, key: object) -> bool:
+        return key in self._packed
+
+    def __iter__(self) -> Iterator[str]:
+        return iter(self._packed)
+
+    def __len__(self) -> int:
+        return len(self._packed)
+
+    def _pack(self, draft: Draft) -> bytes:
+        self._sheets[id(draft.sheet)] = draft.sheet
+        pickled = pickle.dumps(vars(draft) | {"sheet": id(draft.sheet)})
+        self._example = self._example or pickled
+        packer = zlib.compressobj(wbits=_WINDOW, memLevel=4, zdict=self._example)
+        return packer.compress(pickled) + packer.flush()
+
+
+@dataclass(frozen=True)
+class Finished:
+    """Orders that are unpacked only as they are merged."""
+
+    drafts: Drafts
+    keys: list[str]
+
+    def __iter__(self) -> Iterator[Order]:
+        return (self.drafts[key].finish()[0] for key in self.keys)
+
+    def __len__(self) -> int:
+        return len(self.keys)
 
 
 def _joined(earlier: str, later: str) -> str:

@@ -57,7 +57,8 @@ async def import_files(
 
 def _located(conflict: Conflict, reading: Reading) -> Problem:
     order = conflict.order
-    sheet, row = reading.origins[order.key]
+    draft = reading.drafts[order.key]
+    sheet, row = draft.sheet, draft.row
     if conflict.outcome == "figures_disagree":
         amounts = ((sheet.headers.get(fact, fact), getattr(order, fact)) for fact in _AMOUNTS)
         column, parts = "total", [f"{name} {as_number(n)}" for name, n in amounts if n is not None]

@@ -1,18 +1,18 @@
 """Sheets of orders, with a row for each item."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
 from adapters.stores import tidy
 from adapters.stores.sheets import asking, cells
 from adapters.stores.sheets.dates import DateColumns
-from adapters.stores.sheets.drafts import Draft
+from adapters.stores.sheets.drafts import Draft, Drafts
 from adapters.stores.sheets.problems import Unreadable
 from adapters.stores.sheets.sheet import Row, Sheet
 from adapters.stores.vocabulary import PAID, STATUSES, TOTALS
 from core.egypt import places
-from core.store.orders import Item, Order, Setback, Status, key_of
+from core.store.orders import Item, Setback, Status, key_of
 from core.wording import importing as words
 
 
@@ -57,9 +57,7 @@ _MAY_DIFFER = ("goods", "discount", "phone2")  # from row to row, and then they 
 _MOST_QUESTIONS = 200
 
 
-def read(
-    sheet: Sheet, rows: Iterator[Row], own: Mapping[str, Status | Setback]
-) -> dict[str, Draft]:
+def read(sheet: Sheet, rows: Iterator[Row], own: Mapping[str, Status | Setback]) -> Drafts:
     """The sheet's orders by key. `own` holds the owner's words for statuses."""
     statuses = STATUSES | {tidy.word_key(word): status for word, status in own.items()}
 
@@ -75,9 +73,9 @@ def read(
     if sheet.layout.translate:
         absent -= {"phone2", "deposit"} if "remaining" in sheet.headers else {"phone2"}
     silent_on = frozenset(absent if "product" in sheet.headers else {*absent, "items"})
-    drafts: dict[str, Draft] = {}
+    drafts = Drafts()
     unusable_phones: dict[str, Unreadable] = {}
-    undecided: list[tuple[Draft, Row]] = []  # 12/4 waits for the rest of its column
+    undecided: list[tuple[str, Row]] = []  # 12/4 waits for the rest of its column
     key = None
     for row in rows:
         if _is_not_an_order(row):
@@ -88,25 +86,23 @@ def read(
                 number = row.need("order", cells.order_number)
                 key = key_of(number)
                 if key not in drafts:
-                    drafts[key] = Draft(number, sheet, row.number, silent_on)
+                    drafts.add(key, Draft(number, sheet, row.number, silent_on))
         except Unreadable as error:
             sheet.report(error, words.ROW_SKIPPED)
             continue
-        draft = drafts[key]
+        draft = drafts.edit(key)
         if not row.fault and (waiting := [c for c in dated if not dates.notice(c, row[c])]):
-            undecided.append(
-                (draft, Row(sheet, row.number, {c: row.cells.pop(c) for c in waiting}))
-            )
+            undecided.append((key, Row(sheet, row.number, {c: row.cells.pop(c) for c in waiting})))
         _add(row, draft, parsers)
         if row["phone"] and "phone" not in draft.facts:
             blamed = row["owners_column"] or "phone"
             unusable_phones[key] = row.error(words.NO_PHONE, blamed, name=draft.number)
-    for draft, row in undecided:
-        _learn(row, draft, parsers)
+    for key, row in undecided:
+        _learn(row, drafts.edit(key), parsers)
     for key, draft in drafts.items():
         first = Row(sheet, draft.row, {})
         if "status" not in draft.facts and not draft.held:
-            draft.hold(sheet, first.error(words.EMPTY, "status"))
+            drafts.edit(key).hold(sheet, first.error(words.EMPTY, "status"))
         if "phone" not in draft.facts:
             missing = first.error(words.NO_PHONE, "phone", name=draft.number)
             sheet.warn(unusable_phones.get(key, missing))
@@ -114,25 +110,22 @@ def read(
     return drafts
 
 
-def combine(drafts: dict[str, Draft], later: dict[str, Draft]) -> None:
+def combine(drafts: Drafts, later: Drafts) -> Drafts:
     """Add another sheet's orders. It may say more about an order, but not contradict it."""
+    if not drafts:
+        return later
     columns = {fact: column for column, fact in _FACTS.items()}
     for key, other in later.items():
-        if (draft := drafts.setdefault(key, other)) is other:
+        if key not in drafts:
+            drafts.add(key, other)
             continue
+        draft = drafts.edit(key)
         draft.join(other)
         for fact, value in other.facts.items():
             if not draft.learn(fact, value) and fact not in _MAY_DIFFER:
                 row = Row(other.sheet, other.row, {})
                 draft.hold(other.sheet, row.error(words.DISAGREES, columns[fact]))
-
-
-def finish(drafts: dict[str, Draft]) -> dict[frozenset[str], list[Order]]:
-    finished = defaultdict(list)
-    while drafts:  # A large sheet shouldn't be in memory twice.
-        order, silent_on = drafts.popitem()[1].finish()
-        finished[silent_on].append(order)
-    return {silent_on: orders[::-1] for silent_on, orders in reversed(finished.items())}
+    return drafts
 
 
 def _is_not_an_order(row: Row) -> bool:

@@ -1,10 +1,11 @@
 """Sheets of products, with a row for each variant."""
 
 import re
-from collections.abc import Sequence
+from collections import deque
 from dataclasses import replace
 from datetime import datetime
 from decimal import Decimal
+from functools import cache
 
 from adapters.stores import tidy
 from adapters.stores.sheets import cells
@@ -32,7 +33,7 @@ _GIVEN_BY = {
 
 
 def read(
-    sheet: Sheet, rows: Sequence[Row], listing: Listing[Product | None], now: datetime
+    sheet: Sheet, rows: deque[Row], listing: Listing[Product | None], now: datetime
 ) -> set[str]:
     """Gives the name keys of the products that had a row skipped.
 
@@ -43,7 +44,8 @@ def read(
     dates = DateColumns(sheet)
     for row in rows:
         dates.notice("sale_until", row["sale_until"])
-    for row in rows:
+    while rows:  # A large sheet shouldn't be in memory twice.
+        row = rows.popleft()
         if tidy.word_key(row["product"] or row["sku"]) in TOTALS or _is_a_heading(row):
             continue
         if row["product"]:
@@ -83,7 +85,13 @@ def _silent_on(row: Row) -> frozenset[str]:
             absent.add("in_stock")
         if given.isdisjoint(_VARIANT):
             absent.add("variant")
-    return frozenset(absent)
+    return _shared(frozenset(absent))
+
+
+@cache
+def _shared(facts: frozenset[str]) -> frozenset[str]:
+    """One copy for all the rows that are alike."""
+    return facts
 
 
 def _named(row: Row) -> Product:

@@ -1,12 +1,22 @@
 """From files to what they say about the store. Nothing here touches the database."""
 
+from collections import deque
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path, PurePath
 
-from adapters.stores.sheets import documents, grids, layouts, orders, passages, products, rates
-from adapters.stores.sheets.drafts import Draft
+from adapters.stores.sheets import (
+    documents,
+    grids,
+    layouts,
+    orders,
+    passages,
+    products,
+    rates,
+    workbooks,
+)
+from adapters.stores.sheets.drafts import Drafts
 from adapters.stores.sheets.grids import Grid
 from adapters.stores.sheets.headers import Headers, is_for_staff, name_of
 from adapters.stores.sheets.limits import MEGABYTE, MOST_BYTES, MOST_TEXT_BYTES
@@ -34,7 +44,7 @@ _COLUMNS = {FOR_STAFF, FOR_CUSTOMERS} | {
 class Reading:
     data: StoreData = field(default_factory=StoreData)
     problems: list[Problem] = field(default_factory=list)
-    origins: dict[str, tuple[Sheet, int]] = field(default_factory=dict)  # each order's first row
+    drafts: Drafts = field(default_factory=Drafts)  # which know each order's first row
     sheets: list[Sheet] = field(default_factory=list)  # those that were read
     unread: list[str] = field(default_factory=list)  # at her word
     questions: list[Question] = field(default_factory=list)
@@ -66,7 +76,6 @@ class _Reader:
     def __init__(self, store: Profile, now: datetime) -> None:
         self.reading = Reading()
         self._store, self._now = store, now
-        self._drafts: dict[str, Draft] = {}
         self._products = Listing[Product | None]()
         self._rates = rates.Rates()
 
@@ -82,13 +91,11 @@ class _Reader:
         elif suffix in (".toml", ".md"):
             self._read_document(_as_meant(name), grids.decode(data))
         elif suffix == ".xlsx" or data.startswith(b"PK\x03\x04"):
-            self._read_tabs(name, grids.of_workbook(data), headers)
+            self._read_tabs(name, workbooks.tabs(data), headers)
+        elif suffix == ".txt" and not grids.is_table(data, headers.is_header):
+            self._read_document(PurePath(name), grids.decode(data))
         else:
-            text = grids.decode(data)
-            if suffix == ".txt" and not grids.is_table(text, headers.is_header):
-                self._read_document(PurePath(name), text)
-            else:
-                self._read_tabs(name, [("", grids.of_text(text, headers.score))], headers)
+            self._read_tabs(name, [("", grids.of_text(data, headers.score))], headers)
 
     def finish(self) -> Reading:
         reading = self.reading
@@ -97,8 +104,7 @@ class _Reader:
             reading.questions += sheet.questions
         once = {question.about: question for question in reading.questions}
         reading.questions = sorted(once.values(), key=lambda each: bool(each.if_skipped))
-        reading.origins = {key: (draft.sheet, draft.row) for key, draft in self._drafts.items()}
-        reading.data.orders = orders.finish(self._drafts)
+        reading.data.orders = reading.drafts.finished()
         reading.data.products = self._products.entries
         reading.data.rates = self._rates.entries
         reading.data.silent_on = self._products.silent_on | self._rates.silent_on
@@ -151,9 +157,10 @@ class _Reader:
         # Each kind is read to its end before any of it is kept: a broken quote refuses it all.
         match sheet.layout.kind:
             case "orders":
-                orders.combine(self._drafts, orders.read(sheet, rows, self._store.statuses))
+                later = orders.read(sheet, rows, self._store.statuses)
+                self.reading.drafts = orders.combine(self.reading.drafts, later)
             case "products":
-                skipped = products.read(sheet, list(rows), self._products, self._now)
+                skipped = products.read(sheet, deque(rows), self._products, self._now)
                 self.reading.data.partly_read |= skipped
             case "shipping":
                 self._rates.read(list(rows))

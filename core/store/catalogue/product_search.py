@@ -1,7 +1,6 @@
 """Finding products. The index names them, and their prices and stock are read afresh."""
 
 import asyncio
-from collections import defaultdict
 from collections.abc import Iterator
 from decimal import Decimal
 
@@ -45,18 +44,13 @@ def _variants(
     return [sorted(rows, key=relevance, reverse=True) for rows in affordable if rows]
 
 
-def _documents(tx: Connection) -> list[tuple[str, str, str]]:
-    by_name = defaultdict(list)
-    for row in products.everything(tx):
-        by_name[row.name_key].append(row)
-    return [
-        (
-            name_key,
+def _documents(tx: Connection) -> Iterator[tuple[str, str, str]]:
+    for rows in products.each_with_variants(tx):
+        yield (
+            rows[0].name_key,
             _joined(cell for row in rows for cell in (row.name, row.aliases)),
             _joined(cell for row in rows for cell in _described_by(row)),
         )
-        for name_key, rows in by_name.items()
-    ]
 
 
 def _described_by(row: Product) -> tuple[str, ...]:

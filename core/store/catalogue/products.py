@@ -15,6 +15,7 @@ from core.store.catalogue import revisions
 from core.store.extras import Extras
 
 _KEYS_A_QUERY = 5_000  # both databases limit a statement's parameters
+_PRODUCTS_A_PAGE = 500
 
 
 @dataclass(frozen=True)
@@ -114,6 +115,13 @@ def everything(tx: Connection) -> list[Product]:
     return [Product(*row) for row in tx.execute(_PRODUCTS)]
 
 
+def each_with_variants(tx: Connection) -> Iterator[list[Product]]:
+    """Read a few at a time, since a large catalogue wouldn't fit in memory."""
+    names = select(products.c.name_key).group_by("name_key").order_by(func.min(products.c.id))
+    for some in _in_parts(tx.scalars(names).all(), _PRODUCTS_A_PAGE):
+        yield from variants_of(tx, some)
+
+
 def variants_of(tx: Connection, name_keys: Sequence[str]) -> list[list[Product]]:
     """The rows of each of these products that still exists."""
     found: dict[str, list[Product]] = {name_key: [] for name_key in name_keys}
@@ -174,6 +182,6 @@ def _wording(product: Product) -> tuple[str, ...]:
     return product.name, product.aliases, product.variant, product.sku, *texts
 
 
-def _in_parts(keys: Collection[str]) -> Iterator[list[str]]:
+def _in_parts(keys: Collection[str], size: int = _KEYS_A_QUERY) -> Iterator[list[str]]:
     listed = list(keys)
-    return (listed[at : at + _KEYS_A_QUERY] for at in range(0, len(listed), _KEYS_A_QUERY))
+    return (listed[at : at + size] for at in range(0, len(listed), size))

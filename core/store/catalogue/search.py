@@ -2,6 +2,7 @@
 
 import heapq
 import math
+import zlib
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, MutableSequence
@@ -27,17 +28,19 @@ class Index(Generic[T]):
     def __init__(self, documents: Iterable[tuple[T, str, str]]) -> None:
         """A document is what a search should return, its title and its body."""
         self._items: list[T] = []
-        self._texts: list[str] = []
-        for item, title, body in documents:
-            self._items.append(item)
-            self._texts.append(f"{normalise(title)} " * _TITLE_WEIGHT + normalise(body))
-        usual = fmean(map(len, self._texts or [""]))
-        self._damping = [_K1 * (1 - _B + _B * len(text) / usual) for text in self._texts]
+        self._texts: list[bytes] = []  # compressed, since a search reads only its ten best
+        lengths = array("I")
         # Grams lead to words and words to documents, a tenth of the size of going there directly.
         uses = defaultdict[str, Uses](lambda: array("I"))
-        for number, text in enumerate(self._texts):
+        for number, (item, title, body) in enumerate(documents):
+            text = f"{normalise(title)} " * _TITLE_WEIGHT + normalise(body)
+            self._items.append(item)
+            self._texts.append(zlib.compress(text.encode()))
+            lengths.append(len(text))
             for word in text.split():
                 uses[word].append(number)
+        usual = fmean(lengths or [0])
+        self._damping = array("d", (_K1 * (1 - _B + _B * length / usual) for length in lengths))
         self._uses_by_gram = defaultdict[str, list[Uses]](list)
         for word, numbers in uses.items():
             for gram in _keys(word):
@@ -54,7 +57,7 @@ class Index(Generic[T]):
         scores = self._scores(words)
         scored = (n for n, item in enumerate(self._items) if scores[n] and allowed(item))
         best = heapq.nlargest(_CANDIDATES, scored, key=scores.__getitem__)
-        fits = _fits(words, [set(self._texts[n].split()) for n in best])
+        fits = _fits(words, [set(zlib.decompress(self._texts[n]).decode().split()) for n in best])
         return [self._items[n] for n, fit in zip(best, fits, strict=True) if fit >= least_fit]
 
     def _scores(self, words: list[str]) -> list[float]:

@@ -42,6 +42,6 @@ class IndexCache(Generic[T]):
             revision = await db.read(revisions.current, self._subject)
             if held.index is None or held.revision != revision:
                 held.index = None  # never two in memory
-                held.index = await asyncio.to_thread(Index, await db.read(self._documents))
+                held.index = await db.read(lambda tx: Index(self._documents(tx)))
                 held.revision = revision
             return held.index

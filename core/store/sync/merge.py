@@ -1,7 +1,8 @@
 """Merging all that a source gave, in transactions short enough for the bot to keep answering."""
 
 import asyncio
-from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -18,9 +19,10 @@ from core.store.catalogue.products import Product
 from core.store.orders import FACTS, Order, any_exist
 from core.store.profile import Profile
 from core.store.shipping import Rate
-from core.store.sync import merge_orders, product_matching
+from core.store.sync import families, merge_orders, product_matching
 from core.store.sync.merge_lists import merge_policies, merge_products, merge_profile, merge_rates
 from core.store.sync.merge_outcome import MergeOutcome
+from core.store.sync.product_matching import Matched
 from core.store.sync.questions import Answers, Question
 
 _BATCH = 500
@@ -29,6 +31,14 @@ _PAUSE_SECONDS = 0.025
 
 Progress = Callable[[int, int], None]  # steps done, and steps in all
 _MergeStep = Callable[[Connection], MergeOutcome]
+
+
+class Orders(Protocol):
+    """A list, or something that makes each order when it is needed."""
+
+    def __iter__(self) -> Iterator[Order]: ...
+
+    def __len__(self) -> int: ...
 
 
 @dataclass
@@ -46,41 +56,28 @@ class StoreData:
     keeps_variants: bool = False  # even those that a listed product's rows leave out
     old_keys: dict[str, str] = field(default_factory=dict)  # of products, found by matching
     # Grouped by the fields that the source is silent on.
-    orders: Mapping[frozenset[str], Sequence[Order]] = field(default_factory=dict)
+    orders: Mapping[frozenset[str], Orders] = field(default_factory=dict)
 
 
-class Preview(Protocol):
+@dataclass(frozen=True)
+class Preview:
     """What loading some files did, or in a dry run would do."""
 
-    @property
-    def is_usable(self) -> bool: ...
-
-    @property
-    def problems(self) -> Sized: ...
-
-    @property
-    def questions(self) -> Sequence[Question]: ...
-
-    @property
-    def left_out(self) -> Sequence[str]: ...
-
-    def in_arabic(self) -> str: ...
-
-    def in_brief(self) -> str: ...
+    in_full: str
+    in_brief: str  # for someone who has read the rest
+    is_usable: bool
+    problems: int
+    faults: str  # a digest of the problems, without their rows
+    questions: Sequence[Question] = ()
+    left_out: Sequence[str] = ()
 
 
 class Importer(Protocol):
-    """Reads named files into a `StoreData`, and merges that."""
+    """Reads stored files into a `StoreData`, and merges that. None if they are gone."""
 
     async def __call__(
-        self,
-        db: Database,
-        files: Sequence[tuple[str, bytes]],
-        now: datetime,
-        *,
-        dry_run: bool,
-        answers: Answers,
-    ) -> Preview: ...
+        self, file_ids: Sequence[int], now: datetime, /, *, dry_run: bool, answers: Answers
+    ) -> Preview | None: ...
 
 
 async def merge(
@@ -95,21 +92,19 @@ async def merge(
     first_load = not await db.read(any_exist)
     outcome = MergeOutcome()
     if data.products:
-        stored = await db.read(products.everything)
-        matched = await asyncio.to_thread(
-            product_matching.match, stored, data.products, data.silent_on, data.partly_read, outcome
-        )
+        matched = await _match(db, data, outcome)
         dropped = {} if data.keeps_variants else dict.fromkeys(matched.left_out)
         data = replace(data, products=matched.products | dropped, old_keys=matched.old_keys)
-    steps = list(_steps(data, now, dry_run, first_load))
+    count = sum(1 for _ in _steps(replace(data, orders={}), now, dry_run, first_load))
+    count += sum(math.ceil(len(orders) / _BATCH) for orders in data.orders.values())
     await db.read(settings.check_contents, "real")
-    if steps and not dry_run:
+    if count and not dry_run:
         await db.write(settings.mark_contents, "real")
-    for done, step in enumerate(steps, start=1):
+    for done, step in enumerate(_steps(data, now, dry_run, first_load), start=1):
         outcome.extend(await (db.read(step) if dry_run else db.write(step)))
         if progress:
-            progress(done, len(steps))
-        if db.is_sqlite and not dry_run and done < len(steps):
+            progress(done, count)
+        if db.is_sqlite and not dry_run and done < count:
             await asyncio.sleep(_PAUSE_SECONDS)
     return outcome
 
@@ -126,6 +121,21 @@ def fill_with_sample(tx: Connection, data: StoreData, now: datetime) -> None:
     undated = set(FACTS) - {"placed_at", "expected_at", "delivered_at"}
     for batch in data.orders.values():
         merge_orders.merge(tx, batch, now, silent_on=undated, quietly=True)
+
+
+async def _match(db: Database, data: StoreData, outcome: MergeOutcome) -> Matched:
+    """A few families at a time, so that a large catalogue is never in memory beside the file's."""
+    matched = Matched({})
+    for stored_keys, keys in await db.read(families.in_batches, data.products, _BATCH):
+        stored = await db.read(products.by_keys, stored_keys)
+        listed = {key: data.products[key] for key in keys}
+        some = product_matching.match(
+            stored.values(), listed, data.silent_on, data.partly_read, outcome
+        )
+        matched.products |= some.products
+        matched.old_keys |= some.old_keys
+        matched.left_out += some.left_out
+    return matched
 
 
 def _steps(data: StoreData, now: datetime, dry_run: bool, first_load: bool) -> Iterator[_MergeStep]:
@@ -148,5 +158,6 @@ def _steps(data: StoreData, now: datetime, dry_run: bool, first_load: bool) -> I
         step = partial(
             merge_orders.merge, now=now, silent_on=silent_on, quietly=first_load, dry_run=dry_run
         )
-        for start in range(0, len(orders), _BATCH):
-            yield partial(step, batch=orders[start : start + _BATCH])
+        waiting = iter(orders)
+        while batch := list(islice(waiting, _BATCH)):
+            yield partial(step, batch=batch)

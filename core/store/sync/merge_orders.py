@@ -1,7 +1,7 @@
 """Taking in orders from any source, without undoing what was changed through the bot."""
 
 from collections import defaultdict
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 
@@ -32,7 +32,7 @@ class _History:
 
 def merge(
     tx: Connection,
-    batch: Collection[Order],
+    batch: Iterable[Order],
     now: datetime,
     *,
     silent_on: Collection[str] = (),

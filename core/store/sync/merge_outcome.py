@@ -70,7 +70,7 @@ class MergeOutcome:
         return bool(old != new)
 
     def extend(self, other: "MergeOutcome") -> None:
+        """Without its moves, which hold whole orders and have been acted on."""
         self.differences += other.differences
         self.unchanged += other.unchanged
-        self.moves += other.moves
         self.conflicts += other.conflicts

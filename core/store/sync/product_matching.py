@@ -64,7 +64,7 @@ def match(
     for row in _dropped(untouched, complete):
         matched.left_out.append(row.key)
         outcome.left_out.append(full_name(row))
-    outcome.unmatched = [row.name for row in unmatched]
+    outcome.unmatched += [row.name for row in unmatched]
     return matched
 
 

@@ -151,5 +151,5 @@ async def test_an_interrupted_merge_is_finished_by_running_it_again(db):
     with pytest.raises(InterruptedError):
         await merge(db, data, NOW, progress=interrupt)
     again = await merge(db, data, NOW)
-    assert (again.unchanged["orders"], len(again.moves)) == (500, 100)
+    assert (again.unchanged["orders"], len(again.differences)) == (500, 100)
     assert await db.read(settings.get, "contents") == "real"

@@ -1,0 +1,71 @@
+"""Importing while the bot is serving: in a child process, which sends back only a summary."""
+
+import asyncio
+import hashlib
+import logging
+from collections.abc import Sequence
+from contextlib import closing
+from dataclasses import dataclass
+from datetime import datetime
+
+from adapters.stores.sheets.importing import import_files
+from core.apart.room import Room, TooHeavy
+from core.db.database import Database
+from core.mailbox import files
+from core.store.sync.merge import Preview
+from core.store.sync.questions import NO_ANSWERS, Answers
+from core.wording import importing as words
+
+log = logging.getLogger(__name__)
+
+MEGABYTES, SECONDS = 160, 1800
+
+Source = int | tuple[str, bytes]  # a stored file's id, or a name with its contents
+
+
+@dataclass(frozen=True)
+class Loader:
+    db: Database
+    room: Room
+
+    async def load(
+        self,
+        sources: Sequence[Source],
+        now: datetime,
+        *,
+        dry_run: bool,
+        answers: Answers = NO_ANSWERS,
+    ) -> Preview | None:
+        """None if the files are no longer stored."""
+        job = self.db.url, sources, now, dry_run, answers
+        try:
+            return await self.room.run(_in_child, *job, megabytes=MEGABYTES, seconds=SECONDS)
+        except TooHeavy as why:
+            log.warning("An import was given up, since %s", why)
+            text = words.TOO_HEAVY if dry_run else f"{words.TOO_HEAVY} {words.PARTLY_SAVED}"
+            return Preview(text, text, is_usable=False, problems=1, faults="too heavy")
+
+
+def _in_child(
+    url: str, sources: Sequence[Source], now: datetime, dry_run: bool, answers: Answers
+) -> Preview | None:
+    async def load(db: Database) -> Preview | None:
+        named = [each for each in sources if not isinstance(each, int)]
+        stored = [await db.read(files.load, each) for each in sources if isinstance(each, int)]
+        named += [(file.name, file.data) for file in stored if file]
+        if not named:
+            return None
+        report = await import_files(db, named, now, dry_run=dry_run, answers=answers)
+        faults = sorted({repr((each.text, each.facts)) for each in report.problems})
+        return Preview(
+            report.in_arabic(),
+            report.in_brief(),
+            report.is_usable,
+            len(report.problems),
+            hashlib.sha256(repr(faults).encode()).hexdigest(),
+            report.questions,
+            report.left_out,
+        )
+
+    with closing(Database(url)) as db:
+        return asyncio.run(load(db))

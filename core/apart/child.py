@@ -1,0 +1,36 @@
+"""The child's side. It imports little, since one is started for every picture."""
+
+import pickle
+import signal
+import sys
+import threading
+
+OUT_OF_MEMORY = 3
+
+
+def main() -> None:
+    # A host may signal the whole group. The parent then decides whether this job gets to finish.
+    for number in (signal.SIGINT, signal.SIGTERM):
+        signal.signal(number, signal.SIG_IGN)
+    sys.path[:], most_bytes = pickle.load(sys.stdin.buffer)
+    if sys.platform == "linux":  # macOS doesn't enforce this limit, and Windows has none
+        import resource
+
+        resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
+        resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
+    threading.stack_size(2 * 2**20)  # the whole of a stack counts against the limit
+    job, arguments = pickle.load(sys.stdin.buffer)
+    try:
+        answer = job(*arguments), None
+    except MemoryError:
+        sys.exit(OUT_OF_MEMORY)
+    except Exception as error:
+        import traceback
+
+        error.add_note("".join(traceback.format_tb(error.__traceback__)))  # pickling drops it
+        answer = None, error
+    pickle.dump(answer, sys.stdout.buffer)
+
+
+if __name__ == "__main__":
+    main()
