@@ -22,14 +22,21 @@ def main() -> None:
     job, arguments = pickle.load(sys.stdin.buffer)
     try:
         answer = job(*arguments), None
-    except MemoryError:
-        sys.exit(OUT_OF_MEMORY)
     except Exception as error:
+        if _is_want_of_memory(error):
+            sys.exit(OUT_OF_MEMORY)
         import traceback
 
         error.add_note("".join(traceback.format_tb(error.__traceback__)))  # pickling drops it
         answer = None, error
     pickle.dump(answer, sys.stdout.buffer)
+
+
+def _is_want_of_memory(error: BaseException | None) -> bool:
+    """Tidying up after one often fails too, with an error of another kind."""
+    while error and not isinstance(error, MemoryError):
+        error = error.__context__
+    return error is not None
 
 
 if __name__ == "__main__":

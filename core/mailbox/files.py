@@ -39,6 +39,11 @@ def load(tx: Connection, file_id: int) -> File | None:
             return File(row.kind, row.name, data.getvalue())
 
 
+def contents(tx: Connection, file_ids: Collection[int]) -> list[tuple[str, bytes]]:
+    """Of those that are still stored, with their names."""
+    return [(file.name, file.data) for each in file_ids if (file := load(tx, each))]
+
+
 def names(tx: Connection, file_ids: Collection[int]) -> dict[int, str]:
     named = select(*files.c["id", "name"]).where(files.c.id.in_(file_ids))
     return {row.id: row.name for row in tx.execute(named.order_by(files.c.id))}

@@ -1,7 +1,7 @@
 """Reading files, merging what they say, and reporting on both."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import datetime
 
 from adapters.stores.sheets.problems import Problem
@@ -23,7 +23,7 @@ _AMOUNTS = ("goods", "discount", "shipping", "total", "deposit", "remaining")
 
 async def import_files(
     db: Database,
-    files: Sequence[tuple[str, bytes]],
+    files: Iterable[tuple[str, bytes]],
     now: datetime,
     *,
     dry_run: bool,

@@ -18,7 +18,7 @@ from core.wording import importing as words
 
 log = logging.getLogger(__name__)
 
-MEGABYTES, SECONDS = 160, 1800
+MEGABYTES, SECONDS = 170, 1800
 
 Source = int | tuple[str, bytes]  # a stored file's id, or a name with its contents
 
@@ -51,11 +51,11 @@ def _in_child(
 ) -> Preview | None:
     async def load(db: Database) -> Preview | None:
         named = [each for each in sources if not isinstance(each, int)]
-        stored = [await db.read(files.load, each) for each in sources if isinstance(each, int)]
-        named += [(file.name, file.data) for file in stored if file]
+        named += await db.read(files.contents, [each for each in sources if isinstance(each, int)])
         if not named:
             return None
-        report = await import_files(db, named, now, dry_run=dry_run, answers=answers)
+        handed_over = (named.pop(0) for _ in range(len(named)))  # and so freed once they are read
+        report = await import_files(db, handed_over, now, dry_run=dry_run, answers=answers)
         faults = sorted({repr((each.text, each.facts)) for each in report.problems})
         return Preview(
             report.in_arabic(),

@@ -1,7 +1,7 @@
 """From files to what they say about the store. Nothing here touches the database."""
 
 from collections import deque
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
 from pathlib import Path, PurePath
@@ -61,7 +61,7 @@ def files_in(folder: Path) -> list[Path]:
     ]
 
 
-def read(files: Sequence[tuple[str, bytes]], store: Profile, now: datetime) -> Reading:
+def read(files: Iterable[tuple[str, bytes]], store: Profile, now: datetime) -> Reading:
     """`store` gives the owner's own headers and statuses, to which a `store.toml` may add."""
     reader = _Reader(store, now)
     for name, data in sorted(files, key=lambda file: _suffix(file[0]) != ".toml"):

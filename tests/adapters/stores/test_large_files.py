@@ -1,0 +1,55 @@
+"""A large file is read in pieces, and must come out as it would have whole."""
+
+import random
+from datetime import date
+from decimal import Decimal
+
+from adapters.stores.sheets import grids, slices, workbooks
+from core.store.catalogue import products
+from core.store.catalogue.products import Product
+from core.store.sync import merge
+from tests.adapters.stores.files import workbook
+from tests.adapters.stores.test_importing_again import db  # noqa: F401
+
+
+def test_a_sheet_in_slices_has_the_same_rows(monkeypatch):
+    rows = [[None, "رقم", "يوم", "سعر"]]
+    rows += [[None, f"أ<{n}", date(2026, 1, 2), n / 2] for n in range(40)]
+    rows += [[]] * 5 + [[None, None, "وحده"]] * 40
+    data = workbook(lambda book: book["ب"].merge_cells("B5:B30"), أ=[["x"]], ب=rows)
+    whole = [(name, list(grid)) for name, grid in workbooks.tabs(data)]
+
+    monkeypatch.setattr(slices, "_BYTES", 1000)
+
+    assert len(list(slices.of(data, "ب"))) > 5
+    assert [(name, list(grid)) for name, grid in workbooks.tabs(data)] == whole
+
+
+def test_text_in_blocks_has_the_same_rows(monkeypatch):
+    monkeypatch.setattr(grids, "_BLOCK", 1)
+    for encoding in ("utf-8-sig", "utf-16", "cp1256"):
+        data = 'a,b\r\r\n"س\nص",ع\r\n'.encode(encoding)
+        assert list(grids.of_text(data, len)) == [["a", "b"], ["س\nص", "ع"]]
+
+
+async def test_products_match_alike_in_families_and_all_at_once(db, monkeypatch):  # noqa: F811
+    chance = random.Random(1)
+
+    def some(price):
+        def one():
+            name, code = f"p{chance.randrange(40)}", f"c{chance.randrange(60)}"
+            return Product(name, Decimal(price), chance.choice("SM"), chance.choice(("", code)))
+
+        return {product.key: product for product in (one() for _ in range(50))}
+
+    await db.write(products.save, some(100).values())
+    for _ in range(5):
+        data = merge.StoreData(products=some(120))
+        at_once = merge.product_matching.match(
+            await db.read(products.everything), data.products, {}, (), merge.MergeOutcome()
+        )
+        monkeypatch.setattr(merge, "_BATCH", 1)
+        in_families = await merge._match(db, data, merge.MergeOutcome())
+
+        assert (in_families.products, in_families.old_keys) == (at_once.products, at_once.old_keys)
+        assert sorted(in_families.left_out) == sorted(at_once.left_out)
