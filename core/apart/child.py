@@ -18,8 +18,9 @@ def main() -> None:
 
         resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
-    threading.stack_size(2 * 2**20)  # the whole of a stack counts against the limit
+    threading.stack_size(2**20)  # the whole of a stack counts against the limit
     job, arguments = pickle.load(sys.stdin.buffer)
+    answer: tuple[object, Exception | None]
     try:
         answer = job(*arguments), None
     except Exception as error:

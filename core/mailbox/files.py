@@ -13,7 +13,7 @@ MOST_BYTES = 10 * 1024**2
 MOST_SHEET_BYTES = 50 * 1024**2  # from staff
 MOST_FETCHED_BYTES = 20 * 1024**2  # of a customer's file that goes to staff without being stored
 
-_PIECE = 2 * 1024**2
+_PIECE = 1024**2
 _STAFF_FILES_SAFE_FOR = timedelta(days=1)  # they may be waiting to be loaded or passed on
 
 

@@ -132,7 +132,8 @@ async def _match(db: Database, data: StoreData, outcome: MergeOutcome) -> Matche
         some = product_matching.match(
             stored.values(), listed, data.silent_on, data.partly_read, outcome
         )
-        matched.products |= some.products
+        for key, product in some.products.items():  # most are copies, which needn't be kept
+            matched.products[key] = listed.get(key) if listed.get(key) == product else product
         matched.old_keys |= some.old_keys
         matched.left_out += some.left_out
     return matched
