@@ -19,7 +19,7 @@ from core.db.tables.store import orders
 from core.support.storage import MEGABYTES_IF_UNVERIFIED
 from core.wording import importing as words
 from core.wording.customer import ATTACHMENT
-from tests.standins.anthropic import call, say, tool_results
+from tests.standins.anthropic import call, say, tool_results, use
 from tests.standins.server import eventually
 
 _QUICK_SECONDS = 3
@@ -91,7 +91,7 @@ async def catalogue(shop: Shop) -> None:
 
     def search(request: Any) -> Any:
         found.extend(results := tool_results(request))
-        return say("تمام") if results else call("search_products", query="X49999")
+        return say("تمام") if results else use(call("search_products", query="X49999"))
 
     async def until_found() -> None:
         while "X49999" not in str(found):
