@@ -37,6 +37,7 @@ class Desk:
     daily_budget_usd: float
     customer_budget_usd: float  # a day, for each account
     retention_days: int
+    files_megabytes: int
 
 
 @dataclass(frozen=True)

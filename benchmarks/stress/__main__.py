@@ -8,7 +8,7 @@ from contextlib import AsyncExitStack, nullcontext
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
-from benchmarks.stress import crowds, database, spending
+from benchmarks.stress import crowds, database, heavy, spending
 from benchmarks.stress.shop import BOUND_MEGABYTES, Shop
 from tests.standins.postgres import Postgres
 from tests.world import World
@@ -16,7 +16,9 @@ from tests.world import World
 Scenario = Callable[[Shop], Awaitable[None]]  # its docstring says what happens
 
 SCENARIOS = {
-    each.__name__: each for module in (database, crowds, spending) for each in module.SCENARIOS
+    each.__name__: each
+    for module in (heavy, database, crowds, spending)
+    for each in module.SCENARIOS
 }
 _MOST_SECONDS = 900
 

@@ -1,7 +1,7 @@
 """Reading files, merging what they say, and reporting on both."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Iterable
 from datetime import datetime
 
 from adapters.stores.sheets.problems import Problem
@@ -23,7 +23,7 @@ _AMOUNTS = ("goods", "discount", "shipping", "total", "deposit", "remaining")
 
 async def import_files(
     db: Database,
-    files: Sequence[tuple[str, bytes]],
+    files: Iterable[tuple[str, bytes]],
     now: datetime,
     *,
     dry_run: bool,
@@ -57,7 +57,8 @@ async def import_files(
 
 def _located(conflict: Conflict, reading: Reading) -> Problem:
     order = conflict.order
-    sheet, row = reading.origins[order.key]
+    draft = reading.drafts[order.key]
+    sheet, row = draft.sheet, draft.row
     if conflict.outcome == "figures_disagree":
         amounts = [(f"{item.quantity} ×", item.price) for item in order.items if not order.goods]
         amounts += ((sheet.headers.get(fact, fact), getattr(order, fact)) for fact in _AMOUNTS)
