@@ -48,12 +48,11 @@ def draft(
     tx: Connection, context: Context, subject: str, text: str, proposal: Proposal
 ) -> list[Outgoing]:
     """It counts for nothing until `show`. A turn can hold several, one on each subject."""
-    ours = {"conversation_id": context.conversation.id, "shown_in_turn": context.turn_id}
-    tx.execute(delete(confirmations).filter_by(**ours, subject=subject))
+    discard(tx, context, subject)
     token = secrets.token_urlsafe(12)
     tx.execute(
         insert(confirmations).values(
-            **ours,
+            **_this_turn(context),
             token=token,
             offered_to=context.sender.id,
             subject=subject,
@@ -64,6 +63,17 @@ def draft(
         )
     )
     return [_card(token, text, proposal)]
+
+
+def drafted(tx: Connection, context: Context, subject: str) -> Proposal | None:
+    """What this turn has proposed so far on a subject."""
+    ours = select(confirmations).filter_by(**_this_turn(context), subject=subject)
+    row = tx.execute(ours).first()
+    return Proposal.decode(row.proposal) if row else None
+
+
+def discard(tx: Connection, context: Context, subject: str) -> None:
+    tx.execute(delete(confirmations).filter_by(**_this_turn(context), subject=subject))
 
 
 def show(tx: Connection, context: Context, say: Sequence[Outgoing]) -> Sequence[Outgoing]:
@@ -149,6 +159,10 @@ def press(tx: Connection, context: Context, pressed: Received) -> Response:
         return reply(words.NOTHING_CHANGED)
     _close(tx, context, row, "confirmed", words.CONFIRMED)
     return proposal.carry_out(tx, context)
+
+
+def _this_turn(context: Context) -> dict[str, int]:
+    return {"conversation_id": context.conversation.id, "shown_in_turn": context.turn_id}
 
 
 def _theirs(context: Context, *states: str) -> Select[Any]:

@@ -3,6 +3,7 @@
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
+from typing import Literal
 
 from sqlalchemy import Connection
 
@@ -108,6 +109,11 @@ class Context:
     def may_see(self, columns: Extras) -> dict[str, str]:
         """Of the owner's other columns, those that are for this person."""
         return dict(columns if self.is_staff else for_customers(columns, self.store.columns))
+
+    def admin_link(self, kind: Literal["order", "product"], live_id: str) -> str:
+        """Empty once the live store is no longer connected."""
+        sync = self.services.sync
+        return sync.store.admin_link(kind, live_id) if sync else ""
 
     @property
     def call_us(self) -> str:

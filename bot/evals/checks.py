@@ -50,6 +50,8 @@ def _of_order(tx: Connection, wanted: OrderState) -> Iterator[str]:
     assert order is not None  # checked before the first run
     if wanted.status and order.status != wanted.status:
         yield f"Order {order.number} is {order.status}, not {wanted.status}."
+    if wanted.paid is not None and bool(order.paid) != wanted.paid:
+        yield f"Order {order.number} is {'paid' if order.paid else 'not paid'}."
     address = f"{places.by_key(order.place).arabic if order.place else ''} {order.address}".strip()
     if wanted.address and not _found(wanted.address, [address]):
         yield f'The address of order {order.number} is "{address}", without "{wanted.address}".'

@@ -7,13 +7,13 @@ from uuid import uuid4
 from adapters.local import LocalChannel
 from bot import display, server
 from bot.evals import checks
-from bot.evals.scenario import Scenario, ScenarioStep
+from bot.evals.scenario import Earlier, Scenario, ScenarioStep
 from bot.evals.stage import Stage
 from bot.wiring import Local, Program
 from core.agent.model import Model, Trouble
 from core.egypt import phones
 from core.mailbox import conversations
-from core.mailbox.messages import Incoming, Kind, Outgoing, Sender, Sent
+from core.mailbox.messages import Audience, Incoming, Kind, Outgoing, Sender, Sent
 from core.turn import trace
 
 _CHAT, _SUPPORT_CHANNEL = "chat", "support"
@@ -58,6 +58,9 @@ async def play(scenario: Scenario, stage: Stage, model: Model) -> Run:
     ) as program:
         if scenario.phone:
             await program.db.write(conversations.register, chat.name, blank.sender, scenario.phone)
+        if scenario.earlier:
+            run.transcript.append(f"Earlier, another customer: {scenario.earlier.write}")
+            await _play_earlier(scenario.earlier, program, chat)
         for step in scenario.steps:
             run.transcript += [f"{scenario.audience.title()}: {line}" for line in _narrate(step)]
             if messages := _messages(step, blank, chat.sent):
@@ -67,6 +70,15 @@ async def play(scenario: Scenario, stage: Stage, model: Model) -> Run:
             if run.faults:
                 break
     return run
+
+
+async def _play_earlier(earlier: Earlier, program: Program, chat: _Chat) -> None:
+    sender, key = Sender("earlier"), uuid4().hex
+    await program.db.write(conversations.register, chat.name, sender, earlier.who)
+    message = Incoming(chat.name, sender.id, key, Audience.CUSTOMER, sender, text=earlier.write)
+    await program.engine.accept(replace(message, message_id=key))
+    async with server.in_background([program.engine.run()]):
+        await program.engine.caught_up()
 
 
 async def _take_step(

@@ -76,11 +76,12 @@ class OrderState(_ScenarioPart):
     number: Words
     status: Status | None = None
     address: Fact | None = None
+    paid: bool | None = None
 
     @model_validator(mode="after")
     def _expects_something(self) -> Self:
-        if not (self.status or self.address):
-            raise ValueError("needs a status or an address")
+        if not (self.status or self.address or self.paid is not None):
+            raise ValueError("needs a status or an address, or paid")
         return self
 
 
@@ -107,9 +108,17 @@ class ScenarioStep(_ScenarioPart):
         return self
 
 
+class Earlier(_ScenarioPart):
+    """What another customer wrote to the bot before the first step."""
+
+    who: Annotated[str, AfterValidator(_mobile)]
+    write: Words
+
+
 class Scenario(_ScenarioPart):
     who: Annotated[str, AfterValidator(_person)]
     now: ScenarioTime | None = None
+    earlier: Earlier | None = None
     steps: list[ScenarioStep] = Field(alias="step", min_length=1)
 
     @property

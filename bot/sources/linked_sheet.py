@@ -26,4 +26,6 @@ async def pull(program: Program, sheet: "GoogleSheet") -> support_channel.Alert 
 
 async def load(program: Program, sheet: "GoogleSheet") -> sheets.ImportReport:
     files = [await sheet.export()]
-    return await sheets.import_files(program.db, files, program.engine.clock(), dry_run=False)
+    return await sheets.import_files(
+        program.db, files, program.engine.clock(), dry_run=False, source="linked"
+    )

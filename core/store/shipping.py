@@ -1,14 +1,17 @@
 """What delivery costs, by place."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
 from sqlalchemy import Connection, Row, delete, insert, select
 
+from core.db.sql import upsert
 from core.db.tables.store import shipping_rates
+from core.egypt import places
 from core.egypt.places import Place
+from core.wording import importing as words
 
 ELSEWHERE = "elsewhere"  # in place of a key: everywhere that has no row of its own
 
@@ -27,10 +30,16 @@ class Rate:
 
 def rate_for(tx: Connection, place: Place) -> Rate | None:
     """Its own rate, its governorate's or the one for elsewhere. None if it isn't served."""
-    keys = place.key, place.governorate, ELSEWHERE
-    rows = tx.execute(select(shipping_rates).where(shipping_rates.c.place.in_(keys)))
-    rates = {row.place: _rate(row) for row in rows}
-    return next((rates[key] for key in keys if key in rates), None)
+    rows = tx.execute(select(shipping_rates).where(shipping_rates.c.place.in_(_covering(place))))
+    return narrowest({row.place: _rate(row) for row in rows}, place)
+
+
+def narrowest(rates: Mapping[str, Rate | None], place: Place) -> Rate | None:
+    return next((rates[key] for key in _covering(place) if key in rates), None)
+
+
+def name_of(key: str) -> str:
+    return words.ELSEWHERE if key == ELSEWHERE else places.by_key(key).arabic
 
 
 def all_rates(tx: Connection) -> dict[str, Rate | None]:
@@ -44,6 +53,15 @@ def replace_all(tx: Connection, rates: Collection[Rate], unserved: Collection[st
         tx.execute(insert(shipping_rates), [vars(rate) for rate in rates])
     if unserved:
         tx.execute(insert(shipping_rates), [{"place": key, "days": ""} for key in unserved])
+
+
+def save(tx: Connection, rate: Rate) -> None:
+    row = upsert(tx, shipping_rates).values(vars(rate))
+    tx.execute(row.on_conflict_do_update(index_elements=["place"], set_=vars(rate)))
+
+
+def _covering(place: Place) -> tuple[str, ...]:
+    return place.key, place.governorate, ELSEWHERE
 
 
 def _rate(row: Row[Any]) -> Rate | None:

@@ -17,7 +17,7 @@ from core.mailbox.inbox import Event
 from core.mailbox.messages import Body, Button, Outgoing, Quote
 from core.mailbox.outbox import Receipt, Rewrite
 from core.mailbox.priority import Priority
-from core.support import case_card, support_channel
+from core.support import case_card, payment_receipts, support_channel
 from core.wording import cases as words
 
 
@@ -112,7 +112,8 @@ def post_card(tx: Connection, context: Context, case: Case) -> Case:
     case = note(tx, case, summary=summary, deferred=False)
     send(tx, context, case.thread_id, _card(case), receipt=CasePosted(case.id))
     case_card.show_what_was_cut(tx, context, case.thread_id, said)
-    support_channel.show_files(tx, context, customer, case.thread_id)
+    with_files = support_channel.show_files(tx, context, customer, case.thread_id)
+    payment_receipts.offer(tx, context, customer, case.thread_id, with_files)
     raise_later(tx, context, case)
     return case
 

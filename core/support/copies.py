@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from core.context import Context, Response, send
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Kind, Quote
-from core.support import cases, handoff, quoting, support_channel
+from core.support import cases, handoff, payment_receipts, quoting, support_channel
 from core.support.cases import Case, State
 from core.wording import cases as words
 
@@ -41,6 +41,8 @@ def keep_staff_informed(
     answers = [Quote(words.AUTHORS[said.author], each.text) for each in said.say]
     for body in quoting.copy_of(tx, customer, heard, answers):
         cases.tell_staff(tx, context, case, body)
+    if not case.deferred:
+        payment_receipts.offer(tx, context, customer, case.thread_id, heard)
 
 
 def _says_something(message: Received) -> bool:

@@ -12,7 +12,7 @@ from core.db.tables.desk import approvals
 from core.egypt import cairo, phones
 from core.mailbox import conversations, inbox, outbox
 from core.mailbox.conversations import Conversation
-from core.mailbox.inbox import Event
+from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Audience, Button, Outgoing
 from core.store import settings
 from core.support import disclosures, quoting
@@ -54,11 +54,14 @@ def post(tx: Connection, context: Context, message: Outgoing) -> None:
         send(tx, context, new_thread(tx, context), message)
 
 
-def show_files(tx: Connection, context: Context, customer: Conversation, thread_id: int) -> None:
-    """The customer's latest files follow their case or request, with their captions."""
+def show_files(
+    tx: Connection, context: Context, customer: Conversation, thread_id: int
+) -> list[Received]:
+    """The customer's latest files follow their case or request. Returns their messages."""
     recent = inbox.with_files(tx, customer.id, context.now - _RECENT, _MOST_FILES)
     for body in quoting.copy_of(tx, customer, recent):
         send(tx, context, thread_id, body)
+    return recent
 
 
 def listening_requests(tx: Connection, context: Context, *, to_files: bool) -> Sequence[int]:

@@ -6,6 +6,7 @@ from core.tools import (
     changes,
     dates,
     desk,
+    edits,
     handoff,
     orders,
     policies,
@@ -41,6 +42,9 @@ CUSTOMER: list[ToolFunction] = [
 STAFF: list[ToolFunction] = [
     *SHARED,
     orders.find_orders,
+    edits.update_order,
+    edits.update_product,
+    edits.set_shipping,
     desk.read_conversation,
     desk.list_conversations,
     desk.list_cases,

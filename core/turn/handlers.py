@@ -11,7 +11,14 @@ from core.mailbox import conversations
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Audience, Outgoing
 from core.mailbox.outbox import CutOff
-from core.orders import approval_thread, approvals, cash_orders, order_notices, write_back
+from core.orders import (
+    approval_thread,
+    approvals,
+    cash_orders,
+    edit_batch,
+    order_notices,
+    write_back,
+)
 from core.privacy import erasure
 from core.store.changes import LiveChange
 from core.store.sync.notices import OrderMoved
@@ -85,6 +92,7 @@ PRESSES: dict[Audience, dict[str, Response | Handler]] = {
         "next_cards": flood.show_next,
         "approve": approvals.decide,
         "decline": approvals.decide,
+        "record_payment": edit_batch.record_payment,
         **dict.fromkeys(store_statuses.ACTIONS, store_statuses.answer),
         **dict.fromkeys(budget_alert.ACTIONS, budget_alert.mute),
         "send_reply": approval_thread.send_reply,

@@ -353,6 +353,15 @@ BAD_IMAGE = Text(
     "«{value}» is not a photo's address or file name, so it was left out. Copy the photo's link.",
     "«{value}» مش لينك صورة ولا اسم ملف صورة، فمتحفظش. انسخوا لينك الصورة.",
 )
+EDIT_KEPT = Text(
+    "«{name}» keeps what was set through the bot ({facts}), since the sheet has nothing newer.",
+    "«{name}»: اللي اتعدّل من البوت هيفضل زي ما هو ({arabic})، عشان الشيت مفيهوش أجدد منه.",
+)
+EDIT_REPLACED = Text(
+    "«{name}» was edited through the bot ({facts}), but the sheet has changed too, and its value "
+    "is used. Check that it is right.",
+    "«{name}»: في تعديل من البوت ({arabic})، بس الشيت اتغيّر هو كمان ومشيت عليه. اتأكدوا إنه صح.",
+)
 CONFLICTS = {
     "figures_disagree": Text(
         "The figures of order {name} don't add up, counting those stored earlier: «{value}». "

@@ -11,10 +11,11 @@ from core.db.database import Database
 from core.egypt import places
 from core.egypt.money import as_number
 from core.store import profile
+from core.store.edits import Source
 from core.store.profile import Profile
 from core.store.settings import MixedContents
 from core.store.sync.merge import Progress, merge
-from core.store.sync.merge_outcome import Conflict, MergeOutcome
+from core.store.sync.merge_outcome import Conflict, EditConflict, MergeOutcome
 from core.store.sync.questions import NO_ANSWERS, Answers
 from core.wording import importing as words
 
@@ -29,6 +30,7 @@ async def import_files(
     dry_run: bool,
     answers: Answers = NO_ANSWERS,
     progress: Progress | None = None,
+    source: Source = "files",
 ) -> ImportReport:
     """`files` are names with their contents. A bad one is a problem in the report, never raised."""
     answered = answers.as_profile()
@@ -37,6 +39,7 @@ async def import_files(
     if answers.meanings:
         reading.data.profile = answered.updated_by(reading.data.profile or Profile())
     reading.data.keeps_variants = bool(answers.keeps_variants)
+    reading.data.source = source
     try:
         outcome = await merge(db, reading.data, now, dry_run=dry_run, progress=progress)
     except MixedContents:
@@ -49,10 +52,19 @@ async def import_files(
         )
         for name, ended in outcome.repriced.items()
     ]
-    problems = conflicts + reading.problems + unmatched + repriced
+    # The linked sheet's problems are posted to staff, who would hear of each edit of their own.
+    edits = [_of_edit(each) for each in outcome.edits if source == "files" or not each.is_kept]
+    problems = conflicts + edits + reading.problems + unmatched + repriced
     return ImportReport(
         outcome, problems, dry_run, reading.sheets, reading.unread, reading.questions
     )
+
+
+def _of_edit(conflict: EditConflict) -> Problem:
+    text = words.EDIT_KEPT if conflict.is_kept else words.EDIT_REPLACED
+    arabic = "، ".join(words.ARABIC_FACTS.get(fact, fact) for fact in conflict.facts)
+    facts = {"name": conflict.name, "facts": ", ".join(conflict.facts), "arabic": arabic}
+    return Problem(text, facts=facts, is_warning=True)
 
 
 def _located(conflict: Conflict, reading: Reading) -> Problem:

@@ -135,12 +135,8 @@ def _parts(cell: str) -> list[str]:
 
 
 def _place_or_region(name: str) -> list[Place]:
-    if place := places.resolve(name).place:
-        return [place]
-    # Candidates won't do: they may be near misses, or unrelated towns that share a name.
-    named = list(dict.fromkeys(each.place for each in lookup.strictly(normalise(name))))
-    if len(named) > 1 and all(p.is_governorate or p.english == "North Coast" for p in named):
-        return named
+    if covered := places.covered_by(name):
+        return covered
     raise Unreadable(words.BAD_PLACE)
 
 

@@ -50,6 +50,9 @@ class Shopify:
     def routes(self, mark_stale: MarkStale) -> list[web.RouteDef]:
         return [webhooks.route(self._secret, mark_stale)]
 
+    def admin_link(self, kind: str, live_id: str) -> str:
+        return f"{self._url.rstrip('/')}/admin/{kind}s/{live_id or 'new'}"
+
     async def subscribe(self, public_url: str) -> None:
         """Worth repeating, since Shopify deletes a subscription that has failed for some hours."""
         await webhooks.subscribe(self._api, public_url + webhooks.PATH)

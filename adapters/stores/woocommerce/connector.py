@@ -41,6 +41,7 @@ class WooCommerce:
 
     def __init__(self, url: str, key: str, secret: str, webhook_secret: str | None) -> None:
         self._login = url, key, secret
+        self._admin = f"{url.rstrip('/')}/wp-admin"
         self._webhook_secret = webhook_secret
 
     async def __aenter__(self) -> Self:
@@ -52,6 +53,11 @@ class WooCommerce:
 
     def routes(self, mark_stale: MarkStale) -> list[web.RouteDef]:
         return [webhook.route(self._webhook_secret, mark_stale)] if self._webhook_secret else []
+
+    def admin_link(self, kind: str, live_id: str) -> str:
+        if live_id:  # a store that keeps orders in their own tables redirects this
+            return f"{self._admin}/post.php?post={live_id}&action=edit"
+        return f"{self._admin}/post-new.php?post_type={kind}"
 
     async def subscribe(self, public_url: str) -> None:
         """The owner adds its webhooks by hand, and the doctor checks them."""

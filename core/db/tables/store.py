@@ -76,3 +76,26 @@ shipping_rates = Table(
     Column("free_from", Money),
     required("days", Str),
 )
+
+# What staff changed by hand. `before` and `after` hold only the facts that were set.
+edits = Table(
+    "edits",
+    metadata,
+    row_id(),
+    required("kind", Str),
+    required("key", Str, index=True),
+    required("before", JsonText),
+    required("after", JsonText),
+    required("made_by", Str),
+    required("made_at", UtcTime),
+)
+
+edited_facts = Table(
+    "edited_facts",
+    metadata,
+    Column("kind", Str, primary_key=True),
+    Column("key", Str, primary_key=True),
+    Column("fact", Str, primary_key=True),
+    Column("source", Str, primary_key=True),
+    Column("last_imported", JsonText),
+)

@@ -102,6 +102,12 @@ def by_keys(tx: Connection, keys: Collection[str]) -> dict[str, Product]:
     }
 
 
+def by_sku(tx: Connection, lasting_sku: str) -> Product | None:
+    """Locked, to be changed."""
+    row = tx.execute(_PRODUCTS.filter_by(lasting_sku=lasting_sku).with_for_update()).first()
+    return Product(*row) if row else None
+
+
 def remove(tx: Connection, keys: Collection[str]) -> None:
     for some in _in_parts(keys):
         if tx.execute(delete(products).where(products.c.key.in_(some))).rowcount:

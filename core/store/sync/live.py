@@ -65,6 +65,9 @@ class LiveStore(Protocol):
 
     async def product(self, product_id: str) -> LiveProduct: ...
 
+    def admin_link(self, kind: Literal["order", "product"], live_id: str) -> str:
+        """Where the owner edits it. With no id, where she adds a product."""
+
     async def subscribe(self, public_url: str) -> None:
         """Asks for whichever webhooks are missing, where the platform leaves that to us."""
 

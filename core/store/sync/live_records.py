@@ -43,7 +43,9 @@ def take_products(tx: Connection, batch: Sequence[LiveProduct]) -> None:
     before = tx.scalars(theirs.returning(live_products.c.product_key)).all()
     now = {variant.key: variant for each in batch for variant in each.variants}
     old_keys, doubles = _stored_without_ids(tx, now.values())
-    merge_products(tx, {**dict.fromkeys((*before, *doubles)), **now}, old_keys=old_keys)
+    merge_products(
+        tx, {**dict.fromkeys((*before, *doubles)), **now}, old_keys=old_keys, source=None
+    )
     pairs = {(each.id, variant.key) for each in batch for variant in each.variants}
     if pairs:
         rows = [{"id": live_id, "product_key": key} for live_id, key in pairs]
@@ -52,6 +54,12 @@ def take_products(tx: Connection, batch: Sequence[LiveProduct]) -> None:
 
 def product_ids(tx: Connection) -> set[str]:
     return set(tx.scalars(select(live_products.c.id)))
+
+
+def is_live(tx: Connection, product: Product) -> bool:
+    """A platform's export gives ids too, so those don't tell."""
+    listed = select(live_products).filter_by(id=product.product_id)
+    return tx.execute(listed).first() is not None
 
 
 def _completed(live: LiveOrder, old: Order | None) -> Order:

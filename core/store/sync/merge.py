@@ -17,10 +17,12 @@ from core.store import settings
 from core.store.catalogue import products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
+from core.store.edits import Source
 from core.store.orders import FACTS, Order, any_exist
 from core.store.profile import Profile
 from core.store.shipping import Rate
 from core.store.sync import families, merge_orders, product_matching
+from core.store.sync.edited import Edited
 from core.store.sync.merge_lists import merge_policies, merge_products, merge_profile, merge_rates
 from core.store.sync.merge_outcome import MergeOutcome
 from core.store.sync.product_matching import Matched
@@ -46,6 +48,7 @@ class Orders(Protocol):
 class StoreData:
     """What a source says. Whatever it doesn't name stays as it is."""
 
+    source: Source = "files"
     profile: Profile | None = None
     rates: dict[str, Rate | None] = field(default_factory=dict)  # None where it isn't served
     policies: dict[str, Sequence[Passage]] = field(default_factory=dict)  # by source
@@ -126,7 +129,7 @@ def fill_with_sample(tx: Connection, data: StoreData, now: datetime) -> None:
 
 async def _match(db: Database, data: StoreData, now: datetime, outcome: MergeOutcome) -> Matched:
     """A few families at a time, so that a large catalogue is never in memory beside the file's."""
-    matched = Matched({})
+    matched, edited = Matched({}), await db.read(Edited, "products", data.source)
     for stored_keys, keys in await db.read(families.in_batches, data.products, _BATCH):
         stored = await db.read(products.by_keys, stored_keys)
         listed = {key: data.products[key] for key in keys}
@@ -154,16 +157,24 @@ def _steps(data: StoreData, now: datetime, dry_run: bool, first_load: bool) -> I
             rates=data.rates,
             silent_on=data.silent_on,
             passages=data.policies,
+            source=data.source,
             dry_run=dry_run,
         )
     for source, passages in data.policies.items():
         yield partial(merge_policies, source=source, passages=passages, now=now, dry_run=dry_run)
     listed = iter(data.products.items())
     while some := dict(islice(listed, _BATCH)):
-        yield partial(merge_products, batch=some, old_keys=data.old_keys, dry_run=dry_run)
+        yield partial(
+            merge_products, batch=some, source=data.source, old_keys=data.old_keys, dry_run=dry_run
+        )
     for silent_on, orders in data.orders.items():
         step = partial(
-            merge_orders.merge, now=now, silent_on=silent_on, quietly=first_load, dry_run=dry_run
+            merge_orders.merge,
+            now=now,
+            source=data.source,
+            silent_on=silent_on,
+            quietly=first_load,
+            dry_run=dry_run,
         )
         waiting = iter(orders)
         while batch := list(islice(waiting, _BATCH)):

@@ -7,33 +7,42 @@ from datetime import datetime
 from sqlalchemy import Connection, update
 
 from core.db.tables.catalogue import products as products_table
-from core.egypt import places
 from core.store import profile, shipping
 from core.store.catalogue import policies, products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
+from core.store.edits import ADDED, Source
 from core.store.profile import Profile
 from core.store.shipping import Rate
 from core.store.sync import free_shipping
-from core.store.sync.merge_outcome import Difference, MergeOutcome
+from core.store.sync.edited import Edited
+from core.store.sync.merge_outcome import Difference, EditConflict, MergeOutcome
 from core.store.sync.product_matching import full_name
-from core.wording import importing as words
 
 
 def merge_products(
     tx: Connection,
     batch: Mapping[str, Product | None],
     *,
+    source: Source | None,
     old_keys: Mapping[str, str] | None = None,
     dry_run: bool = False,
 ) -> MergeOutcome:
     """By key, with None for one that is no longer on sale. Those not named stay.
 
-    `old_keys` has the stored key of each that has been given a code or an id.
+    `old_keys` has the stored key of each that has been given a code or an id. A live store is no
+    `source`, since it owns its products whatever staff had edited.
     """
     moved = {old_keys[key]: key for key in batch if key in old_keys} if old_keys else {}
     found = products.by_keys(tx, [*batch, *moved])
     outcome, stored = MergeOutcome(), {moved.get(key, key): row for key, row in found.items()}
+    edited, batch = Edited(tx, "products", source or "files", found), dict(batch)
+    for old_key, old in found.items():
+        key = moved.get(old_key, old_key)
+        if source and (given := batch[key]):
+            batch[key] = edited.laid_over(old_key, full_name(old), old, given, outcome)
+        else:
+            edited.forget(old_key)
     different = {
         key: product
         for key, product in batch.items()
@@ -41,8 +50,10 @@ def merge_products(
         and outcome.compare("products", full_name(either), stored.get(key), product)
     }
     if not dry_run:
-        for old, new in moved.items():  # in place, so that it keeps its lasting sku
-            tx.execute(update(products_table).filter_by(key=old).values(key=new))
+        edited.save(tx)
+        for was, new in moved.items():  # in place, so that it keeps its lasting sku
+            tx.execute(update(products_table).filter_by(key=was).values(key=new))
+            edited.move(tx, was, new)
         products.remove(tx, [key for key, product in different.items() if product is None])
         products.save(tx, [product for product in different.values() if product])
     return outcome
@@ -54,6 +65,7 @@ def merge_rates(
     silent_on: Mapping[str, frozenset[str]],
     passages: Mapping[str, Sequence[Passage]],
     *,
+    source: Source,
     dry_run: bool = False,
 ) -> MergeOutcome:
     """By place, with None for one that isn't served. Those not named keep their rates.
@@ -61,22 +73,33 @@ def merge_rates(
     `passages` come in the same import, and may start, change or end an offer of free shipping.
     """
     outcome, stored = MergeOutcome(), shipping.all_rates(tx)
+    edited = Edited(tx, "shipping", source)
+    imported = {key: edited.as_imported(key, rate) for key, rate in stored.items() if rate}
     offer = free_shipping.offer(tx, passages)
     reoffered = {
         key: replace(old, free_from=offer.after)
-        for key, old in stored.items()
-        if old and old.free_from == offer.before != offer.after
+        for key, old in imported.items()
+        if old.free_from == offer.before != offer.after
     }
     for key, rate in {**reoffered, **rates}.items():
-        name = words.ELSEWHERE if key == shipping.ELSEWHERE else places.by_key(key).arabic
-        old = stored.get(key)
+        name, old = shipping.name_of(key), stored.get(key)
         if rate:
-            known = reoffered.get(key) or old or replace(rate, free_from=offer.after)
+            known = reoffered.get(key) or imported.get(key) or replace(rate, free_from=offer.after)
             rate = replace(rate, **{fact: vars(known)[fact] for fact in silent_on.get(key, ())})
+            if old:
+                rate = edited.laid_over(key, name, old, rate, outcome)
             outcome.compare("shipping", name, old, rate)
+        elif edited.was_added(key):
+            outcome.edits.append(EditConflict(name, ("fee",), is_kept=True))
+            continue
         elif old or key not in stored:
+            if edited.has(key, "fee") or edited.has(key, ADDED):
+                outcome.edits.append(EditConflict(name, ("fee",), is_kept=False))
+            edited.forget(key)
             outcome.differences.append(Difference("shipping", "unserved", name))
         stored[key] = rate
+    if not dry_run:
+        edited.save(tx)
     if outcome.differences and not dry_run:
         unserved = [key for key, rate in stored.items() if not rate]
         shipping.replace_all(tx, [rate for rate in stored.values() if rate], unserved)

@@ -12,8 +12,10 @@ from core.db.tables.store import order_changes
 from core.egypt.arabic import normalise
 from core.store import changes, extras, orders
 from core.store.changes import Cancel, NewAddress
+from core.store.edits import Source
 from core.store.orders import Order, Status
 from core.store.sync import notices
+from core.store.sync.edited import Edited
 from core.store.sync.merge_outcome import Conflict, MergeOutcome, Move
 
 _ORDER = TypeAdapter(Order)
@@ -36,6 +38,7 @@ def merge(
     now: datetime,
     *,
     silent_on: Collection[str] = (),
+    source: Source = "files",
     is_live: bool = False,
     quietly: bool = False,
     dry_run: bool = False,
@@ -47,16 +50,20 @@ def merge(
     incoming = {order.key: order for order in batch}
     stored = orders.by_keys(tx, incoming, lock=not dry_run)
     histories = {} if is_live else _histories(tx, stored)
+    edited = Edited(tx, "orders", source, () if is_live else stored)
     outcome, different, same = MergeOutcome(), [], []
     for key, order in incoming.items():
         if old := stored.get(key):
             if old.live_id and not is_live:
                 outcome.conflicts.append(Conflict(old, "live_kept"))
                 continue
-            order = _keeping_facts(order, old, silent_on)
+            is_paid_there = order.paid
+            order = _keeping_edits(order, old, silent_on, edited, outcome)
             if history := histories.get(key):
                 order = _keeping_cancellation(order, old, history, outcome.conflicts)
                 order = _keeping_address(order, old, history, outcome.conflicts)
+            if edited.has(key, "paid") and not is_paid_there:
+                order = _keeping_amount_paid(order, old)
         elif (filled := extras.updated((), order.extras)) is not order.extras:
             order = replace(order, extras=filled)
         if order.figures_disagree:
@@ -68,10 +75,30 @@ def merge(
         if old is None or old.status != order.status:
             outcome.moves.append(Move(order, old.status if old else None))
     if not dry_run:
+        edited.save(tx)
         orders.save(tx, different)
         orders.mark_current(tx, same, now)
         notices.spread(tx, [] if quietly else outcome.moves, now)
     return outcome
+
+
+def _keeping_edits(
+    order: Order, old: Order, silent_on: Collection[str], edited: Edited, outcome: MergeOutcome
+) -> Order:
+    key = old.key
+    if old.status == Status.CANCELLED:  # which has a rule of its own
+        edited.forget(key, "status", "setback", "delivered_at")
+    if order.status == Status.UNKNOWN and edited.has(key, "status"):
+        silent_on = {*silent_on, "status", "setback"}  # a mistake in the row is not news
+    given = _keeping_facts(order, edited.as_imported(key, old), silent_on)
+    return edited.laid_over(key, old.number, old, given, outcome)
+
+
+def _keeping_amount_paid(order: Order, old: Order) -> Order:
+    """Staff recorded an amount, which doesn't cover a total that has grown since."""
+    if order.paid and old.paid and order.total and old.total and order.total > old.total:
+        return replace(order, paid=False, deposit=old.total)
+    return order
 
 
 def _keeping_facts(order: Order, old: Order, silent_on: Collection[str]) -> Order:

@@ -40,12 +40,22 @@ class Conflict:
     ]
 
 
+@dataclass(frozen=True)
+class EditConflict:
+    """The source doesn't say what staff set through the bot."""
+
+    name: str
+    facts: tuple[str, ...]
+    is_kept: bool  # or else the source has changed too, and its value is used
+
+
 @dataclass
 class MergeOutcome:
     differences: list[Difference] = field(default_factory=list)
     unchanged: Counter[DataKind] = field(default_factory=Counter)
     moves: list[Move] = field(default_factory=list)
     conflicts: list[Conflict] = field(default_factory=list)
+    edits: list[EditConflict] = field(default_factory=list)
     unmatched: list[str] = field(default_factory=list)  # products that were left as they are
     left_out: list[str] = field(default_factory=list)  # variants that a listed product lacks
     # Products with a new price and a stored sale price, each with whether that sale has ended.
@@ -74,3 +84,4 @@ class MergeOutcome:
         self.differences += other.differences
         self.unchanged += other.unchanged
         self.conflicts += other.conflicts
+        self.edits += other.edits

@@ -7,6 +7,7 @@ from datetime import date
 
 from core.store import extras
 from core.store.catalogue.products import Product
+from core.store.sync.edited import Edited
 from core.store.sync.merge_outcome import MergeOutcome
 
 _SHARED_BY_VARIANTS = frozenset(("description", "url", "aliases", "category", "details", "images"))
@@ -24,10 +25,12 @@ def match(
     listed: Mapping[str, Product | None],
     silent_on: Mapping[str, frozenset[str]],
     partly_read: Collection[str],
+    edited: Edited,
     today: date,
     outcome: MergeOutcome,
 ) -> Matched:
     """What the owner should hear of goes in `outcome`."""
+    stored = [edited.as_imported(row.key, row) for row in stored]
     shelf = _Shelf(stored)
     matched = Matched({key: None for key, row in listed.items() if not row})
     result, complete, unmatched = matched.products, [], []
@@ -64,8 +67,9 @@ def match(
     complete = [row for row in complete if row.name_key not in doubtful]
     untouched = [row for row in stored if row in shelf and row.key not in result]
     for row in _dropped(untouched, complete):
-        matched.left_out.append(row.key)
-        outcome.left_out.append(full_name(row))
+        if not edited.was_added(row.key):
+            matched.left_out.append(row.key)
+            outcome.left_out.append(full_name(row))
     outcome.unmatched += [row.name for row in unmatched]
     return matched
 

@@ -332,3 +332,20 @@ async def test_an_order_belongs_to_its_buyer_and_not_to_whoever_receives_it(worl
     await world.program.sync.read_order(str(store.order))
 
     assert await world.rows("select phone from orders") == [("+201112345678",)]
+
+
+async def test_what_the_store_owns_is_edited_there(world, store):
+    shirt = store.add_product("قميص", variants={"M": (480, 3)})
+    await world.program.sync.catch_up(full=True)
+    ((sku,),) = await world.rows("select lasting_sku from products")
+    refused = {
+        str(store.order): await world.staff_use("update_order", order_id="1025", status="shipped"),
+        str(shirt): await world.staff_use("update_product", sku=sku, stock=0),
+        "new": await world.staff_use("update_product", sku="", name="كاب", price=90),
+    }
+    for page, used in refused.items():
+        link = used.error.split()[-1]
+        assert (
+            link.startswith(store.url) and "admin/" in link and page in link.partition("admin/")[2]
+        )
+        assert not any(message.buttons for message in used.sent)

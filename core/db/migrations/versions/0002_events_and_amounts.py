@@ -60,6 +60,28 @@ def upgrade() -> None:
 
     op.add_column("approvals", sa.Column("unsent_replies", sa.Text()))
     op.add_column("approvals", sa.Column("questioned_at", sa.DateTime()))
+    _add_edits()
+
+
+def _add_edits() -> None:
+    op.create_table(
+        "edits",
+        sa.Column("id", sa.BigInteger().with_variant(sa.Integer(), "sqlite")),
+        *(
+            sa.Column(name, sa.Text(), nullable=False)
+            for name in ("kind", "key", "before", "after", "made_by")
+        ),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_edits"),
+    )
+    op.create_index("ix_edits_key", "edits", ["key"])
+    which = "kind", "key", "fact", "source"
+    op.create_table(
+        "edited_facts",
+        *(sa.Column(name, sa.Text()) for name in which),
+        sa.Column("last_imported", sa.Text()),
+        sa.PrimaryKeyConstraint(*which, name="pk_edited_facts"),
+    )
 
 
 def _add_text(table: str, default: str, *names: str) -> None:

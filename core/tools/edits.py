@@ -1,0 +1,128 @@
+"""Staff's edits to the shop's book. Each call adds to the turn's confirmation."""
+
+from dataclasses import replace
+from datetime import date
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, Field
+from sqlalchemy import Connection
+
+from core.agent.toolbox import ToolError, WithEffect
+from core.context import Context
+from core.egypt import places
+from core.egypt.arabic import normalise, western_digits
+from core.egypt.money import rounded
+from core.mailbox.messages import Outgoing
+from core.orders import edit_batch
+from core.orders.edit_batch import EditBatch
+from core.store.orders import Setback, Status
+from core.store.shipping import ELSEWHERE
+from core.store.updates import EVERYWHERE, OrderUpdate, ProductUpdate, RateUpdate
+from core.tools.arguments import Line, Moment, OrderId, PlaceName, Pounds
+from core.tools.orders import visible_order
+from core.tools.shipping import sure_place
+from core.wording import edits as words
+
+_ADDED = (
+    "Nothing has changed yet. After your reply, one confirmation shows all of this turn's edits as "
+    "before and after, with money on a second one. Lead into it in a few words, name anything that "
+    "was refused, and never say that it is done."
+)
+_POLICIES_TOO = " If a policy quotes the old figure, say so: its text doesn't change by itself."
+
+_Amount = Annotated[Pounds, AfterValidator(rounded)]
+_Stage = Literal[
+    "new", "confirmed", "shipped", "out_for_delivery", "delivery_failed", "delivered", "cancelled",
+    "returned", "postponed", "no_answer", "refused",
+]  # fmt: skip
+_STAGES: dict[str, Status | Setback] = {each: each for kind in (Status, Setback) for each in kind}
+
+
+async def update_order(
+    context: Context,
+    order_id: OrderId,
+    status: _Stage | None = None,
+    tracking: Annotated[Line, AfterValidator(western_digits)] | None = None,
+    courier: Line | None = None,
+    expected: Annotated[Moment | None, "The day it should arrive, in ISO 8601."] = None,
+    amount_paid: Annotated[
+        _Amount | None, "All that was paid so far, in pounds: the order's total if paid in full."
+    ] = None,
+    note: Annotated[Line | None, "Added to the notes that only staff see."] = None,
+) -> WithEffect:
+    """Offer to record what staff tell you about an order. Call it once for each order, with only
+    what they said. It changes nothing itself: one press confirms all of the turn's edits. A
+    payment needs an approver."""
+    order = await context.db.read(visible_order, context, order_id)
+    stage = _STAGES[status] if status else None
+    rest = OrderUpdate(order.key, stage, tracking, courier, expected, note=note)
+    money = OrderUpdate(order.key, amount_paid=amount_paid)
+    if rest.moves_money(order):
+        rest, money = replace(rest, status=None), replace(money, status=stage)
+    parts = ((False, rest), (True, money))
+    return _offer([EditBatch(m, orders=(u,)) for m, u in parts if u != OrderUpdate(order.key)])
+
+
+async def update_product(
+    sku: Annotated[Line, "A variant's, from search_products. For a new one, its code or empty."],
+    price: Annotated[_Amount | None, "The regular one, in pounds."] = None,
+    sale_price: Annotated[_Amount | None, "0 ends a sale."] = None,
+    sale_until: Annotated[date | None, "The sale's last day."] = None,
+    stock: Annotated[int | None, Field(ge=0, lt=10**9), "All there is now. 0 is sold out."] = None,
+    details: Annotated[
+        str | None, Field(max_length=1_500), "For customers, in place of all the old details."
+    ] = None,
+    category: Line | None = None,
+    name: Annotated[Line | None, "Only to add a new product or variant, with its price."] = None,
+    variant: Annotated[Line | None, "The new one's colour or size."] = None,
+) -> WithEffect:
+    """Offer to change a product's price, sale, stock or details, or to add a product. Search for it
+    first, then call this once for each variant, with only what staff said. It changes nothing
+    itself: one press confirms all of the turn's edits. All but stock needs an approver."""
+    if price == 0:
+        raise ToolError("A price must be above 0.")
+    money = ProductUpdate(sku, price=price, sale_price=sale_price, sale_until=sale_until)
+    rest = ProductUpdate(sku, stock=stock, details=details, category=category)
+    if name:
+        new = replace(money, name=name, variant=variant, stock=stock)
+        return _offer(
+            [EditBatch(True, products=(replace(new, details=details, category=category),))]
+        )
+    parts = ((False, rest), (True, money))
+    return _offer([EditBatch(m, products=(u,)) for m, u in parts if u != ProductUpdate(sku)])
+
+
+async def set_shipping(
+    place: Annotated[
+        PlaceName,
+        'One place, a region such as الصعيد, "everywhere", or "elsewhere" for all with no fee of '
+        "their own.",
+    ],
+    fee: Annotated[_Amount | None, "In pounds."] = None,
+    free_from: Annotated[
+        _Amount | None, "The goods' price from which shipping is free. 0 ends that."
+    ] = None,
+) -> WithEffect:
+    """Offer to set a shipping fee, or the amount from which shipping is free. Call it once for each
+    place or region, with only what staff said. It changes nothing itself: one press by an approver
+    confirms all of the turn's edits."""
+    asked = EditBatch(True, rates=(RateUpdate(_keys(place), fee, free_from),))
+    return _offer([] if fee is None and free_from is None else [asked], _POLICIES_TOO)
+
+
+def _keys(place: str) -> tuple[str, ...]:
+    for key, names in ((EVERYWHERE, words.EVERYWHERE), (ELSEWHERE, words.ELSEWHERE)):
+        if normalise(place) in map(normalise, names):
+            return (key,)
+    return tuple(each.key for each in places.covered_by(place) or [sure_place(place)])
+
+
+def _offer(parts: list[EditBatch], advice: str = "") -> WithEffect:
+    """The rules are checked in the effect, which alone sees the step's other calls."""
+    if not parts:
+        raise ToolError("Give at least one thing to change.")
+
+    def propose(tx: Connection, context: Context) -> list[Outgoing]:
+        return edit_batch.propose(tx, context, *parts)
+
+    return WithEffect({"next": _ADDED + advice}, propose)
