@@ -151,7 +151,7 @@ def import_(
 
 @app.command()
 def sync() -> None:
-    """Load everything from the live store or the linked sheet."""
+    """Load everything from the live store or the linked sheet, and parcels from Bosta."""
     from bot.sources.command import sync_now
 
     raise typer.Exit(not asyncio.run(sync_now(_settings())))

@@ -11,6 +11,7 @@ from sqlalchemy.exc import ArgumentError, DatabaseError
 
 from adapters.finding import Finding
 from adapters.speech import Transcriber
+from adapters.stores.bosta import Bosta
 from adapters.stores.shopify import Shopify
 from adapters.stores.woocommerce import WooCommerce
 from bot.errors import UserError
@@ -114,6 +115,13 @@ def linked_sheet(settings: Settings) -> "GoogleSheet | None":
         return GoogleSheet(settings.google_sheet_id, key, settings.google_api_url)
     except ValueError as error:
         raise UserError(str(error)) from None
+
+
+def courier(settings: Settings) -> Bosta | None:
+    if not settings.bosta_api_key:
+        return None
+    webhook_secret = reveal(settings.bosta_webhook_secret) or None
+    return Bosta(settings.bosta_api_url, reveal(settings.bosta_api_key), webhook_secret)
 
 
 def transcriber(settings: Settings) -> Transcriber | None:

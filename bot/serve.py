@@ -55,6 +55,8 @@ async def run(program: Program, stop: asyncio.Event) -> None:
         app.add_routes(platform.routes(lambda message: promptly(engine.accept(message))))
     if program.store and sync:
         app.add_routes(program.store.routes(lambda *named: promptly(sync.mark_stale(*named))))
+    if program.courier and (parcels := program.parcels):
+        app.add_routes(program.courier.routes(lambda tracking: promptly(parcels.hint(tracking))))
 
     async with server.in_background([engine.run()]):
         async with server.listening(app, settings.host, settings.port) as port:

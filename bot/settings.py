@@ -120,6 +120,9 @@ class Settings(BaseSettings):
     google_sheet_id: str | None = None
     google_service_account_json: SecretStr | None = None
     google_api_url: StoreUrl = "https://www.googleapis.com"
+    bosta_api_key: Token | None = None
+    bosta_webhook_secret: Token | None = None
+    bosta_api_url: StoreUrl = "https://app.bosta.co/api/v2"
 
     transcription_url: Url | None = None
     transcription_api_key: Token | None = None
@@ -175,7 +178,8 @@ class Settings(BaseSettings):
 
     @property
     def has_source(self) -> bool:
-        return bool(self.woocommerce_url or self.shopify_url or self.google_sheet_id)
+        stores = self.woocommerce_url or self.shopify_url or self.google_sheet_id
+        return bool(stores or self.bosta_api_key)
 
     @property
     def approvers(self) -> frozenset[str]:
@@ -230,6 +234,7 @@ _NEEDS = [
     ("slack_support_channel", "slack_bot_token"),
     ("slack_approvers", "slack_bot_token"),
     ("woocommerce_webhook_secret", "woocommerce_url"),
+    ("bosta_webhook_secret", "bosta_api_key"),
     *permutations(("woocommerce_url", "woocommerce_key")),
     *permutations(("woocommerce_url", "woocommerce_secret")),
     *permutations(("shopify_url", "shopify_client_id")),

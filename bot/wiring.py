@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from adapters.stores import sample as sample_store
 from adapters.stores import sheets
+from adapters.stores.bosta import Bosta
 from adapters.stores.shopify import Shopify
 from adapters.stores.woocommerce import WooCommerce
 from bot import clients, doctor
@@ -25,6 +26,7 @@ from core.mailbox.channel import Channel
 from core.mailbox.messages import Audience
 from core.mailbox.pool import Scope
 from core.store.sync.live_sync import Sync
+from core.store.sync.parcel_sync import ParcelSync
 from core.tools import sets
 from core.turn.engine import Engine
 from core.turn.media import Media
@@ -57,6 +59,8 @@ class Program:
     store: WooCommerce | Shopify | None
     sheet: "GoogleSheet | None"
     sync: Sync | None
+    courier: Bosta | None
+    parcels: ParcelSync | None
 
 
 @asynccontextmanager
@@ -85,10 +89,12 @@ async def wire(
         # The sample store is never mixed with a real one, whatever `.env` holds.
         store = None if sample else clients.live_store(settings)
         sheet = None if sample else clients.linked_sheet(settings)
+        courier = None if sample else clients.courier(settings)
         transcriber = clients.transcriber(settings)
-        for service in filter(None, (store, sheet, transcriber)):
+        for service in filter(None, (store, sheet, courier, transcriber)):
             await stack.enter_async_context(service)
         sync = Sync(db, clock, store) if store else None
+        parcels = ParcelSync(db, clock, courier) if courier else None
         media = Media(transcriber.transcribe if transcriber else None)
 
         desk = desk_of(settings)
@@ -124,7 +130,9 @@ async def wire(
             lease_seconds=settings.hader_lease_seconds,
             concurrent_turns=settings.hader_concurrent_turns,
         )
-        yield Program(settings, db, desk, engine, worker, platforms, store, sheet, sync)
+        yield Program(
+            settings, db, desk, engine, worker, platforms, store, sheet, sync, courier, parcels
+        )
 
 
 async def prepare(

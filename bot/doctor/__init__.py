@@ -26,6 +26,7 @@ _SERVICES = {
     "WooCommerce": "ووكومرس",
     "Shopify": "شوبيفاي",
     "GoogleSheet": "شيت جوجل",
+    "Bosta": "بوسطة",
 }
 
 
@@ -35,6 +36,7 @@ async def examine(settings: Settings, db: Database, *, test_call: bool) -> list[
     anthropic = clients.anthropic(settings) if settings.anthropic_api_key else None
     services: list[Service | None] = [*clients.platforms(settings), clients.transcriber(settings)]
     services += [clients.live_store(settings), clients.linked_sheet(settings)]
+    services.append(clients.courier(settings))
     checking_model = model.check(anthropic, settings.hader_model, test_call=test_call)
     results = await asyncio.gather(
         _guarded(data.DATABASE, data.check(db)),

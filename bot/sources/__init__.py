@@ -1,1 +1,1 @@
-"""The live store and the linked sheet: pulled by `hader sync`, and kept current while serving."""
+"""The live store, the linked sheet and the courier: pulled by `hader sync`, and while serving."""

@@ -11,17 +11,19 @@ from core.store import counts
 from core.store.catalogue import products
 from core.store.sync.live import Page, StoreError
 from core.store.sync.live_sync import Sync
+from core.store.sync.parcel_sync import ParcelSync
 
 
 async def sync_now(settings: Settings) -> bool:
-    """False if the sheet has rows that were held back."""
+    """False if the sheet has rows that were held back, or a parcel could not be read."""
     if problems := settings.half_configured():
         raise UserError("\n".join(problem.english for problem in problems))
     if not settings.has_source:
         raise UserError(
-            "There is nothing to sync. Set WOOCOMMERCE_URL, SHOPIFY_URL or GOOGLE_SHEET_ID, "
-            "or load files with `hader import`."
+            "There is nothing to sync. Set WOOCOMMERCE_URL, SHOPIFY_URL, GOOGLE_SHEET_ID or "
+            "BOSTA_API_KEY, or load files with `hader import`."
         )
+    is_clean = True
     async with wire(settings) as program:
         try:
             if program.sync:
@@ -31,14 +33,24 @@ async def sync_now(settings: Settings) -> bool:
             if program.sheet:
                 report = await linked_sheet.load(program, program.sheet)
                 print(report.in_english())
-                return report.is_clean
+                is_clean = report.is_clean
+            if program.parcels:
+                is_clean &= await _read_parcels(program.parcels)
         except StoreError as error:
             raise UserError(f"{error} `hader doctor` says more.") from None
-    return True
+    return is_clean
 
 
 def _counts(tx: Connection) -> str:
     return f"In the tables, orders: {counts.of_store(tx).orders}, variants: {products.count(tx)}."
+
+
+async def _read_parcels(parcels: ParcelSync) -> bool:
+    followed = await parcels.followed()
+    with progress_bar() as bar:
+        read = sum([await parcels.read(due) for due in bar.track(followed, description="Parcels")])
+    print(f"Parcels that {parcels.courier.name} answered for: {read} of {len(followed)}.")
+    return read == len(followed)
 
 
 async def _load_everything(sync: Sync) -> None:

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any
 
-from bot.sources import linked_sheet, live_store
+from bot.sources import courier, linked_sheet, live_store
 from bot.wiring import Program
 from core.db import periodic
 from core.store.sync.live import StoreError
@@ -28,6 +28,8 @@ def keeping_current(program: Program) -> list[Coroutine[Any, Any, None]]:
         ]
     if sheet := program.sheet:
         jobs.append(_pulling(program, linked_sheet.NAME, lambda: linked_sheet.pull(program, sheet)))
+    if program.parcels:
+        jobs.append(courier.follow(program, program.parcels))
     return jobs
 
 

@@ -9,11 +9,13 @@ from core.egypt import cairo
 from core.egypt.money import as_number
 from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Received
-from core.orders import cash_orders
-from core.store import orders
+from core.orders import cash_orders, parcel_facts
+from core.store import orders, parcels
 from core.store.orders import Order, Status
+from core.store.parcels import ParcelState
 from core.store.sync.notices import OrderMoved
 from core.wording import notices as words
+from core.wording import parcels as parcel_words
 
 _MORNING, _NIGHT = time(9), time(22)
 
@@ -23,6 +25,9 @@ def tell(tx: Connection, context: Context, news: OrderMoved) -> Response:
     order, here = orders.find(tx, context.viewer, news.order_key), context.conversation
     if order is None or order.status != news.status:
         return ignored("old_news")
+    parcel = parcels.of_orders(tx, [order]).get(order.key)
+    if parcel and (parcel.visit > news.visit or parcel.state == ParcelState.RETURNING):
+        return ignored("old_news")
     if here.muted or here.stopped_news:
         return ignored("not_wanted")
     if morning := _end_of_night(context.now):
@@ -30,7 +35,7 @@ def tell(tx: Connection, context: Context, news: OrderMoved) -> Response:
         return ignored("night")
     if order.status == Status.NEW:
         return Response(cash_orders.ask(tx, context, [order]))
-    return reply(_worded(order), "The order moved.")
+    return reply(_worded(order, parcel_facts.of(order, parcel, context.now)), "The order moved.")
 
 
 def stop(tx: Connection, context: Context, _: Received) -> Response:
@@ -38,15 +43,22 @@ def stop(tx: Connection, context: Context, _: Received) -> Response:
     return reply(words.STOPPED)
 
 
-def _worded(order: Order) -> str:
+def _worded(order: Order, of_parcel: dict[str, str]) -> str:
     setback = order.status == Status.DELIVERY_FAILED and order.setback
     news = words.SETBACKS[setback] if setback else words.NEWS[order.status]
+    if "next_attempt" in of_parcel:  # so there is no visit to arrange
+        news = parcel_words.WILL_TRY_AGAIN
+    elif setback or order.status != Status.DELIVERY_FAILED:  # the reason is said, or is past
+        of_parcel.pop("last_visit_failed_because", None)
     lines = [news.format(order=order.number)]
     if order.status in (Status.SHIPPED, Status.OUT_FOR_DELIVERY):
         lines += [words.TRACKING.format(tracking=order.tracking)] if order.tracking else []
         lines += (
             [words.CASH_DUE.format(cash_due=as_number(order.cash_due))] if order.cash_due else []
         )
+    if order.status != Status.DELIVERED:
+        told = parcel_words.LINES.items()
+        lines += [line.format(of_parcel[fact]) for fact, line in told if fact in of_parcel]
     return "\n".join([*lines, "", words.HOW_TO_STOP])
 
 

@@ -9,6 +9,7 @@ from core.db.tables.desk import approvals, cases, confirmations, disclosures
 from core.db.tables.history import turns
 from core.db.tables.mailbox import accounts, allowances, conversations, files, inbox, outbox
 from core.privacy import erasure, wiping
+from core.store.sync import parcel_records
 
 _BATCH = 200
 # Platforms redeliver for a day, so a key must outlive that whatever the setting.
@@ -76,6 +77,7 @@ def _leftovers(tx: Connection, cutoff: datetime, now: datetime) -> None:
     yesterday = now - timedelta(days=1)
     tx.execute(delete(confirmations).where(confirmations.c.expires_at < cutoff))
     tx.execute(delete(allowances).where(allowances.c.minute_began < yesterday - timedelta(hours=1)))
+    parcel_records.forget_orphans(tx)
     # Sheets that staff sent and never confirmed hold every customer's details.
     staff = select(conversations.c.id).filter_by(audience="staff")
     unconfirmed = delete(files).filter_by(kind="document").where(files.c.saved_at < yesterday)

@@ -11,11 +11,13 @@ from typing import Any
 from sqlalchemy import ColumnElement, Connection, Row, bindparam, or_, select, update
 
 from core.db.sql import upsert
+from core.db.tables.parcels import parcels
 from core.db.tables.store import order_links, orders
 from core.egypt import phones
 from core.egypt.arabic import normalise
 from core.egypt.money import from_piastres, to_piastres
 from core.store.extras import Extras
+from core.wording import parcels as parcel_words
 from core.wording.orders import HEADLINE, SETBACK, STATUS
 
 
@@ -45,6 +47,7 @@ class Setback(StrEnum):
 
 CHANGEABLE = (Status.NEW, Status.CONFIRMED)
 FINISHED = (Status.DELIVERED, Status.CANCELLED, Status.RETURNED)
+_NOT_COMING = ("returning", "called_off", "lost", "damaged")  # of a parcel's states
 
 
 @dataclass(frozen=True)
@@ -83,6 +86,7 @@ class Order:
     notes: str = ""  # for staff
     setback: Setback | None = None
     extras: Extras = ()
+    parcel_state: str | None = None  # the courier's, while `status` follows it
 
     @property
     def key(self) -> str:
@@ -94,7 +98,8 @@ class Order:
 
     @property
     def status_text(self) -> str:
-        return SETBACK.get((self.status, self.setback or ""), STATUS[self.status])
+        own = SETBACK.get((self.status, self.setback or ""), STATUS[self.status])
+        return parcel_words.STATES.get(self.parcel_state or "", own)
 
     @property
     def is_unpaid(self) -> bool:
@@ -152,6 +157,8 @@ class Order:
         if self.paid or self.status in FINISHED:
             return Decimal()
         if self.figures_disagree or self.setback == Setback.REFUSED:
+            return None
+        if self.parcel_state in _NOT_COMING:
             return None
         if self.total is None:
             return self.remaining
@@ -246,14 +253,46 @@ def search(tx: Connection, text: str, status: Status | None, most: int) -> list[
     return [_order(row) for row in rows]
 
 
-def save(tx: Connection, batch: Collection[Order]) -> None:
-    """Add these orders, or replace the ones with their numbers."""
+def save(tx: Connection, batch: Collection[Order]) -> list[Order]:
+    """Add these orders, or replace the ones with their numbers. Returns them as stored."""
     if not batch:
-        return
+        return []
+    said = couriers_words(tx, [o.key for o in batch if o.tracking or o.parcel_state])
+    batch = [following_courier(order, said.get(order.key)) for order in batch]
     statement = upsert(tx, orders)
     changes = {column.name: column for column in statement.excluded if column.name != "key"}
     statement = statement.on_conflict_do_update(index_elements=["key"], set_=changes)
     tx.execute(statement, [_row(order) for order in batch])
+    return batch
+
+
+def couriers_words(tx: Connection, keys: Collection[str]) -> dict[str, Row[Any]]:
+    said = select(parcels).where(parcels.c.order_key.in_(keys), parcels.c.status.is_not(None))
+    return {row.order_key: row for row in tx.execute(said)} if keys else {}
+
+
+def following_courier(order: Order, said: Row[Any] | None) -> Order:
+    """The courier knows where a parcel is. Only the shop can cancel an order or take it back."""
+    if said is None:
+        return order
+    own = replace(order, parcel_state=None)
+    if said.tracking != order.tracking:
+        if order.parcel_state and order.status == said.status:  # that was the old parcel's
+            return replace(own, status=Status.SHIPPED, setback=None, delivered_at=None)
+        return own
+    status = Status(said.status)
+    if order.status in (Status.CANCELLED, Status.RETURNED) and order.status != status:
+        return own
+    if order.status == Status.DELIVERED and status == Status.UNKNOWN:  # it went another way
+        return own
+    is_setback = status == Status.DELIVERY_FAILED and said.reason in tuple(Setback)
+    return replace(
+        order,
+        status=status,
+        parcel_state=said.state,
+        setback=Setback(said.reason) if is_setback else None,
+        delivered_at=said.delivered_at if status == Status.DELIVERED else None,
+    )
 
 
 def mark_current(tx: Connection, keys: Collection[str], now: datetime) -> None:

@@ -14,9 +14,10 @@ from core.egypt import cairo, phones, places
 from core.egypt.money import as_number
 from core.mailbox import conversations
 from core.mailbox.messages import Outgoing
-from core.orders import approvals, cash_orders
-from core.store import orders, settings
+from core.orders import approvals, cash_orders, parcel_facts
+from core.store import orders, parcels, settings
 from core.store.orders import Order, Status
+from core.store.parcels import Parcel
 from core.store.sync.notices import awaits_confirmation
 from core.tools.arguments import OrderId
 from core.wording.customer import SHARE_PHONE
@@ -104,10 +105,13 @@ def _referred_to(tx: Connection, context: Context, reference: str) -> Order | No
 
 def _views(tx: Connection, context: Context, found: list[Order]) -> list[Json]:
     synced_at = any(order.live_id for order in found) and settings.get_time(tx, "orders_synced_at")
-    return [_view(order, context, synced_at or None) for order in found]
+    followed = parcels.of_orders(tx, found)
+    return [_view(order, followed.get(order.key), context, synced_at or None) for order in found]
 
 
-def _view(order: Order, context: Context, synced_at: datetime | None) -> Json:
+def _view(
+    order: Order, parcel: Parcel | None, context: Context, synced_at: datetime | None
+) -> Json:
     expected = order.expected_at if order.status in _ON_THE_WAY else None
     facts = {
         "order_id": order.number,
@@ -120,11 +124,12 @@ def _view(order: Order, context: Context, synced_at: datetime | None) -> Json:
         "address": order.address,
         "courier": order.courier,
         "tracking": order.tracking,
+        **parcel_facts.of(order, parcel, context.now),
         "placed": order.placed_at,
         "expected": expected,
         "expected_text": expected and cairo.spoken_deadline(expected, context.now),
         "delivered": order.delivered_at,
-        "last_updated": _last_updated(order, synced_at, context.now),
+        "last_updated": _last_updated(order, parcel, synced_at, context.now),
         "extra": context.may_see(order.extras),
     }
     if context.is_staff:
@@ -151,13 +156,18 @@ def _amounts(order: Order, context: Context) -> Json:
     return amounts | as_written | {"amounts": UNSURE_FOR_STAFF}
 
 
-def _last_updated(order: Order, synced_at: datetime | None, now: datetime) -> str | None:
+def _last_updated(
+    order: Order, parcel: Parcel | None, synced_at: datetime | None, now: datetime
+) -> str | None:
     """Only for an order that may have moved since."""
     if order.status in orders.FINISHED or not order.as_of:
         return None
     # A catch-up vouches for every live order, also those that it had no need to fetch.
     as_of = max(order.as_of, synced_at) if order.live_id and synced_at else order.as_of
-    if now - as_of < (_FRESH_IF_LIVE if order.live_id else _FRESH):
+    fresh = _FRESH_IF_LIVE if order.live_id else _FRESH
+    if order.parcel_state and parcel and parcel.read_at:
+        as_of, fresh = parcel.read_at, _FRESH
+    if now - as_of < fresh:
         return None
     return f"{cairo.spoken_day(as_of, now)} {cairo.spoken_hour(as_of)}"
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from core.wording import parcels
+
 STATUS = {
     "new": "اتسجّل ولسه متشحنش",
     "confirmed": "اتأكد وبيتجهّز",
@@ -42,6 +44,7 @@ _LINES = {
     "cash_due": "المطلوب عند الاستلام: {} جنيه",
     "courier": "شركة الشحن: {}",
     "tracking": "رقم التتبع: {}",
+    **parcels.LINES,
     "last_updated": "آخر تحديث عندي كان {}",
 }
 

@@ -2,10 +2,11 @@
 
 from datetime import datetime
 
+from adapters.stores.bosta import codes
 from adapters.stores.woocommerce.records import WooOrder
 from core.egypt.arabic import normalise
 from core.egypt.cairo import CAIRO
-from core.store.orders import Setback, Status
+from core.store.orders import FINISHED, Setback, Status
 
 _AT_THE_SHOP = ("created", "pickup requested", "waiting for route", "route assigned")
 _STATES = {
@@ -22,18 +23,12 @@ _STATES = {
     }.items()
     for state in states.split(", ")
 }
-_FINAL_CODES = {"45": Status.DELIVERED, "46": Status.RETURNED, "60": Status.RETURNED}
-# Refreshing by hand renews the label alone, so these yield to a label that we know.
-_PASSING_CODES = {
-    **dict.fromkeys(("21", "24", "30"), Status.SHIPPED),
-    "41": Status.OUT_FOR_DELIVERY,
-    "47": Status.DELIVERY_FAILED,
-}
-# Why a visit failed: Bosta's code for the reason, and its words for it.
-_REASONS = {
-    Setback.POSTPONED: ("3", "postpone"),
-    Setback.NO_ANSWER: ("7", "not answer"),
-    Setback.REFUSED: ("8", "refuse"),
+_BY_CODE = {str(code): state.status for code, state in codes.STATES.items() if state.status}
+_REASONS = {str(code): reason.value for code, reason in codes.REASONS.items()}
+_IN_LABELS = {
+    Setback.POSTPONED: "postpone",
+    Setback.NO_ANSWER: "not answer",
+    Setback.REFUSED: "refuse",
 }
 
 
@@ -44,11 +39,13 @@ def tracking(order: WooOrder) -> str:
 def status(order: WooOrder) -> Status | None:
     """None while Bosta doesn't have the parcel."""
     label, code = normalise(order.meta("bosta_status")), order.meta("bosta_state_code")
-    if code in _FINAL_CODES:
-        return _FINAL_CODES[code]
+    by_code = _BY_CODE.get(code, Status.UNKNOWN)
+    if by_code in FINISHED:
+        return by_code
     if label in _AT_THE_SHOP or not (label or tracking(order)):
         return None
-    found = _STATES.get(label) or _PASSING_CODES.get(code, Status.UNKNOWN)
+    # Refreshing by hand renews the label alone, so other codes yield to a label that we know.
+    found = _STATES.get(label) or by_code
     if _delivery_date(order):
         is_coming_back = found in (Status.SHIPPED, Status.OUT_FOR_DELIVERY)
         return Status.UNKNOWN if is_coming_back else found
@@ -58,7 +55,9 @@ def status(order: WooOrder) -> Status | None:
 
 def setback(order: WooOrder) -> Setback | None:
     code, label = order.meta("bosta_exception_code"), normalise(order.meta("bosta_status"))
-    found = (each for each, (number, text) in _REASONS.items() if code == number or text in label)
+    found = (
+        each for each, text in _IN_LABELS.items() if _REASONS.get(code) == each or text in label
+    )
     return next(found, None) if status(order) == Status.DELIVERY_FAILED else None
 
 

@@ -42,6 +42,7 @@ orders = Table(
     Column("remaining", Money),
     Column("phone2", Str),
     Column("setback", Str),
+    Column("parcel_state", Str),
     required("notes", Str, server_default=""),
     required("extras", Tuples, server_default="[]"),
 )

@@ -47,6 +47,7 @@ def merge(
     incoming = {order.key: order for order in batch}
     stored = orders.by_keys(tx, incoming, lock=not dry_run)
     histories = {} if is_live else _histories(tx, stored)
+    said = orders.couriers_words(tx, stored)
     outcome, different, same = MergeOutcome(), [], []
     for key, order in incoming.items():
         if old := stored.get(key):
@@ -59,6 +60,7 @@ def merge(
                 order = _keeping_address(order, old, history, outcome.conflicts)
         elif (filled := extras.updated((), order.extras)) is not order.extras:
             order = replace(order, extras=filled)
+        order = orders.following_courier(order, said.get(key))  # or it would seem to have moved
         if order.figures_disagree:
             outcome.conflicts.append(Conflict(order, "figures_disagree"))
         if not outcome.compare("orders", order.number, old, order):

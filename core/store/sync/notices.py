@@ -26,20 +26,25 @@ class OrderMoved(Event, tag="order_news"):
 
     order_key: str
     status: Status
+    visit: int = 1
 
 
-def spread(tx: Connection, moves: Sequence[Move], now: datetime) -> None:
-    """In the transaction that made the moves, so that a crash loses none and repeats none."""
+def spread(tx: Connection, moves: Sequence[Move], now: datetime, *, visit: int = 1) -> None:
+    """In the transaction that made the moves, so that a crash loses none and repeats none.
+
+    A courier's later `visit` is news again, though its statuses were told before.
+    """
     worth_telling = [move.order for move in moves if _is_news(move, now)]
     if not worth_telling:
         return
     chats = _latest_chats(tx, {order.phone for order in worth_telling if order.phone})
     for order in worth_telling:
         theirs = [conversation_id for phone, conversation_id in chats if phone == order.phone]
-        notice = upsert(tx, order_notices).values(order_key=order.key, status=order.status)
+        told = f"{order.status} {visit}" if visit > 1 else order.status
+        notice = upsert(tx, order_notices).values(order_key=order.key, status=told)
         if theirs and tx.scalar(notice.on_conflict_do_nothing().returning(order_notices.c.id)):
             for conversation_id in theirs:
-                inbox.post(tx, conversation_id, OrderMoved(order.key, order.status), now)
+                inbox.post(tx, conversation_id, OrderMoved(order.key, order.status, visit), now)
 
 
 def awaits_confirmation(order: Order) -> bool:

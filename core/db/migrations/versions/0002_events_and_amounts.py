@@ -54,6 +54,26 @@ def upgrade() -> None:
     op.add_column("approvals", sa.Column("unsent_replies", sa.Text()))
     op.add_column("approvals", sa.Column("questioned_at", sa.DateTime()))
 
+    _add_parcels()
+
+
+def _add_parcels() -> None:
+    op.add_column("orders", sa.Column("parcel_state", sa.Text()))
+    op.create_table(
+        "parcels",
+        sa.Column("order_key", sa.Text(), nullable=False),
+        sa.Column("tracking", sa.Text(), nullable=False),
+        *(sa.Column(name, sa.Text()) for name in ("state", "status", "reason", "link", "trouble")),
+        *(
+            sa.Column(name, sa.DateTime())
+            for name in ("next_attempt_at", "delivered_at", "read_at", "due_at")
+        ),
+        sa.Column("failed_visits", sa.Integer(), nullable=False, server_default="0"),
+        sa.Column("hints", sa.Integer(), nullable=False, server_default="0"),
+        sa.Column("told", sa.Text(), nullable=False, server_default="[]"),
+        sa.PrimaryKeyConstraint("order_key", name="pk_parcels"),
+    )
+
 
 def _add_text(table: str, default: str, *names: str) -> None:
     for name in names:
