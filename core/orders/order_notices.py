@@ -46,10 +46,11 @@ def stop(tx: Connection, context: Context, _: Received) -> Response:
 def _worded(order: Order, of_parcel: dict[str, str]) -> str:
     setback = order.status == Status.DELIVERY_FAILED and order.setback
     news = words.SETBACKS[setback] if setback else words.NEWS[order.status]
+    unsaid = {"courier_note"}
     if "next_attempt" in of_parcel:  # so there is no visit to arrange
         news = parcel_words.WILL_TRY_AGAIN
     elif setback or order.status != Status.DELIVERY_FAILED:  # the reason is said, or is past
-        of_parcel.pop("last_visit_failed_because", None)
+        unsaid.add("last_visit_failed_because")
     lines = [news.format(order=order.number)]
     if order.status in (Status.SHIPPED, Status.OUT_FOR_DELIVERY):
         lines += [words.TRACKING.format(tracking=order.tracking)] if order.tracking else []
@@ -57,8 +58,8 @@ def _worded(order: Order, of_parcel: dict[str, str]) -> str:
             [words.CASH_DUE.format(cash_due=as_number(order.cash_due))] if order.cash_due else []
         )
     if order.status != Status.DELIVERED:
-        told = parcel_words.LINES.items()
-        lines += [line.format(of_parcel[fact]) for fact, line in told if fact in of_parcel]
+        said = [fact for fact in parcel_words.LINES if fact in of_parcel.keys() - unsaid]
+        lines += [parcel_words.LINES[fact].format(of_parcel[fact]) for fact in said]
     return "\n".join([*lines, "", words.HOW_TO_STOP])
 
 

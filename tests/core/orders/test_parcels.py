@@ -19,6 +19,7 @@ from core.store.orders import Order, Status
 from core.store.sync import parcel_sync
 from core.support import parcel_troubles
 from core.wording import parcels as words
+from core.wording.orders import describe
 from tests.standins.anthropic import call, say, use
 from tests.standins.bosta import KEY, FakeBosta
 from tests.standins.server import eventually
@@ -92,6 +93,7 @@ async def test_a_customer_hears_of_each_visit_once_with_its_reason_and_the_next(
     order = (await ahmed.uses("get_order_status", order_id="1")).data
     assert (order["status"], order["next_attempt"]) == ("delivery_failed", "2026-12-22")
     assert order["last_visit_failed_because"] == words.REASONS["unclear_address"]
+    assert all(fact in describe(order) for fact in (LINK, "بكرة", words.REASONS["unclear_address"]))
     shop.model.script(use(call("get_order_status", order_id="1")), say(f"لينك التتبع: {LINK}"))
     assert LINK in (await ahmed.says("فين الأوردر؟"))[0].text
 
