@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from adapters.stores import sample as sample_store
+from adapters.stores.bosta import Bosta
 from adapters.stores.sheets.loader import Loader
 from adapters.stores.shopify import Shopify
 from adapters.stores.woocommerce import WooCommerce
@@ -26,6 +27,7 @@ from core.mailbox.channel import Channel
 from core.mailbox.messages import Audience
 from core.mailbox.pool import Scope
 from core.store.sync.live_sync import Sync
+from core.store.sync.parcel_sync import ParcelSync
 from core.tools import sets
 from core.turn.engine import Engine
 from core.turn.media import Media
@@ -59,6 +61,8 @@ class Program:
     sheet: "GoogleSheet | None"
     sync: Sync | None
     loader: Loader
+    courier: Bosta | None
+    parcels: ParcelSync | None
 
 
 @asynccontextmanager
@@ -87,10 +91,12 @@ async def wire(
         # The sample store is never mixed with a real one, whatever `.env` holds.
         store = None if sample else clients.live_store(settings)
         sheet = None if sample else clients.linked_sheet(settings)
+        courier = None if sample else clients.courier(settings)
         transcriber = clients.transcriber(settings)
-        for service in filter(None, (store, sheet, transcriber)):
+        for service in filter(None, (store, sheet, courier, transcriber)):
             await stack.enter_async_context(service)
         sync = Sync(db, clock, store) if store else None
+        parcels = ParcelSync(db, clock, courier) if courier else None
         room = Room()
         loader = Loader(db, room)
         media = Media(room, transcriber.transcribe if transcriber else None)
@@ -128,7 +134,20 @@ async def wire(
             lease_seconds=settings.hader_lease_seconds,
             concurrent_turns=settings.hader_concurrent_turns,
         )
-        yield Program(settings, db, desk, engine, worker, platforms, store, sheet, sync, loader)
+        yield Program(
+            settings,
+            db,
+            desk,
+            engine,
+            worker,
+            platforms,
+            store,
+            sheet,
+            sync,
+            loader,
+            courier,
+            parcels,
+        )
 
 
 async def prepare(

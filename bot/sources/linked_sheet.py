@@ -15,7 +15,7 @@ NAME = "Google Sheet"
 
 async def pull(program: Program, sheet: "GoogleSheet") -> support_channel.Alert | None:
     report = await program.loader.load(
-        [await sheet.export()], program.engine.clock(), dry_run=False
+        [await sheet.export()], program.engine.clock(), dry_run=False, origin="linked"
     )
     if not (report and report.problems):
         return None

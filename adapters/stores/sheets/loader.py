@@ -12,6 +12,7 @@ from adapters.stores.sheets.importing import import_files
 from core.apart.room import Room, TooHeavy
 from core.db.database import Database
 from core.mailbox import files
+from core.store import edits
 from core.store.sync.merge import Preview
 from core.store.sync.questions import NO_ANSWERS, Answers
 from core.wording import importing as words
@@ -35,9 +36,10 @@ class Loader:
         *,
         dry_run: bool,
         answers: Answers = NO_ANSWERS,
+        origin: edits.Source = "files",
     ) -> Preview | None:
         """None if the files are no longer stored."""
-        job = self.db.url, sources, now, dry_run, answers
+        job = self.db.url, sources, now, dry_run, answers, origin
         try:
             return await self.room.run(_in_child, *job, megabytes=MEGABYTES, seconds=SECONDS)
         except TooHeavy as why:
@@ -47,7 +49,12 @@ class Loader:
 
 
 def _in_child(
-    url: str, sources: Sequence[Source], now: datetime, dry_run: bool, answers: Answers
+    url: str,
+    sources: Sequence[Source],
+    now: datetime,
+    dry_run: bool,
+    answers: Answers,
+    origin: edits.Source,
 ) -> Preview | None:
     async def load(db: Database) -> Preview | None:
         named = [each for each in sources if not isinstance(each, int)]
@@ -55,7 +62,9 @@ def _in_child(
         if not named:
             return None
         handed_over = (named.pop(0) for _ in range(len(named)))  # and so freed once they are read
-        report = await import_files(db, handed_over, now, dry_run=dry_run, answers=answers)
+        report = await import_files(
+            db, handed_over, now, dry_run=dry_run, answers=answers, source=origin
+        )
         faults = sorted({repr((each.text, each.facts)) for each in report.problems})
         return Preview(
             report.in_arabic(),

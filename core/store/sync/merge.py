@@ -138,6 +138,7 @@ async def _match(db: Database, data: StoreData, now: datetime, outcome: MergeOut
             listed,
             data.silent_on,
             data.partly_read,
+            edited,
             cairo.local(now).date(),
             outcome,
         )

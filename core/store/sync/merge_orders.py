@@ -51,6 +51,7 @@ def merge(
     stored = orders.by_keys(tx, incoming, lock=not dry_run)
     histories = {} if is_live else _histories(tx, stored)
     edited = Edited(tx, "orders", source, () if is_live else stored)
+    said = orders.couriers_words(tx, stored)
     outcome, different, same = MergeOutcome(), [], []
     for key, order in incoming.items():
         if old := stored.get(key):
@@ -66,6 +67,7 @@ def merge(
                 order = _keeping_amount_paid(order, old)
         elif (filled := extras.updated((), order.extras)) is not order.extras:
             order = replace(order, extras=filled)
+        order = orders.following_courier(order, said.get(key))  # or it would seem to have moved
         if order.figures_disagree:
             outcome.conflicts.append(Conflict(order, "figures_disagree"))
         if not outcome.compare("orders", order.number, old, order):
