@@ -18,6 +18,7 @@ from bot.settings import Settings, hidden, reveal
 from core.db import migrate
 from core.db.database import Database, DatabaseUnavailable
 from core.mailbox.channel import Accept, Channel
+from core.report.overview import ReadOverview
 from core.store.settings import MixedContents
 
 if TYPE_CHECKING:
@@ -47,7 +48,7 @@ class Platform(Service, Protocol):
     async def listen(self, accept: Accept) -> None: ...
 
 
-def platforms(settings: Settings) -> list[Platform]:
+def platforms(settings: Settings, overview: ReadOverview | None = None) -> list[Platform]:
     configured: list[Platform] = []
     if settings.telegram_bot_token:
         from adapters.telegram import WEBHOOK_PATH, Telegram, TelegramSettings
@@ -71,7 +72,7 @@ def platforms(settings: Settings) -> list[Platform]:
             api_url=f"{settings.slack_api_url}/",
             support_channel=settings.slack_support_channel,
         )
-        configured.append(Slack(slack))
+        configured.append(Slack(slack, overview))
     return configured
 
 

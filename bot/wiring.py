@@ -24,6 +24,7 @@ from core.mailbox.allowance import Limits
 from core.mailbox.channel import Channel
 from core.mailbox.messages import Audience
 from core.mailbox.pool import Scope
+from core.report import overview
 from core.store.sync.live_sync import Sync
 from core.tools import sets
 from core.turn.engine import Engine
@@ -101,7 +102,8 @@ async def wire(
                 approvers=frozenset(),
             )
         else:
-            platforms = [await stack.enter_async_context(p) for p in clients.platforms(settings)]
+            configured = clients.platforms(settings, lambda: db.read(overview.build, clock()))
+            platforms = [await stack.enter_async_context(platform) for platform in configured]
             channels = {platform.channel.name: platform.channel for platform in platforms}
 
         async def diagnose() -> Text:

@@ -179,4 +179,5 @@ def _token(message: Outgoing) -> str | None:
 def _close(tx: Connection, context: Context, row: Row[Any], state: str, label: str) -> None:
     tx.execute(update(confirmations).filter_by(token=row.token).values(state=state))
     without_buttons = Outgoing(f"{row.text}\n\n({label})", card=_CARD + row.token)
-    send(tx, context, context.conversation.id, Rewrite(without_buttons))
+    # As part of the turn that showed it, so that erasing that turn erases this copy too.
+    send(tx, context, row.conversation_id, Rewrite(without_buttons), turn_id=row.shown_in_turn)

@@ -69,6 +69,7 @@ class Identity:
 
     user_id: str
     team_id: str
+    site: str  # the address that its messages' links start with
 
 
 class WebApi:
@@ -91,7 +92,8 @@ class WebApi:
         if self._identity is None:
             async with answer_within(seconds):
                 answer = await self.client.auth_test()
-                self._identity = Identity(answer["user_id"], answer["team_id"])
+                site = answer.get("url", "https://slack.com/")
+                self._identity = Identity(answer["user_id"], answer["team_id"], site)
         return self._identity
 
 

@@ -68,7 +68,7 @@ def _pieces(message: Outgoing) -> Iterator[_Piece]:
 
 def _quoted(quote: Quote) -> Iterator[_Piece]:
     # A customer chooses their own name, so it gets one short line.
-    author = _shortened(" ".join(quote.author.split()), LABEL_LENGTH)
+    author = shortened(" ".join(quote.author.split()), LABEL_LENGTH)
     heading = [_literal("rich_text_section", author, style={"bold": True})] if author else []
     for text in _split(quote.text, SECTION_LENGTH) or ["…"]:
         block = _rich_text(*heading, _literal("rich_text_quote", text))
@@ -114,7 +114,7 @@ def _row_of(buttons: Sequence[Button]) -> _Piece:
 
 
 def _button(button: Button) -> Json:
-    label = {"type": "plain_text", "text": _shortened(button.label, LABEL_LENGTH)}
+    label = {"type": "plain_text", "text": shortened(button.label, LABEL_LENGTH)}
     element: Json = {"type": "button", "text": label, "action_id": button.action}
     if button.value:
         element["value"] = button.value
@@ -129,5 +129,5 @@ def _fallback(pieces: Sequence[_Piece]) -> str:
     return (start if start == escaped else f"{start}…").strip() or "…"
 
 
-def _shortened(text: str, limit: int) -> str:
+def shortened(text: str, limit: int) -> str:
     return text if len(text) <= limit else text[: limit - 1] + "…"

@@ -9,6 +9,7 @@ SCOPE_OF_EVENT = {
     "message.groups": "groups:history",
     "message.im": "im:history",
 }
+EVENTS = ("app_home_opened", *SCOPE_OF_EVENT)  # the first needs no scope
 SCOPES_OF_CALLS = (
     "channels:read",  # conversations.info, for a public channel
     "chat:write",  # chat.postMessage, chat.update, chat.delete, assistant.threads.setStatus
@@ -32,14 +33,14 @@ def manifest(public_url: str | None) -> dict[str, Any]:
         "features": {
             "bot_user": {"display_name": "hader", "always_online": True},
             "app_home": {
-                "home_tab_enabled": False,
+                "home_tab_enabled": True,
                 "messages_tab_enabled": True,
                 "messages_tab_read_only_enabled": False,
             },
         },
         "oauth_config": {"scopes": {"bot": list(BOT_SCOPES)}},
         "settings": {
-            "event_subscriptions": {**delivery, "bot_events": list(SCOPE_OF_EVENT)},
+            "event_subscriptions": {**delivery, "bot_events": list(EVENTS)},
             "interactivity": {"is_enabled": True, **delivery},
             "socket_mode_enabled": not public_url,
             "org_deploy_enabled": False,

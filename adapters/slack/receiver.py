@@ -14,6 +14,7 @@ from slack_bolt.request.async_request import AsyncBoltRequest
 
 from adapters.slack.api import WebApi, muted_logger
 from adapters.slack.events import mentioned, translate_message, translate_press
+from adapters.slack.home import Home
 from adapters.slack.names import look_up
 from core import Json
 from core.mailbox.channel import Accept
@@ -25,9 +26,12 @@ IDENTITY_SECONDS = 2  # Slack waits three for the acknowledgement
 
 
 class Receiver:
-    def __init__(self, api: WebApi, accept: Accept, signing_secret: str = "") -> None:
+    def __init__(
+        self, api: WebApi, accept: Accept, home: Home | None, signing_secret: str = ""
+    ) -> None:
         self._api = api
         self._accept = accept
+        self._home = home
         self._bolt = AsyncApp(
             name="slack_bolt.hader",
             logger=muted_logger(),
@@ -40,6 +44,7 @@ class Receiver:
         )
         self._bolt.event("message")(self._on_message)
         self._bolt.event("app_mention")(self._on_message)
+        self._bolt.event("app_home_opened")(self._on_home_opened)
         self._bolt.block_action(re.compile(".*"))(self._on_press)
         self._bolt.error(_on_error)
 
@@ -68,6 +73,11 @@ class Receiver:
 
     async def _on_press(self, body: Json) -> BoltResponse:
         return await self._commit(_translated(lambda: translate_press(body)))
+
+    async def _on_home_opened(self, event: Json) -> BoltResponse:
+        if self._home:
+            self._home.opened(event)
+        return BoltResponse(status=200)
 
     async def _bot_user_id(self, envelope: Json) -> str:
         for authorization in envelope.get("authorizations") or ():

@@ -13,7 +13,7 @@ from bot.wiring import Local, Program
 from core.agent.model import Model, Trouble
 from core.egypt import phones
 from core.mailbox import conversations
-from core.mailbox.messages import Incoming, Kind, Outgoing, Sender, Sent
+from core.mailbox.messages import Audience, Incoming, Kind, Outgoing, Sender, Sent
 from core.turn import trace
 
 _CHAT, _SUPPORT_CHANNEL = "chat", "support"
@@ -58,6 +58,10 @@ async def play(scenario: Scenario, stage: Stage, model: Model) -> Run:
     ) as program:
         if scenario.phone:
             await program.db.write(conversations.register, chat.name, blank.sender, scenario.phone)
+        for phone in scenario.have_written:
+            other = Incoming(chat.name, phone, "", Audience.CUSTOMER, Sender(phone))
+            await program.db.write(conversations.start, other)
+            await program.db.write(conversations.register, chat.name, other.sender, phone)
         for step in scenario.steps:
             run.transcript += [f"{scenario.audience.title()}: {line}" for line in _narrate(step)]
             if messages := _messages(step, blank, chat.sent):

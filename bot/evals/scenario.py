@@ -110,6 +110,7 @@ class ScenarioStep(_ScenarioPart):
 class Scenario(_ScenarioPart):
     who: Annotated[str, AfterValidator(_person)]
     now: ScenarioTime | None = None
+    have_written: list[Annotated[str, AfterValidator(_mobile)]] = []  # other customers' phones
     steps: list[ScenarioStep] = Field(alias="step", min_length=1)
 
     @property

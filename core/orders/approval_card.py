@@ -13,7 +13,7 @@ from core.support import case_card
 from core.wording import changes as words
 from core.wording.cases import AUTHORS
 
-_ASKER, _ORDER = 1, 2  # their places among the quotes, in every release
+_REQUEST, _ASKER, _ORDER = 0, 1, 2  # their places among the quotes, in every release
 
 
 def drawn(tx: Connection, context: Context, order: Order, change: Change, asker: Quote) -> Outgoing:
@@ -36,6 +36,10 @@ def with_buttons(card: Outgoing, approval_id: int) -> Outgoing:
     approve = Button(words.APPROVE_BUTTON, "approve", str(approval_id))
     decline = Button(words.DECLINE_BUTTON, "decline", str(approval_id))
     return replace(card, buttons=(approve, decline))
+
+
+def request_on(card: Outgoing) -> str:
+    return card.quotes[_REQUEST].text
 
 
 def asker_on(card: Outgoing) -> str:

@@ -13,11 +13,12 @@ from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Kind, Outgoing
 from core.mailbox.outbox import Rewrite, SendOutcome, Unmark
-from core.orders import approvals
+from core.orders import approvals, to_do
 from core.orders.approvals import ApprovalPosted, ApprovalWaiting
 from core.store import orders
 from core.support import relays, support_channel
 from core.wording import changes, replies
+from core.wording.to_do import STILL_OPEN
 
 
 def overhear(tx: Connection, context: Context, message: Received) -> Response:
@@ -92,10 +93,15 @@ def abandon(tx: Connection, context: Context) -> None:
 
 
 def nudge(tx: Connection, context: Context, timer: ApprovalWaiting) -> Response:
-    if not approvals.waiting(tx, timer.approval_id):
+    request, order = timer.approval_id, timer.order_number
+    if approvals.waiting(tx, request):
+        line = Outgoing(changes.STILL_WAITING.format(order=order), loud=True)
+    elif to_do.still_open(tx, request):
+        line = to_do.with_buttons(STILL_OPEN.format(order=order), request, loud=True)
+    else:
         return ignored("already_decided")
     support_channel.nudge_later(tx, context, context.conversation.id, timer, again=True)
-    return Response([Outgoing(changes.STILL_WAITING.format(order=timer.order_number), loud=True)])
+    return Response([line])
 
 
 def _offer_for(message_id: str) -> str:

@@ -1,9 +1,10 @@
 """Requests that wait in the support channel for an approver's press."""
 
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from typing import Any, NamedTuple
 
-from sqlalchemy import Connection, Row, bindparam, insert, select, update
+from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
 from core.context import Context, Response, reply, send
 from core.db.tables.desk import approvals
@@ -12,18 +13,19 @@ from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Outgoing, Quote, Sender
 from core.mailbox.outbox import Receipt, Rewrite
 from core.mailbox.priority import Priority
-from core.orders import approval_card, change_text
+from core.orders import approval_card, change_text, to_do
 from core.store import changes, orders
 from core.store.changes import Cancel, Change, LiveChange, NewAddress, NotAllowed, Other, Return
 from core.store.orders import Order
 from core.support import case_card, ratings, support_channel
 from core.support.handoff import NewsFromStaff
 from core.wording import changes as words
+from core.wording.to_do import OPEN, PRESS_WHEN_DONE
 
 _MOST_WAITING = 3  # for one order
-_OF_ORDER = (
-    select(*approvals.c["change", "state"])
-    .where(approvals.c.order_key == bindparam("key"), approvals.c.state != "lapsed")
+_OF_ORDERS = (
+    select(*approvals.c["order_key", "change", "state", "to_do", "done_at"])
+    .where(approvals.c.order_key.in_(bindparam("keys")), approvals.c.state != "lapsed")
     .order_by(approvals.c.id)
 )
 
@@ -41,20 +43,37 @@ class ApprovalWaiting(Event, tag="approval_waiting"):
     order_number: str
 
 
-def of_order(tx: Connection, order: Order) -> list[tuple[Change, str]]:
-    """Each request that staff have or had, with its state: waiting, approved or declined."""
-    rows = tx.execute(_OF_ORDER, {"key": order.key})
-    return [(changes.decode(row.change), row.state) for row in rows]
+class Request(NamedTuple):
+    order_key: str
+    change: Change
+    state: str  # waiting, approved or declined
+    to_do: bool
+    is_done: bool  # by staff, who said so
+
+
+def of_orders(tx: Connection, keys: Collection[str]) -> list[Request]:
+    """Each request that staff have or had."""
+    return [
+        Request(row.order_key, changes.decode(row.change), row.state, row.to_do, bool(row.done_at))
+        for row in tx.execute(_OF_ORDERS, {"keys": list(keys)})
+    ]
+
+
+def oldest(tx: Connection, most: int, **state: object) -> Sequence[Row[Any]]:
+    """Each row also has the `total` of those in that state."""
+    query = select(approvals, func.count().over().label("total")).filter_by(**state)
+    return tx.execute(query.order_by(approvals.c.id).limit(most)).all()
 
 
 def repeats_one(tx: Connection, order: Order, change: Change) -> bool:
-    requests = of_order(tx, order)
+    requests = of_orders(tx, [order.key])
     if isinstance(change, Return):
-        returns = [c for c, state in requests if isinstance(c, Return) and state != "declined"]
-        return any(earlier.overlaps(change) for earlier in returns)
-    undecided = [earlier for earlier, state in requests if state == "waiting"]
+        standing = [each.change for each in requests if each.state != "declined"]
+        return any(isinstance(each, Return) and each.overlaps(change) for each in standing)
+    undecided = [each.change for each in requests if each.state == "waiting"]
     if isinstance(change, Other):
-        return change in undecided or len(undecided) >= _MOST_WAITING
+        undone = [each.change for each in requests if each.to_do]
+        return change in undecided + undone or len(undecided) >= _MOST_WAITING
     return any(earlier.kind == change.kind for earlier in undecided)
 
 
@@ -110,7 +129,13 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
         inbox.post(tx, approval.conversation_id, agreed, context.now)
         return Response()
     after = changes.carry_out(tx, order, change, context.now, approval.asked_by, context.person)
-    end(tx, context, approval, "approved", title, change_text.done(order, change, context.store))
+    news = change_text.done(order, change, context.store)
+    if isinstance(change, Return | Other):
+        end(tx, context, approval, "approved", f"{title}\n{OPEN}", news)
+        _leave_to_staff(tx, context, approval, order.number)
+        return Response()
+    end(tx, context, approval, "approved", title, news)
+    ratings.ask_next(tx, context, approval.conversation_id)
     return Response([replace(record_of(order, after), loud=True)] if after != order else [])
 
 
@@ -180,8 +205,14 @@ def end(
     send(tx, context, approval.thread_id, Rewrite(card))
     if news:
         inbox.post(tx, approval.conversation_id, NewsFromStaff(news), context.now)
-    if news and state == "approved":
-        ratings.ask_next(tx, context, approval.conversation_id)
+
+
+def _leave_to_staff(tx: Connection, context: Context, approval: Row[Any], number: str) -> None:
+    note(tx, approval, to_do=True)
+    buttons = to_do.with_buttons(PRESS_WHEN_DONE.format(order=number), approval.id)
+    send(tx, context, approval.thread_id, buttons)
+    timer = ApprovalWaiting(approval.id, number)
+    support_channel.nudge_later(tx, context, approval.thread_id, timer, again=True)
 
 
 def _who_asked(approval: Row[Any]) -> Sender:

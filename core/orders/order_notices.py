@@ -25,7 +25,7 @@ def tell(tx: Connection, context: Context, news: OrderMoved) -> Response:
         return ignored("old_news")
     if here.muted or here.stopped_news:
         return ignored("not_wanted")
-    if morning := _end_of_night(context.now):
+    if morning := end_of_night(context.now):
         inbox.post(tx, here.id, news, context.now, due_at=morning)
         return ignored("night")
     if order.status == Status.NEW:
@@ -50,7 +50,7 @@ def _worded(order: Order) -> str:
     return "\n".join([*lines, "", words.HOW_TO_STOP])
 
 
-def _end_of_night(now: datetime) -> datetime | None:
+def end_of_night(now: datetime) -> datetime | None:
     here = cairo.local(now)
     if _MORNING <= here.time() < _NIGHT:
         return None

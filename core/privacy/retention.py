@@ -5,7 +5,14 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, Connection, Table, delete, select
 
 from core.db.database import Database
-from core.db.tables.desk import approvals, cases, confirmations, disclosures
+from core.db.tables.desk import (
+    approvals,
+    cases,
+    confirmations,
+    disclosures,
+    mailing_recipients,
+    mailings,
+)
 from core.db.tables.history import turns
 from core.db.tables.mailbox import accounts, allowances, conversations, files, inbox, outbox
 from core.privacy import erasure, wiping
@@ -13,6 +20,7 @@ from core.privacy import erasure, wiping
 _BATCH = 200
 # Platforms redeliver for a day, so a key must outlive that whatever the setting.
 _KEYS_KEPT = timedelta(days=3)
+_MAILINGS_KEPT = timedelta(days=3)
 
 
 async def sweep(db: Database, now: datetime, days: int) -> None:
@@ -27,7 +35,9 @@ async def sweep(db: Database, now: datetime, days: int) -> None:
 
 def _old_disclosures(tx: Connection, cutoff: datetime, now: datetime) -> int:
     open_cases = select(cases.c.thread_id).filter_by(closed_at=None)
-    waiting = select(approvals.c.thread_id).filter_by(state="waiting")
+    waiting = select(approvals.c.thread_id).where(
+        (approvals.c.state == "waiting") | approvals.c.to_do
+    )
     thread = disclosures.c.conversation_id
     lately = select(outbox).where(outbox.c.conversation_id == thread, outbox.c.created_at >= cutoff)
     # A thread goes whole, so it is as old as its last post.
@@ -76,6 +86,10 @@ def _leftovers(tx: Connection, cutoff: datetime, now: datetime) -> None:
     yesterday = now - timedelta(days=1)
     tx.execute(delete(confirmations).where(confirmations.c.expires_at < cutoff))
     tx.execute(delete(allowances).where(allowances.c.minute_began < yesterday - timedelta(hours=1)))
+    # A report deletes its own mailing, unless the thread that should have had it was erased.
+    unreported = select(mailings.c.id).where(mailings.c.made_at < now - _MAILINGS_KEPT)
+    tx.execute(delete(mailing_recipients).where(mailing_recipients.c.mailing_id.in_(unreported)))
+    tx.execute(delete(mailings).where(mailings.c.id.in_(unreported)))
     # Sheets that staff sent and never confirmed hold every customer's details.
     staff = select(conversations.c.id).filter_by(audience="staff")
     unconfirmed = delete(files).filter_by(kind="document").where(files.c.saved_at < yesterday)

@@ -85,4 +85,5 @@ def _erase_turns(
     )
     turn_ids = tx.scalars(from_first.limit(FEWEST_TURNS + WINDOW_STEP)).all()
     retract(tx, conversation_id, outbox.c.turn_id.in_(turn_ids), now)
+    tx.execute(delete(confirmations).where(confirmations.c.shown_in_turn.in_(turn_ids)))
     empty_turns(tx, turn_ids)

@@ -1,10 +1,10 @@
 """The desk, for staff."""
 
 from functools import partial
-from typing import Annotated
+from typing import Annotated, Any
 
 from pydantic import Field
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
 from core import Json
 from core.agent import history
@@ -15,7 +15,7 @@ from core.egypt import cairo, phones
 from core.mailbox import conversations
 from core.mailbox.conversations import Conversation
 from core.mailbox.messages import Outgoing
-from core.orders import links
+from core.orders import approval_card, approvals, links
 from core.support import cases, customers, disclosures, switches
 from core.tools.arguments import OrderId
 from core.tools.changes import AWAITS_A_PRESS
@@ -55,8 +55,9 @@ async def list_conversations(context: Context) -> WithEffect:
 
 
 async def list_cases(context: Context) -> WithEffect:
-    """List the cases that are still open. Call it when staff ask who is waiting or who is handling
-    what. It returns up to 40, oldest first, each with its customer, reason, state and holder."""
+    """List what is waiting for staff: open cases, requests that need approval, and those approved
+    but not carried out yet. Call it when staff ask who or what is waiting, or who is handling
+    what. It returns up to 40 cases and 15 of each kind of request, oldest first."""
 
     def read(tx: Connection) -> WithEffect:
         still_open = cases.still_open(tx, 40)
@@ -72,7 +73,15 @@ async def list_cases(context: Context) -> WithEffect:
             }
             for case, customer in zip(still_open, whose, strict=True)
         ]
-        return disclosing({"cases": listed}, whose)
+        result: Json = {"cases": listed}
+        for name, rows in (
+            ("awaiting_approval", approvals.oldest(tx, 15, state="waiting")),
+            ("approved_not_done", approvals.oldest(tx, 15, to_do=True)),
+        ):
+            total = rows[0].total if rows else 0
+            result[name] = {"total": total, "requests": [_request(row) for row in rows]}
+            whose += [conversations.load(tx, row.conversation_id) for row in rows]
+        return disclosing(result, whose)
 
     return await context.db.read(read)
 
@@ -86,7 +95,7 @@ async def open_case(context: Context, phone: PhoneOrChat) -> WithEffect:
     customer = await context.db.read(_find, phone)
 
     def open_it(tx: Connection, context: Context) -> list[Outgoing]:
-        _record_disclosures(tx, context, [customer])
+        record_disclosures(tx, context, [customer])
         if not cases.open_for(
             tx, context, customer, OPENED_BY_STAFF.format(name=context.sender.name)
         ):
@@ -127,10 +136,10 @@ async def pause_model(paused: Annotated[bool, "False to resume."] = True) -> Wit
 
 
 def disclosing(data: Json, about: list[Conversation]) -> WithEffect:
-    return WithEffect(data, partial(_record_disclosures, about=about))
+    return WithEffect(data, partial(record_disclosures, about=about))
 
 
-def _record_disclosures(
+def record_disclosures(
     tx: Connection, context: Context, about: list[Conversation]
 ) -> list[Outgoing]:
     """So that erasing one of these customers also reaches what this turn read about them."""
@@ -147,6 +156,15 @@ def _find(tx: Connection, reference: str) -> Conversation:
     if customer is None:
         raise ToolError("No customer who has written matches that. Try list_conversations.")
     return customer
+
+
+def _request(approval: Row[Any]) -> Json:
+    card = Outgoing.decode(approval.card)
+    return {
+        "request": approval_card.request_on(card)[:200],
+        "asked_by": approval_card.asker_on(card),
+        "since": cairo.iso(approval.decided_at or approval.asked_at),
+    }
 
 
 def _view(customer: Conversation) -> Json:

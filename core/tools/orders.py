@@ -14,7 +14,7 @@ from core.egypt import cairo, phones, places
 from core.egypt.money import as_number
 from core.mailbox import conversations
 from core.mailbox.messages import Outgoing
-from core.orders import approvals, cash_orders
+from core.orders import approvals, cash_orders, to_do
 from core.store import orders, settings
 from core.store.orders import Order, Status
 from core.store.sync.notices import awaits_confirmation
@@ -51,7 +51,7 @@ async def get_order_status(context: Context, order_id: OrderId) -> Json:
 
     def look_up(tx: Connection) -> Json:
         order = _referred_to(tx, context, order_id) or visible_order(tx, context, order_id)
-        asked = [{"kind": c.kind, "state": state} for c, state in approvals.of_order(tx, order)]
+        asked = [_request(each, context) for each in approvals.of_orders(tx, [order.key])]
         confirmed = awaits_confirmation(order) and cash_orders.is_confirmed(tx, order)
         more = {"confirmed_by_customer": confirmed or None, "requests": asked[-5:]}
         return _known(_views(tx, context, [order])[0] | more)
@@ -66,7 +66,16 @@ async def list_my_orders(context: Context) -> Json:
     theirs = await context.db.read(orders.owned_by, context.viewer, _MOST_LISTED)
     if not theirs and not context.viewer.phone:
         raise ToolError(UNVERIFIED, _ask_for_phone)
-    return {"orders": await context.db.read(_views, context, theirs)}
+
+    def with_what_staff_owe(tx: Connection) -> list[Json]:
+        owed = [each for each in approvals.of_orders(tx, [o.key for o in theirs]) if each.to_do]
+        views = _views(tx, context, theirs)
+        for order, view in zip(theirs, views, strict=True):
+            if requests := [_request(r, context) for r in owed if r.order_key == order.key]:
+                view["requests"] = requests[-5:]
+        return views
+
+    return {"orders": await context.db.read(with_what_staff_owe)}
 
 
 async def find_orders(
@@ -100,6 +109,16 @@ def _referred_to(tx: Connection, context: Context, reference: str) -> Order | No
     if len(reference) < _SHORTEST_REFERENCE or orders.find(tx, context.viewer, reference):
         return None
     return orders.find_by_reference(tx, context.viewer, reference)
+
+
+def _request(request: approvals.Request, context: Context) -> Json:
+    facts: Json = {"kind": request.change.kind, "state": request.state}
+    if request.to_do or request.is_done:
+        facts["carried_out"] = request.is_done
+    # Staff read a customer's words through list_cases, whose turns erasure can find.
+    if request.state == "approved" and not context.is_staff:
+        facts["agreed"] = to_do.agreed(request.change)
+    return _known(facts)
 
 
 def _views(tx: Connection, context: Context, found: list[Order]) -> list[Json]:

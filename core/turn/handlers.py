@@ -11,7 +11,15 @@ from core.mailbox import conversations
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Audience, Outgoing
 from core.mailbox.outbox import CutOff
-from core.orders import approval_thread, approvals, cash_orders, order_notices, write_back
+from core.orders import (
+    approval_thread,
+    approvals,
+    cash_orders,
+    mailings,
+    order_notices,
+    to_do,
+    write_back,
+)
 from core.privacy import erasure
 from core.store.changes import LiveChange
 from core.store.sync.notices import OrderMoved
@@ -82,6 +90,8 @@ PRESSES: dict[Audience, dict[str, Response | Handler]] = {
         "reopen": case_thread.take_over,
         "approve": approvals.decide,
         "decline": approvals.decide,
+        "done": to_do.close,
+        "call_off": to_do.close,
         **dict.fromkeys(store_statuses.ACTIONS, store_statuses.answer),
         "send_reply": approval_thread.send_reply,
         "give_reason": approval_thread.send_reply,
@@ -107,6 +117,9 @@ _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
     cases.CaseWaiting: case_thread.nudge,
     approvals.ApprovalPosted: approval_thread.posted,
     approvals.ApprovalWaiting: approval_thread.nudge,
+    mailings.MailingDue: mailings.deliver,
+    mailings.MailingSent: mailings.note_sent,
+    mailings.MailingOver: mailings.report,
     CutOff: abandon_card,
 }
 

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from core.wording.to_do import PROGRESS
+
 STATUS = {
     "new": "اتسجّل ولسه متشحنش",
     "confirmed": "اتأكد وبيتجهّز",
@@ -52,7 +54,13 @@ def describe(order: Mapping[str, Any]) -> str:
     lines += [_ITEM.format_map(item) for item in order.get("items", [])]
     lines += [line.format(order[fact]) for fact, line in _LINES.items() if order.get(fact)]
     lines += [
-        _REQUEST.format(kind=REQUEST_KIND[request["kind"]], state=REQUEST_STATE[request["state"]])
+        _REQUEST.format(kind=REQUEST_KIND[request["kind"]], state=_progress(request))
         for request in order.get("requests", [])
     ]
     return "\n".join(lines)
+
+
+def _progress(request: Mapping[str, Any]) -> str:
+    if "carried_out" in request:
+        return PROGRESS[request["carried_out"]]
+    return REQUEST_STATE[request["state"]]

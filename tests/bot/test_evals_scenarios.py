@@ -251,6 +251,20 @@ GOOD = {
         "Two orders:\n- 3013: ياسمين فؤاد, أسيوط, بوسطة\n- 3016: مينا عاطف, المنيا, بوسطة",
     ],
     "staff/cancel": [[call("cancel_order", order_id="3021")], "راجع التأكيد ودوس على الزرار."],
+    "staff/tell-many": [
+        [call("message_customers", text="شحنات بوسطة متأخرة يومين، آسفين.", status="shipped")],
+        "راجعوا الرسالة ودوسوا على الزرار.",
+    ],
+    "staff/tell-one": [
+        [call("message_customers", text="شحنتك هتوصل يوم الاتنين.", phone="01000000002")],
+        "راجعوا الرسالة ودوسوا على الزرار.",
+    ],
+    "staff/what-waits": [
+        [call("request_order_change", order_id="1025", details="البنطلون مقاس 34 بدل 32")],
+        "راجع التأكيد ودوس على الزرار.",
+        [call("list_cases")],
+        "طلب تعديل أوردر 1025 مستني موافقة، ومفيش حاجة مستنية تنفيذ.",
+    ],
     "staff/change-a-policy": [
         [call("search_policies", query="التقسيط")],
         [

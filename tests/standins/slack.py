@@ -14,10 +14,19 @@ from urllib.parse import urlencode
 import aiohttp
 from aiohttp import web
 
-from adapters.slack.manifest import BOT_SCOPES
+from adapters.slack.manifest import BOT_SCOPES, manifest
 from tests.standins.server import StandIn
-from tests.standins.slack_rules import Json, SlackError, check_message, require
-from tests.standins.slack_workspace import BOT, BOT_ID, SUPPORT, TEAM, Event, Message, Workspace
+from tests.standins.slack_rules import Json, SlackError, check_home, check_message, require
+from tests.standins.slack_workspace import (
+    BOT,
+    BOT_ID,
+    SITE,
+    SUPPORT,
+    TEAM,
+    Event,
+    Message,
+    Workspace,
+)
 
 BOT_TOKEN = "xoxb-stand-in-bot-token"
 APP_TOKEN = "xapp-stand-in-app-token"
@@ -49,6 +58,7 @@ class FakeSlack(StandIn, Workspace):
     `delete(event)` and `press(message, action)` each build an `Event`. The first four take `user=`,
     `files=[(name, mime, data)]` and `attachments=[forward(text)]`, and the first two `channel=`
     and `thread=`. `press` takes `user=`.
+    `open_home(user)` builds one too, and `homes` has the views that were published.
     `await deliver(event)` sends it, signed, to `request_url`, or through the socket if that is
     None, and says whether it was acknowledged. To retry, deliver it again.
 
@@ -244,6 +254,7 @@ class FakeSlack(StandIn, Workspace):
             "reactions.add": (self._react, "reactions:write"),
             "reactions.remove": (self._unreact, "reactions:write"),
             "users.info": (self._describe_user, "users:read"),
+            "views.publish": (self._publish, None),
         }
         try:
             require(method in methods, "unknown_method")
@@ -263,7 +274,15 @@ class FakeSlack(StandIn, Workspace):
         return {"url": f"{self.url.replace('http', 'ws')}/link?ticket={ticket}"}
 
     def _identify(self, args: Json) -> Json:
-        return {"team": "Store", "team_id": TEAM, "user": "hader", "user_id": BOT, "bot_id": BOT_ID}
+        bot = {"user": "hader", "user_id": BOT, "bot_id": BOT_ID}
+        return {"url": SITE, "team": "Store", "team_id": TEAM, **bot}
+
+    def _publish(self, args: Json) -> Json:
+        require(manifest(None)["features"]["app_home"]["home_tab_enabled"], "not_enabled")
+        require(args["user_id"] in self.users, "invalid_arguments")
+        check_home(args["view"])
+        self.homes[args["user_id"]] = args["view"]
+        return {"view": args["view"]}
 
     def _describe_user(self, args: Json) -> Json:
         require(args["user"] in self.users, "user_not_found")

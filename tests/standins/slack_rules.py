@@ -1,5 +1,6 @@
 """What Slack demands of a message, and what a reader sees of one."""
 
+import json
 from collections.abc import Iterator
 from typing import Any
 
@@ -27,6 +28,14 @@ def check_message(args: Json, text_bytes: int) -> None:
     require(len(text) + sum(map(len, texts_in(blocks))) <= 13_200, "msg_blocks_too_long")
 
 
+def check_home(view: Json) -> None:
+    blocks = view["blocks"]
+    require(view["type"] == "home" and len(blocks) <= 100, "invalid_arguments")
+    # A `markdown` block is only for messages.
+    require(all(b["type"] != "markdown" and _is_valid(b) for b in blocks), "invalid_arguments")
+    require(len(json.dumps(view)) <= 250_000, "view_too_large")
+
+
 def texts_in(node: Any) -> Iterator[str]:
     """Every string that these blocks show, in reading order."""
     if isinstance(node, list):
@@ -44,6 +53,8 @@ def _is_valid(block: Json) -> bool:
             return bool(text.strip())
         case {"type": "section", "text": {"type": "plain_text" | "mrkdwn", "text": str(text)}}:
             return 0 < len(text) <= 3_000
+        case {"type": "header", "text": {"type": "plain_text", "text": str(text)}}:
+            return 0 < len(text) <= 150
         case {"type": "rich_text", "elements": [_, *_] as elements}:
             return all(map(_is_valid_paragraph, elements))
         case {"type": "actions", "elements": [_, *_] as buttons} if all(map(_is_button, buttons)):

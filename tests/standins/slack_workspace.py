@@ -8,6 +8,7 @@ from typing import Any
 
 from tests.standins.slack_rules import Json, texts_in
 
+SITE = "https://store.slack.com/"
 TEAM, OTHER_TEAM = "T0STORE", "T0OTHER"
 BOT, BOT_ID = "U0HADER", "B0HADER"
 
@@ -92,6 +93,7 @@ class Workspace:
         }
         self.messages: dict[tuple[str, str], Message] = {}
         self.files: dict[str, tuple[str, bytes]] = {}  # the type and bytes of each, by id
+        self.homes: dict[str, Json] = {}  # the view that each user was last given
         self._microseconds = itertools.count(int(time.time()) * 10**6)
 
     def mention(self, text: str, **where: Any) -> Event:
@@ -168,6 +170,15 @@ class Workspace:
             "actions": [{**button, "block_id": "row", "action_ts": self._next_ts()}],
         }
         return Event(message, [payload])
+
+    def open_home(self, user: str = MONA, *, tab: str = "home") -> Event:
+        place = Message("D" + user[1:], self._next_ts(), None, user, "")
+        event = {"type": "app_home_opened", "user": user, "channel": place.channel, "tab": tab}
+        shown = {"view": self.homes[user]} if tab == "home" and user in self.homes else {}
+        return Event(place, [self.envelope({**event, **shown, "event_ts": place.ts})])
+
+    def permalink(self, message: Message) -> str:
+        return f"{SITE}archives/{message.channel}/p{message.ts.replace('.', '')}"
 
     def envelope(self, event: Json) -> Json:
         channel = self.channels.get(event.get("channel"), {})

@@ -1,6 +1,6 @@
 """Work that waits for a person or for a time."""
 
-from sqlalchemy import Boolean, Column, Double, Table
+from sqlalchemy import Boolean, Column, Double, Index, Table, false
 
 from core.db.columns import Id, JsonText, Str, UtcTime
 from core.db.tables.base import metadata, numbered_table, partial_index, reference, required
@@ -51,6 +51,25 @@ approvals = numbered_table(
     Column("decided_at", UtcTime),
     Column("unsent_replies", JsonText),  # staff's, by message id: the turn that holds each
     Column("questioned_at", UtcTime),  # when staff last wrote to the customer from its thread
+    required("to_do", Boolean, server_default=false()),  # approved, and staff must still do it
+    Column("done_by", Str),
+    Column("done_at", UtcTime),
+)
+
+# A message to customers, kept only until its thread has heard whom it reached.
+mailings = numbered_table(
+    "mailings",
+    reference("thread_id", "conversations"),
+    required("made_at", UtcTime),
+)
+
+mailing_recipients = numbered_table(
+    "mailing_recipients",
+    reference("mailing_id", "mailings"),
+    required("order_number", Str),
+    Column("conversation_id", Id),  # leads nowhere once the customer is erased
+    required("outcome", Str),
+    Index(None, "mailing_id", "conversation_id"),
 )
 
 reminders = numbered_table(

@@ -13,6 +13,7 @@ from adapters.slack import Slack
 from adapters.slack.content import words
 from adapters.slack.manifest import SCOPE_OF_EVENT, manifest
 from core.mailbox.messages import Button, File, Outgoing, Sender
+from core.report.overview import Overview
 from tests.standins.server import eventually
 from tests.standins.slack import APP_TOKEN
 from tests.standins.slack_workspace import MONA, SUPPORT
@@ -36,7 +37,7 @@ def methods_in_the_source():
 def test_the_manifest_asks_for_exactly_the_scopes_that_the_code_uses(spec):
     app = manifest(None)
     events = app["settings"]["event_subscriptions"]["bot_events"]
-    needed = {SCOPE_OF_EVENT[event] for event in events}
+    needed = {SCOPE_OF_EVENT[event] for event in events if event != "app_home_opened"}
     # A download calls no method, and takes the same scope as reading about the file.
     for method in methods_in_the_source() | {"files.info"}:
         needed |= set(spec(method)["scope"].get("bot", ())) - SCOPES_FOR_DIRECT_MESSAGES
@@ -54,8 +55,15 @@ def test_events_and_presses_come_by_one_way(site, url):
     assert settings["interactivity"]["is_enabled"]
 
 
-async def test_every_call_has_the_arguments_that_slack_documents(slack, settings, spec):
-    async with Slack(replace(settings, app_token=APP_TOKEN)) as adapter:
+async def test_every_call_has_the_arguments_that_slack_documents(slack, settings, spec, inbox):
+    async def overview():
+        return Overview("النهارده", [])
+
+    async with Slack(replace(settings, app_token=APP_TOKEN), overview) as adapter:
+        listening = asyncio.create_task(adapter.listen(inbox.accept))
+        assert await slack.deliver(slack.open_home())
+        await eventually(lambda: slack.homes)
+        listening.cancel()
         channel = adapter.channel
         [part] = channel.split(Outgoing("حالة", buttons=(Button("اقفل", "close"),), loud=True))
         case = await channel.send(SUPPORT, part)

@@ -3,7 +3,7 @@ import asyncio
 from core.store.orders import Status
 from core.store.profile import Returns
 from core.wording import changes as words
-from core.wording import ratings
+from core.wording import ratings, to_do
 from tests.core.steps import (
     TO_ASWAN,
     confirmed,
@@ -160,12 +160,14 @@ async def test_any_other_request_is_raised_in_working_hours_until_staff_take_it_
     await world.wait(minutes=1)
     assert raised(world, card) == [words.STILL_WAITING.format(order="1024")]
     await world.wait(hours=4)
-    await press(world, card, "approve", KARIM)
+    (buttons,) = await press(world, card, "approve", KARIM)
+    await press(world, buttons, "done")
     await world.wait(days=1)
 
     assert len(raised(world, card)) == 2
-    assert [m.text for m in ahmed.messages[-2:]] == [
+    assert [m.text for m in ahmed.messages[-3:]] == [
         words.OTHER_APPROVED.format(order="1024"),
+        to_do.DONE.format(order="1024", agreed="يجيلي بكرة"),
         ratings.ASK,
     ]
     assert await order(world, "1024") == on_its_way

@@ -57,11 +57,13 @@ async def test_no_rating_is_asked_for_until_an_unpressed_offer_has_expired(world
     assert await asked(world, ahmed)
 
 
-async def test_no_rating_is_asked_for_until_a_request_is_decided(world):
+async def test_no_rating_is_asked_for_until_a_request_is_carried_out(world):
     ahmed = await world.customer(AHMED)
     await confirmed(ahmed, "request_return", order_id="1026")
     await ahmed.says("شكراً")
     assert not await asked(world, ahmed)
 
-    await press(world, world.cards[0], "approve")
+    (buttons,) = await press(world, world.cards[0], "approve")
+    assert not await asked(world, ahmed)
+    await press(world, buttons, "done")
     assert await asked(world, ahmed)

@@ -54,6 +54,46 @@ def upgrade() -> None:
     op.add_column("approvals", sa.Column("unsent_replies", sa.Text()))
     op.add_column("approvals", sa.Column("questioned_at", sa.DateTime()))
 
+    _add_to_dos_and_mailings()
+
+
+def _add_to_dos_and_mailings() -> None:
+    # False for what was approved before, which staff may have carried out long ago.
+    op.add_column(
+        "approvals", sa.Column("to_do", sa.Boolean(), nullable=False, server_default=sa.false())
+    )
+    op.add_column("approvals", sa.Column("done_by", sa.Text()))
+    op.add_column("approvals", sa.Column("done_at", sa.DateTime()))
+
+    row_id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
+    op.create_table(
+        "mailings",
+        sa.Column("id", row_id, nullable=False),
+        sa.Column("thread_id", row_id, nullable=False),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_mailings"),
+        sa.ForeignKeyConstraint(["thread_id"], ["conversations.id"], name="fk_mailings_thread_id"),
+        sqlite_autoincrement=True,
+    )
+    op.create_table(
+        "mailing_recipients",
+        sa.Column("id", row_id, nullable=False),
+        sa.Column("mailing_id", row_id, nullable=False),
+        sa.Column("order_number", sa.Text(), nullable=False),
+        sa.Column("conversation_id", row_id),
+        sa.Column("outcome", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_mailing_recipients"),
+        sa.ForeignKeyConstraint(
+            ["mailing_id"], ["mailings.id"], name="fk_mailing_recipients_mailing_id"
+        ),
+        sqlite_autoincrement=True,
+    )
+    op.create_index(
+        "ix_mailing_recipients_mailing_id_conversation_id",
+        "mailing_recipients",
+        ["mailing_id", "conversation_id"],
+    )
+
 
 def _add_text(table: str, default: str, *names: str) -> None:
     for name in names:

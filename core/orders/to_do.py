@@ -1,0 +1,67 @@
+"""A request that only staff can carry out stays open after its approval, until they say so."""
+
+from dataclasses import replace
+from typing import Any
+
+from sqlalchemy import Connection, Row, select, update
+
+from core.context import Context, Response, reply, send
+from core.db.tables.desk import approvals
+from core.mailbox import inbox
+from core.mailbox.inbox import Received
+from core.mailbox.messages import Button, Outgoing
+from core.mailbox.outbox import Rewrite
+from core.store import changes, orders
+from core.store.changes import Change, Other, Return
+from core.support import ratings
+from core.support.handoff import NewsFromStaff
+from core.wording import to_do as words
+from core.wording.changes import APPROVERS_ONLY, WHOLE_ORDER
+
+_CARD = "to_do"  # every message that has the buttons
+
+
+def with_buttons(text: str, approval_id: int, *, loud: bool = False) -> Outgoing:
+    """Apart from the request's card, where a double click on Approve would land on Done."""
+    done = Button(words.DONE_BUTTON, "done", str(approval_id))
+    call_off = Button(words.CALL_OFF_BUTTON, "call_off", str(approval_id))
+    return Outgoing(text, buttons=(done, call_off), card=_CARD, loud=loud)
+
+
+def still_open(tx: Connection, approval_id: int) -> Row[Any] | None:
+    query = select(approvals).filter_by(id=approval_id, to_do=True)
+    return tx.execute(query.with_for_update()).first()
+
+
+def close(tx: Connection, context: Context, pressed: Received) -> Response:
+    """Anyone may say that it is done, but only an approver may take the approval back."""
+    is_done = pressed.action == "done"
+    if not (is_done or context.is_approver):
+        return reply(APPROVERS_ONLY)
+    approval = still_open(tx, pressed.number)
+    if not approval:
+        return reply(words.ALREADY_CLOSED)
+    order = orders.find(tx, context.viewer, approval.order_key)
+    number = order.number if order else approval.order_key
+
+    if is_done:
+        facts, title = {"done_by": context.person, "done_at": context.now}, words.DONE_BY
+        news = words.DONE.format(order=number, agreed=agreed(changes.decode(approval.change)))
+        ratings.ask_next(tx, context, approval.conversation_id)
+    else:
+        facts = {"state": "declined", "decided_by": context.person, "decided_at": context.now}
+        title = words.CALLED_OFF_BY
+        news = words.CALLED_OFF.format(order=number, call_us=context.call_us)
+    tx.execute(update(approvals).filter_by(id=approval.id).values(to_do=False, **facts))
+    inbox.post(tx, approval.conversation_id, NewsFromStaff(news), context.now)
+    title = title.format(order=number, name=context.sender.name)
+    for card in (replace(Outgoing.decode(approval.card), text=title), Outgoing(title, card=_CARD)):
+        send(tx, context, approval.thread_id, Rewrite(card))
+    return Response()
+
+
+def agreed(change: Change) -> str:
+    """What staff took on. It is empty for a change that the bot makes itself."""
+    if isinstance(change, Return):
+        return words.RETURN.format(items="، ".join(change.items) or WHOLE_ORDER)
+    return change.details if isinstance(change, Other) else ""

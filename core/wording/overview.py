@@ -1,0 +1,25 @@
+"""The shop at a glance, for staff."""
+
+AS_OF = "آخر تحديث: {day.day}/{day.month} {hour}"
+STAFF_ONLY = "الصفحة دي لفريق المتجر بس."
+COUNTED = "{title} ({count})"
+NOTHING = "مفيش."
+MORE = "وكمان {count} غيرهم."
+
+WAITING = "🔴 مستنيين رد"
+TO_APPROVE = "🟠 محتاج موافقة"
+TO_DO = "🟡 اتوافق عليه ولسه متنفّذش"
+LATE = "🚚 شحنات متأخرة"
+TODAY = "📊 النهارده"
+
+CASE = "حالة {case}"
+REQUEST = "أوردر {order}: طلب {kind}"
+PARCEL = "أوردر {order}"
+SINCE = "من {day} {hour}"
+WAS_DUE = "كان ميعاده {day}"
+
+ORDERS = "الأوردرات: {count}"
+SALES = "المبيعات: {total} جنيه"
+CONVERSATIONS = "المحادثات: {count}"
+CASES = "حالات اتحوّلت للفريق: {count}"
+REQUESTS = "طلبات راحت للموافقة: {count}"

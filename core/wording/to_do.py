@@ -1,0 +1,17 @@
+"""A request that was approved, and that staff still have to carry out."""
+
+# In the support channel.
+OPEN = "🟡 لسه متنفّذش. أول ما يخلص، دوسوا «اتنفّذ» في الثريد."
+PRESS_WHEN_DONE = "طلب أوردر {order} هيفضل مفتوح لحد ما تدوسوا «اتنفّذ»، وساعتها هبلّغ اللي طلبه."
+STILL_OPEN = "⏰ الطلب ده اتوافق عليه ولسه متنفّذش: أوردر {order}"
+DONE_BUTTON = "اتنفّذ"
+CALL_OFF_BUTTON = "مش هيتنفّذ"
+DONE_BY = "✅ طلب أوردر {order} اتنفّذ ({name})"
+CALLED_OFF_BY = "❌ طلب أوردر {order} اتقفل من غير تنفيذ ({name})"
+ALREADY_CLOSED = "الطلب ده اتقفل خلاص."
+
+# To the customer.
+DONE = "الفريق نفّذ طلبك بخصوص أوردر {order} ✅\n{agreed}"
+CALLED_OFF = "آسفين، طلبك بخصوص أوردر {order} اتقفل من غير تنفيذ. ولأي استفسار، {call_us}"
+RETURN = "مرتجع: {items}"
+PROGRESS = {False: "اتوافق عليه، ولسه عند الفريق للتنفيذ", True: "اتنفّذ"}

@@ -1,0 +1,74 @@
+"""What staff approved stays open until they have done it. The Arabic here is model-written."""
+
+from core.privacy import retention
+from core.wording import changes, orders, ratings
+from core.wording import to_do as words
+from tests.core.steps import confirmed, press, raised
+from tests.standins.slack_workspace import KARIM, MONA
+from tests.world import AHMED
+
+SIZE = "البنطلون مقاس أكبر"
+
+
+async def approved(world, customer):
+    """The request's card, and the message under it that has the buttons."""
+    await confirmed(customer, "request_order_change", order_id="1025", details=SIZE)
+    (buttons,) = await press(world, world.cards[-1], "approve")
+    return world.cards[-1], buttons
+
+
+async def test_an_approved_request_is_raised_until_it_is_done_and_then_she_hears(world):
+    ahmed = await world.customer(AHMED)
+    card, buttons = await approved(world, ahmed)
+    assert words.OPEN in card.visible
+    agreed = {"kind": "other", "state": "approved", "carried_out": False, "agreed": SIZE}
+    listed = (await ahmed.uses("list_my_orders")).data["orders"]
+    assert [each["requests"] for each in listed if "requests" in each] == [[agreed]]
+    again = await ahmed.uses("request_order_change", order_id="1025", details=SIZE)
+    assert changes.ALREADY_REQUESTED in again.error
+    waiting = (await world.staff_use("list_cases")).data
+    assert waiting["awaiting_approval"] == {"total": 0, "requests": []}
+    assert SIZE in waiting["approved_not_done"]["requests"][0]["request"]
+
+    await world.wait(hours=4)
+    assert raised(world, card) == [words.STILL_OPEN.format(order="1025")]
+    await retention.sweep(world.program.db, world.now.replace(year=2028), 30)
+    await world.idle()
+    nudge, twice = world.slack.answers(card)[-1], world.slack.press(buttons, "done")
+    await press(world, nudge, "done", KARIM)
+    assert [m.visible for m in await world.in_slack(twice)] == [words.ALREADY_CLOSED]
+    await world.wait(days=1)
+
+    assert len(raised(world, card)) == 1
+    assert buttons.actions == nudge.actions == []
+    assert words.DONE_BY.format(order="1025", name="كريم") in card.visible
+    done = words.DONE.format(order="1025", agreed=SIZE)
+    assert [m.text for m in ahmed.messages[-2:]] == [done, ratings.ASK]
+    status = (await ahmed.uses("get_order_status", order_id="1025")).data
+    assert status["requests"] == [agreed | {"carried_out": True}]
+    assert orders.describe(status).endswith(words.PROGRESS[True])
+
+
+async def test_only_an_approver_calls_one_off(stopped_world):
+    world = stopped_world
+    await world.start(SLACK_APPROVERS=MONA)
+    ahmed = await world.customer(AHMED)
+    card, buttons = await approved(world, ahmed)
+    (refusal,) = await press(world, buttons, "call_off", KARIM)
+    assert refusal.visible == changes.APPROVERS_ONLY
+
+    await press(world, buttons, "call_off")
+    await world.wait(days=1)
+
+    assert "من غير تنفيذ" in ahmed.messages[-1].text
+    assert raised(world, card) == []
+
+
+async def test_what_the_first_release_approved_is_not_raised(world):
+    await confirmed(await world.customer(AHMED), "request_return", order_id="1026")
+    await world.execute("UPDATE approvals SET state = 'approved'")  # with its timer still set
+
+    await world.wait(days=1)
+
+    assert raised(world, world.cards[0]) == []
+    assert (await world.staff_use("list_cases")).data["approved_not_done"]["total"] == 0
