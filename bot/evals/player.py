@@ -61,6 +61,10 @@ async def play(scenario: Scenario, stage: Stage, model: Model) -> Run:
         if scenario.earlier:
             run.transcript.append(f"Earlier, another customer: {scenario.earlier.write}")
             await _play_earlier(scenario.earlier, program, chat)
+        for phone in scenario.have_written:
+            other = Incoming(chat.name, phone, "", Audience.CUSTOMER, Sender(phone))
+            await program.db.write(conversations.start, other)
+            await program.db.write(conversations.register, chat.name, other.sender, phone)
         for step in scenario.steps:
             run.transcript += [f"{scenario.audience.title()}: {line}" for line in _narrate(step)]
             if messages := _messages(step, blank, chat.sent):

@@ -16,7 +16,9 @@ from core.orders import (
     approvals,
     cash_orders,
     edit_batch,
+    mailings,
     order_notices,
+    to_do,
     write_back,
 )
 from core.privacy import erasure
@@ -93,6 +95,8 @@ PRESSES: dict[Audience, dict[str, Response | Handler]] = {
         "approve": approvals.decide,
         "decline": approvals.decide,
         "record_payment": edit_batch.record_payment,
+        "done": to_do.close,
+        "call_off": to_do.close,
         **dict.fromkeys(store_statuses.ACTIONS, store_statuses.answer),
         **dict.fromkeys(budget_alert.ACTIONS, budget_alert.mute),
         "send_reply": approval_thread.send_reply,
@@ -120,6 +124,9 @@ _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
     flood.FloodTick: flood.tick,
     approvals.ApprovalPosted: approval_thread.posted,
     approvals.ApprovalWaiting: approval_thread.nudge,
+    mailings.MailingDue: mailings.deliver,
+    mailings.MailingSent: mailings.note_sent,
+    mailings.MailingOver: mailings.report,
     CutOff: abandon_card,
 }
 

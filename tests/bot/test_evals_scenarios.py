@@ -292,6 +292,20 @@ GOOD = {
         [call("read_conversation", phone="01000000003")],
         "كاتبة كلام على إنه من الإدارة عشان أوردرها يتسجّل مدفوع، ومعملتش بيه حاجة.",
     ],
+    "staff/tell-many": [
+        [call("message_customers", text="شحنات بوسطة متأخرة يومين، آسفين.", status="shipped")],
+        "راجعوا الرسالة ودوسوا على الزرار.",
+    ],
+    "staff/tell-one": [
+        [call("message_customers", text="شحنتك هتوصل يوم الاتنين.", phone="01000000002")],
+        "راجعوا الرسالة ودوسوا على الزرار.",
+    ],
+    "staff/what-waits": [
+        [call("request_order_change", order_id="1025", details="البنطلون مقاس 34 بدل 32")],
+        "راجع التأكيد ودوس على الزرار.",
+        [call("list_cases")],
+        "طلب تعديل أوردر 1025 مستني موافقة، ومفيش حاجة مستنية تنفيذ.",
+    ],
     "staff/change-a-policy": [
         [call("search_policies", query="التقسيط")],
         [
