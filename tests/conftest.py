@@ -109,7 +109,7 @@ def prefill(database_url, templates, request):
     server = None if database_url.startswith("sqlite") else request.getfixturevalue("postgres")
 
     async def fill(*, sample):
-        if "world" not in request.fixturenames:
+        if not (sample and "world" in request.fixturenames):
             templates.copy(server, database_url, sample=sample)
 
     return fill
