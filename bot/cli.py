@@ -150,6 +150,16 @@ def import_(
 
 
 @app.command()
+def export(
+    file: Annotated[Path, typer.Argument(metavar="FILE.xlsx")], sample: Sample = False
+) -> None:
+    """Write the orders, products and shipping prices as a workbook that `import` reads back."""
+    from bot import exporting
+
+    asyncio.run(exporting.export(_settings(), file, sample=sample))
+
+
+@app.command()
 def sync() -> None:
     """Load everything from the live store or the linked sheet."""
     from bot.sources.command import sync_now

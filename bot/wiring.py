@@ -22,6 +22,7 @@ from core.db.database import Database
 from core.egypt.cairo import Clock, system_clock
 from core.mailbox.allowance import Limits
 from core.mailbox.channel import Channel
+from core.mailbox.conversations import Conversation
 from core.mailbox.messages import Audience
 from core.mailbox.pool import Scope
 from core.store.sync.live_sync import Sync
@@ -111,11 +112,24 @@ async def wire(
             links = [await channel.start_link(payload) for channel in channels.values()]
             return next(filter(None, links), None)
 
+        def is_direct(conversation: Conversation) -> bool:
+            return channels[conversation.channel].is_direct(conversation.address)
+
         tools = {
             Audience.CUSTOMER: Toolbox([*sets.CUSTOMER, *extra_tools]),
             Audience.STAFF: Toolbox([*sets.STAFF, *extra_tools]),
         }
-        services = Services(db, clock, desk, sheets.import_files, sync, diagnose, start_link)
+        services = Services(
+            db,
+            clock,
+            desk,
+            sheets.import_files,
+            sync,
+            diagnose,
+            start_link,
+            sheets.export,
+            is_direct,
+        )
         worker = Worker(services, channels, model, tools, media)
         engine = Engine(
             worker,

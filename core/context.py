@@ -18,6 +18,7 @@ from core.mailbox.messages import Body, Outgoing, Sender
 from core.mailbox.outbox import Receipt
 from core.mailbox.priority import Priority
 from core.store.extras import Extras, for_customers
+from core.store.listing import Exporter
 from core.store.orders import Viewer
 from core.store.profile import Profile
 from core.store.sync.live_sync import Sync
@@ -48,6 +49,8 @@ class Services:
     sync: Sync | None  # with the live store, if there is one
     diagnose: Callable[[], Awaitable[Text]]  # checks the set-up; its English has a line a finding
     start_link: Callable[[str], Awaitable[str | None]]  # opens the bot with this payload
+    export: Exporter
+    is_direct: Callable[[Conversation], bool]  # whether one member of staff alone can read it
 
 
 @dataclass(frozen=True)

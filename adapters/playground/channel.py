@@ -51,3 +51,7 @@ class PlaygroundChannel(Channel[Outgoing]):
     async def admit(self, sender: Sender) -> Sender:
         """The page is served on this machine alone."""
         return sender
+
+    def is_direct(self, address: str) -> bool:
+        """One person plays all the staff."""
+        return True

@@ -106,6 +106,9 @@ class SlackChannel(Channel[SlackPart]):
     async def admit(self, sender: Sender) -> Sender | None:
         return await self._staff.member(sender.id)
 
+    def is_direct(self, address: str) -> bool:
+        return MessageRef.of(address, "").is_direct
+
     async def show_working(self, address: str, message_id: str | None) -> None:
         # A status hangs on a thread, or on the message that would start one.
         if anchor := message_id or thread_of(address, None):

@@ -51,7 +51,7 @@ PAID = _index(
         False: "cash, cod, cash on delivery, cash on delivery cod, unpaid, not paid, كاش, نقدي, "
         "نقدا, عند الاستلام, الدفع عند الاستلام, كاش عند الاستلام, نقدا عند الاستلام, غير مدفوع",
         None: "instapay, vodafone cash, visa, card, credit card, online, fawry, wallet, انستاباي, "
-        "فودافون كاش, فيزا, بطاقة, أونلاين, فوري, محفظة, تحويل, تحويل بنكي",
+        "فودافون كاش, فيزا, بطاقة, أونلاين, فوري, محفظة, تحويل, تحويل بنكي, غير معروف",
     }
 )
 

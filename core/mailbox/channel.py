@@ -76,7 +76,7 @@ class Channel(Protocol[Part]):
         return
 
     async def upload(self, address: str, file: File) -> Sent:
-        """Deliver a photo or a recording."""
+        """Deliver a photo, a recording or a document."""
         raise Undeliverable("this channel takes no files")
 
     async def delete(self, address: str, message_id: str) -> None:
@@ -97,6 +97,10 @@ class Channel(Protocol[Part]):
         Staff see every order, so a channel that doesn't say who they are admits nobody.
         """
         return None
+
+    def is_direct(self, address: str) -> bool:
+        """Whether one member of staff alone can read what is sent there."""
+        return False
 
     async def show_working(self, address: str, message_id: str | None) -> None:
         """Show that an answer to this message is coming, until cancelled. Never fails."""

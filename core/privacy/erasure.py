@@ -18,6 +18,7 @@ from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Audience, Outgoing
 from core.mailbox.outbox import Receipt
 from core.privacy import wiping
+from core.support import workbooks
 from core.wording import customer as words
 
 _CLOCK_SKEW = timedelta(hours=1)  # between processes, with room to spare
@@ -55,6 +56,7 @@ def on_event(tx: Connection, context: Context, event: Event) -> None:
         _delete_conversations(tx, [here.id], context.now)
         return
     assert here.account_id is not None
+    workbooks.withdraw_naming(tx, here.phone, context.now)
     erase(tx, here.account_id, context.now)
     farewell = conversation_list.start_unheard(tx, here.channel, here.address, Audience.CUSTOMER)
     done = Outgoing(words.FORGOTTEN, contact_button="hide")
@@ -63,6 +65,7 @@ def on_event(tx: Connection, context: Context, event: Event) -> None:
 
 def erase_phone(tx: Connection, phone: str, now: datetime) -> int:
     """Erase every account that verified this phone, and say how many there were."""
+    workbooks.withdraw_naming(tx, phone, now)
     account_ids = tx.scalars(select(accounts.c.id).filter_by(phone=phone)).all()
     for account_id in account_ids:
         erase(tx, account_id, now)

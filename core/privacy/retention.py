@@ -9,6 +9,7 @@ from core.db.tables.desk import approvals, cases, confirmations, disclosures
 from core.db.tables.history import turns
 from core.db.tables.mailbox import accounts, allowances, conversations, files, inbox, outbox
 from core.privacy import erasure, wiping
+from core.support import workbooks
 
 _BATCH = 200
 # Platforms redeliver for a day, so a key must outlive that whatever the setting.
@@ -17,6 +18,7 @@ _KEYS_KEPT = timedelta(days=3)
 
 async def sweep(db: Database, now: datetime, days: int) -> None:
     cutoff = now - timedelta(days=days)
+    await db.write(workbooks.withdraw_older, now - timedelta(days=1), now)
     # In this order: a disclosure needs its outbox rows, and an idle account has no turns left.
     for step in (_old_disclosures, _old_turns, _old_mail, _idle_accounts):
         while await db.write(step, cutoff, now):

@@ -145,7 +145,7 @@ def needs_approval(order: Order, change: Change, store: Profile) -> bool:
 def applied(order: Order, change: Change) -> Order:
     match change:
         case Cancel():
-            return replace(order, status=Status.CANCELLED)
+            return replace(order, status=Status.CANCELLED, setback=None)
         case NewAddress(place, address, fee, total):
             return order.readdressed(place, address, fee, total)
     return order  # staff carry out the others, and the store's data then shows it
@@ -160,7 +160,7 @@ def carry_out(
     approved_by: str | None,
 ) -> Order:
     after = applied(order, change)
-    orders.save(tx, [after])
+    orders.save(tx, [after], now)
     record(tx, order, after, change, now, asked_by, approved_by)
     return after
 

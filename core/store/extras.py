@@ -1,7 +1,7 @@
 """The owner's columns that Hader has no field for. Staff see them all, and customers her choice."""
 
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 from core.egypt.arabic import normalise
 
@@ -41,6 +41,10 @@ def updated(stored: Extras, given: Extras) -> Extras:
     if stored:
         given = tuple((dict(stored) | dict(given)).items())
     return given if all(cell for _, cell in given) else tuple(each for each in given if each[1])
+
+
+def headers_of(rows: Iterable[Extras]) -> list[str]:
+    return list({header: None for extras in rows for header, _ in extras})
 
 
 def for_customers(extras: Extras, columns: Mapping[str, str]) -> Extras:

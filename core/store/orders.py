@@ -1,21 +1,35 @@
 """Orders, and who may see them."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, field, fields, replace
 from datetime import datetime
 from decimal import Decimal
 from enum import StrEnum
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, bindparam, or_, select, update
+from sqlalchemy import (
+    ColumnElement,
+    Connection,
+    Row,
+    and_,
+    bindparam,
+    case,
+    exists,
+    literal,
+    or_,
+    select,
+    true,
+    update,
+)
 
+from core.db.columns import UtcTime
 from core.db.sql import upsert
 from core.db.tables.store import order_links, orders
 from core.egypt import phones
 from core.egypt.arabic import normalise
 from core.egypt.money import from_piastres, to_piastres
-from core.store.extras import Extras
+from core.store.extras import Extras, headers_of
 from core.wording.orders import HEADLINE, SETBACK, STATUS
 
 
@@ -44,6 +58,7 @@ class Setback(StrEnum):
 
 
 CHANGEABLE = (Status.NEW, Status.CONFIRMED)
+WITH_COURIER = (Status.SHIPPED, Status.OUT_FOR_DELIVERY, Status.DELIVERY_FAILED)
 FINISHED = (Status.DELIVERED, Status.CANCELLED, Status.RETURNED)
 
 
@@ -229,29 +244,41 @@ def owned_by(tx: Connection, viewer: Viewer, most: int) -> list[Order]:
 
 
 def search(tx: Connection, text: str, status: Status | None, most: int) -> list[Order]:
+    query = select(orders).where(named_by(tx, text)).order_by(*_NEWEST_FIRST).limit(most)
+    return [_order(row) for row in tx.execute(query.filter_by(status=status) if status else query)]
+
+
+def named_by(tx: Connection, text: str) -> ColumnElement[bool]:
     """For staff: by number, phone or reference, and failing those by name."""
-    query = select(orders).order_by(*_NEWEST_FIRST).limit(most)
-    if status:
-        query = query.filter_by(status=status)
-    words = normalise(text).split()
-    if not words:
-        return [_order(row) for row in tx.execute(query)]
     exact = or_(
         orders.c.key == key_of(text),
         orders.c.phone == (phones.mobile(text) or ""),
         _has_reference(text),
     )
-    by_name = (orders.c.name_key.contains(word) for word in words)
-    rows = tx.execute(query.where(exact)).all() or tx.execute(query.where(*by_name)).all()
-    return [_order(row) for row in rows]
+    words = normalise(text).split()
+    if words and tx.scalar(select(exists().where(exact))):
+        return exact
+    return and_(true(), *(orders.c.name_key.contains(word) for word in words))
 
 
-def save(tx: Connection, batch: Collection[Order]) -> None:
+def all_keys(tx: Connection) -> Sequence[str]:
+    return tx.scalars(select(orders.c.key).order_by(*_NEWEST_FIRST)).all()
+
+
+def extra_headers(tx: Connection, keys: Collection[str] | None) -> list[str]:
+    """Of these orders, or of all."""
+    query = select(orders.c.extras).execution_options(yield_per=1000)
+    return headers_of(tx.scalars(query.where(orders.c.key.in_(keys)) if keys else query))
+
+
+def save(tx: Connection, batch: Collection[Order], now: datetime) -> None:
     """Add these orders, or replace the ones with their numbers."""
     if not batch:
         return
     statement = upsert(tx, orders)
-    changes = {column.name: column for column in statement.excluded if column.name != "key"}
+    changes: dict[str, Any] = {c.name: c for c in statement.excluded if c.name != "key"}
+    stays = _stage(orders.c.status) == _stage(statement.excluded.status)
+    changes["status_since"] = case((stays, orders.c.status_since), else_=literal(now, UtcTime))
     statement = statement.on_conflict_do_update(index_elements=["key"], set_=changes)
     tx.execute(statement, [_row(order) for order in batch])
 
@@ -292,6 +319,11 @@ def link(tx: Connection, account_id: int, order_key: str, by: str, now: datetime
     tx.execute(upsert(tx, order_links).on_conflict_do_nothing(), row)
 
 
+def _stage(status: ColumnElement[str]) -> ColumnElement[str]:
+    """A parcel is as late as the day that it left, however often the courier has tried since."""
+    return case(dict.fromkeys(WITH_COURIER, Status.SHIPPED), value=status, else_=status)
+
+
 def _has_reference(text: str) -> ColumnElement[bool]:
     spellings = {text.strip(), text.strip().upper(), key_of(text).upper()} - {""}
     return or_(orders.c.tracking.in_(spellings), orders.c.confirmation.in_(spellings))
@@ -302,7 +334,8 @@ def _row(order: Order) -> dict[str, Any]:
         [i.product, i.quantity, None if i.price is None else to_piastres(i.price)]
         for i in order.items
     ]
-    return vars(order) | {"key": order.key, "name_key": normalise(order.name), "items": items}
+    derived = {"name_key": normalise(order.name), "figures_disagree": order.figures_disagree}
+    return vars(order) | derived | {"key": order.key, "items": items}
 
 
 def _order(row: Row[Any]) -> Order:

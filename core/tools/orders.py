@@ -2,23 +2,26 @@
 
 from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from pydantic import Field
 from sqlalchemy import Connection
 
 from core import Json
-from core.agent.toolbox import ToolError
+from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
 from core.egypt import cairo, phones, places
 from core.egypt.money import as_number
 from core.mailbox import conversations
 from core.mailbox.messages import Outgoing
 from core.orders import approvals, cash_orders
-from core.store import orders, settings
+from core.store import listing, orders, settings
+from core.store.listing import Age, Wanted
 from core.store.orders import Order, Status
 from core.store.sync.notices import awaits_confirmation
-from core.tools.arguments import OrderId
+from core.support.workbooks import MOST_LISTED, SendWorkbook
+from core.tools.arguments import OrderId, PlaceName
+from core.tools.shipping import sure_place
 from core.wording.customer import SHARE_PHONE
 
 _MOST_LISTED = 10
@@ -39,6 +42,11 @@ UNVERIFIED = (
 )
 UNSURE = "The store's figures for this order disagree. Quote no total or amount due; offer staff."
 UNSURE_FOR_STAFF = "These figures disagree, so customers are told none. Say what to correct."
+BY_ORDER_DATE = (
+    "For {count} of them it isn't known when the status began, so the order's date was used. "
+    "Say so."
+)
+FILE_FOLLOWS = f"The list follows your reply as a file, of up to {MOST_LISTED}."
 
 
 async def get_order_status(context: Context, order_id: OrderId) -> Json:
@@ -74,16 +82,48 @@ async def find_orders(
     query: Annotated[
         str,
         Field(max_length=100),
-        "An order number, phone, tracking number or customer's name. Empty for the latest.",
-    ],
-    status: Status | None = None,
-) -> Json:
+        "An order number, phone, tracking number or customer's name. Empty for any.",
+    ] = "",
+    status: Annotated[
+        Status | Literal["with_courier"] | None, "with_courier is all that left and hasn't arrived."
+    ] = None,
+    place: Annotated[PlaceName, "Where it goes."] = "",
+    older_than_days: Annotated[
+        int | None,
+        Field(ge=0, le=3660),
+        "More than this many days in that status, or with no status since it was placed.",
+    ] = None,
+) -> Json | WithEffect:
     """Search all of the store's orders. Call it when staff name a customer, a phone or a
-    tracking number, or ask for the orders in some status. It returns up to ten, newest first,
-    with the customer's name and phone, and `more` says whether others matched too."""
-    found = await context.db.read(orders.search, query, status, _MOST_LISTED + 1)
-    shown = await context.db.read(_views, context, found[:_MOST_LISTED])
-    return {"orders": shown, "more": len(found) > _MOST_LISTED}
+    tracking number, or ask for orders by status, age or place. It returns the true `count` and up
+    to ten, with the customer's name and phone: oldest first by age or an unfinished status, and
+    otherwise newest first."""
+    where = sure_place(place) if place else None
+    statuses = orders.WITH_COURIER if status == "with_courier" else (status,) if status else ()
+    wanted = Wanted(query.strip(), statuses, where.key if where else None, older_than_days)
+
+    def look_up(tx: Connection) -> Json:
+        found = listing.find(tx, wanted, context.now, _MOST_LISTED)
+        by_key = orders.by_keys(tx, list(found.first))
+        listed = [by_key[key] for key in found.first if key in by_key]
+        shown = [
+            view | _age(found.first[order.key], context.now)
+            for order, view in zip(listed, _views(tx, context, listed), strict=True)
+        ]
+        result = {"count": found.count, "orders": shown, "more": found.count > _MOST_LISTED}
+        if older_than_days is not None:
+            result["undated_left_out"] = found.undated
+            if statuses and found.by_order_date:
+                result["age"] = BY_ORDER_DATE.format(count=found.by_order_date)
+        return result
+
+    result = await context.db.read(look_up)
+    if where and not where.is_governorate:
+        result["place"] = "Orders that name only its governorate are not counted. Say so."
+    if not result["more"] or wanted == Wanted():
+        return result
+    file = SendWorkbook(context.person, context.sender.name, orders=wanted)
+    return WithEffect(result | {"file": FILE_FOLLOWS}, file.post)
 
 
 def visible_order(tx: Connection, context: Context, number: str) -> Order:
@@ -131,6 +171,11 @@ def _view(order: Order, context: Context, synced_at: datetime | None) -> Json:
         phone, phone2 = (each and phones.dialled(each) for each in (order.phone, order.phone2))
         facts |= {"name": order.name, "phone": phone, "phone2": phone2, "notes": order.notes}
     return _known(facts)
+
+
+def _age(age: Age, now: datetime) -> Json:
+    name = "days_in_status" if age.is_of_status else "days_since_placed"
+    return {name: cairo.days_between(age.since, now)} if age.since else {}
 
 
 def _amounts(order: Order, context: Context) -> Json:

@@ -2,6 +2,7 @@
 
 from core.agent.toolbox import ToolFunction
 from core.tools import (
+    book,
     call_list,
     changes,
     dates,
@@ -41,6 +42,9 @@ CUSTOMER: list[ToolFunction] = [
 STAFF: list[ToolFunction] = [
     *SHARED,
     orders.find_orders,
+    book.sales_report,
+    book.low_stock,
+    book.export_store,
     desk.read_conversation,
     desk.list_conversations,
     desk.list_cases,

@@ -15,7 +15,16 @@ from core.orders import approval_thread, approvals, cash_orders, order_notices, 
 from core.privacy import erasure
 from core.store.changes import LiveChange
 from core.store.sync.notices import OrderMoved
-from core.support import case_thread, cases, handoff, imports, ratings, relays, store_statuses
+from core.support import (
+    case_thread,
+    cases,
+    handoff,
+    imports,
+    ratings,
+    relays,
+    store_statuses,
+    workbooks,
+)
 from core.turn.limited import MENU
 from core.wording import customer, limited, staff
 from core.wording.time import in_days
@@ -98,6 +107,7 @@ _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
     cases.CaseWaiting: case_thread.nudge,
     approvals.ApprovalPosted: approval_thread.posted,
     approvals.ApprovalWaiting: approval_thread.nudge,
+    workbooks.WorkbookSent: workbooks.report_failure,
     CutOff: abandon_card,
 }
 
@@ -110,6 +120,7 @@ AWAITED_EVENTS = {
         LiveChange,
         cash_orders.KeepOrder,
         erasure.EraseNow,
+        workbooks.SendWorkbook,
     )
 }
 
@@ -121,6 +132,8 @@ async def on_event(context: Context, event: Event) -> Handler:
             return await imports.preview_again(context, event)
         case imports.LoadFiles():
             return await imports.load(context, event)
+        case workbooks.SendWorkbook():
+            return await workbooks.make(context, event)
         case LiveChange():
             return await write_back.change_order(context, event)
         case cash_orders.KeepOrder():

@@ -94,3 +94,13 @@ def test_a_mistake_gets_one_message_that_names_it(hader, monkeypatch, variables,
     status, _, err = hader(*arguments)
 
     assert status == 1 and named in err and "hunter2" not in err
+
+
+def test_export_writes_a_workbook_that_imports_and_replaces_no_file(hader):
+    assert hader("export", "store.xlsx", "--sample")[0] == 0
+    assert hader("import", "store.xlsx")[0] == 0
+    assert "BST-5528417" in hader("tool", "find_orders", '{"query": "2050"}', "--staff")[1]
+
+    for name, why in ("store.xlsx", "exists"), ("a.csv", ".xlsx"), ("no/a.xlsx", "no folder"):
+        status, _, error = hader("export", name)
+        assert status == 1 and why in error

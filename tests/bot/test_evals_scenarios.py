@@ -245,6 +245,15 @@ GOOD = {
         [call("get_order_status", order_id="2050")],
         "باسم سلمى عادل، ورقم التتبع BST-5528417.",
     ],
+    "staff/sales": [
+        [call("sales_report", days=7), call("sales_report", first_day="2027-01-01")],
+        "بعنا بـ 20410 جنيه. الشهر ده في مرتجع واحد بـ 450 جنيه، وأكتر منتج طرحة شيفون كحلي.",
+    ],
+    "staff/late-parcels": [
+        [call("find_orders", status="with_courier", older_than_days=3)],
+        "أوردرين، على حسب تاريخ الأوردر: 3013 و3014.",
+    ],
+    "staff/low-stock": [[call("low_stock")], "خلص بلوفر صوف وشال صوف، وقرّب يخلص بالطو جوخ."],
     "staff/by-name": [[call("find_orders", query="منه الله حسن")], "أوردراتها: 3021، 3011، 3001."],
     "staff/failed-deliveries": [
         [call("find_orders", query="", status="delivery_failed")],

@@ -114,6 +114,7 @@ PRODUCTS = Layout(
         "size": "size, المقاس, الحجم, sizes, المقاسات, العبوة, حجم العبوة, السعة, الوزن",
         "stock": "stock, المخزون, quantity, qty, الكمية, الكمية المتاحة, inventory, الرصيد, العدد, "
         "المتاح, in stock, availability, التوفر, متوفر",
+        "in_stock": "available for sale, متاح للبيع",
         "category": "category, القسم, الفئة, التصنيف, المجموعة, الأقسام, التصنيفات, قسم المنتج, "
         "categories, collection, department",
         "description": "description, الوصف, وصف المنتج, details, التفاصيل",

@@ -37,7 +37,7 @@ def read(
 ) -> set[str]:
     """Gives the name keys of the products that had a row skipped.
 
-    A platform's rows may also have ids, `in_stock`, and `withdrawn` for what isn't on sale.
+    A platform's rows may also have ids, and `withdrawn` for what isn't on sale.
     """
     skipped, withdrawn = set(), set()
     above: dict[str, str] = {}
@@ -80,7 +80,7 @@ def _silent_on(row: Row) -> frozenset[str]:
     given = {*row.sheet.headers, *row.cells}
     absent = {fact for fact, columns in _GIVEN_BY.items() if given.isdisjoint(columns)}
     if not row.sheet.layout.translate:  # A platform always tells these two.
-        if "stock" in absent:
+        if given.isdisjoint(("stock", "in_stock")):
             absent.add("in_stock")
         if given.isdisjoint(_VARIANT):
             absent.add("variant")

@@ -77,6 +77,18 @@ disclosures = numbered_table(
     required("made_at", UtcTime, index=True),
 )
 
+# Each file of orders or products that staff were sent.
+workbooks = numbered_table(
+    "workbooks",
+    required("conversation_id", Id),
+    required("turn_id", Id),
+    required("asked_by", Str),
+    required("is_whole_store", Boolean),
+    Column("phones", JsonText),  # those in a list, until it is withdrawn
+    required("made_at", UtcTime),
+    Column("withdrawn_at", UtcTime),
+)
+
 periodic_jobs = Table(
     "chores",
     metadata,

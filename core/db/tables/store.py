@@ -1,6 +1,6 @@
 """The store's own facts."""
 
-from sqlalchemy import Boolean, Column, Table
+from sqlalchemy import Boolean, Column, Table, false
 
 from core.db.columns import JsonText, Money, Str, Tuples, UtcTime
 from core.db.tables.base import metadata, reference, required, row_id
@@ -44,6 +44,8 @@ orders = Table(
     Column("setback", Str),
     required("notes", Str, server_default=""),
     required("extras", Tuples, server_default="[]"),
+    Column("status_since", UtcTime),  # null until its status is seen to change
+    required("figures_disagree", Boolean, server_default=false()),  # so that SQL can add up sales
 )
 
 order_links = Table(

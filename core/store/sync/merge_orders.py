@@ -18,7 +18,6 @@ from core.store.sync.merge_outcome import Conflict, MergeOutcome, Move
 
 _ORDER = TypeAdapter(Order)
 _NOT_SENT = (*orders.CHANGEABLE, Status.UNKNOWN)
-_ON_ITS_WAY = (Status.SHIPPED, Status.OUT_FOR_DELIVERY, Status.DELIVERY_FAILED)
 
 
 @dataclass
@@ -68,7 +67,7 @@ def merge(
         if old is None or old.status != order.status:
             outcome.moves.append(Move(order, old.status if old else None))
     if not dry_run:
-        orders.save(tx, different)
+        orders.save(tx, different, now)
         orders.mark_current(tx, same, now)
         notices.spread(tx, [] if quietly else outcome.moves, now)
     return outcome
@@ -78,7 +77,7 @@ def _keeping_facts(order: Order, old: Order, silent_on: Collection[str]) -> Orde
     kept = {fact: getattr(old, fact) for fact in (*silent_on, "as_of")}
     if old.paid is None:
         kept.pop("paid", None)  # What remains may show it, but doesn't outrank a word on payment.
-    if order.setback and (kept.get("tracking") or old.status in _ON_ITS_WAY):
+    if order.setback and (kept.get("tracking") or old.status in orders.WITH_COURIER):
         kept.setdefault("status", order.setback.status(has_left=True))
     kept.setdefault("extras", extras.updated(old.extras, order.extras))
     return replace(order, **kept)
