@@ -14,6 +14,7 @@ from decimal import Decimal
 from statistics import median
 from tempfile import TemporaryDirectory
 
+from pydantic import SecretStr
 from sqlalchemy import Connection
 
 from adapters.local import LocalChannel
@@ -110,7 +111,8 @@ async def time_export(program: Program) -> bool:
 
 
 async def measure(url: str, count: int, *, with_export: bool) -> bool:
-    async with wire(Settings.model_construct(database_url=url), local=Local(LocalChannel())) as it:
+    settings = Settings.model_construct(database_url=SecretStr(url))  # and nothing from `.env`
+    async with wire(settings, local=Local(LocalChannel())) as it:
         if await it.db.read(orders.any_exist):
             sys.exit("That database has orders. Give an empty one.")
         now = it.worker.services.clock()

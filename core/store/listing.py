@@ -1,5 +1,6 @@
 """Lists for staff: orders by status, age and place, and what is running out."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 from typing import Protocol
@@ -84,8 +85,8 @@ def find(tx: Connection, wanted: Wanted, now: datetime, most: int) -> Found:
         order = table.c.placed_at.desc().nulls_last(), table.c.key.desc()
     rows = select(table.c.key, since, of_status).where(*chosen, old_enough).order_by(*order)
     first = {key: Age(at, bool(known)) for key, at, known in tx.execute(rows.limit(most))}
-    count, by_order_date, undated = tx.execute(counts.where(*chosen)).one()
-    return Found(first, count, by_order_date, undated)
+    counted: Sequence[int] = tx.execute(counts.where(*chosen)).one()
+    return Found(first, *counted)
 
 
 def running_out(tx: Connection, pieces: int, most: int) -> tuple[list[str], int, int]:

@@ -267,7 +267,7 @@ def all_keys(tx: Connection) -> Sequence[str]:
 
 def extra_headers(tx: Connection, keys: Collection[str] | None) -> list[str]:
     """Of these orders, or of all."""
-    query = select(orders.c.extras).execution_options(yield_per=1000)
+    query = select(orders.c.extras)
     return headers_of(tx.scalars(query.where(orders.c.key.in_(keys)) if keys else query))
 
 
