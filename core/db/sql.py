@@ -1,9 +1,20 @@
-"""The clock and the upsert, which SQLite and PostgreSQL spell differently."""
+"""The clock, the upsert and JSON lists, which SQLite and PostgreSQL spell differently."""
 
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Double, Executable, Table
+from sqlalchemy import (
+    JSON,
+    ColumnElement,
+    Connection,
+    Double,
+    Executable,
+    Table,
+    TableValuedAlias,
+    cast,
+    column,
+    func,
+)
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.compiler import compiles
 from sqlalchemy.sql.expression import FunctionElement
@@ -39,6 +50,14 @@ def insert_new(tx: Connection, table: Table, row: Json) -> int | None:
     """Add a row unless it is there already, and return its id if it was added."""
     row_id: int | None = tx.scalar(_unless_there(upsert(tx, table)), row)
     return row_id
+
+
+def json_elements(tx: Connection, text: ColumnElement[Any]) -> TableValuedAlias:
+    """A row for each element of a `JsonText` list, as the column `value`."""
+    value = column("value", JSON)
+    if tx.dialect.name == "sqlite":
+        return func.json_each(text).table_valued(value)
+    return func.jsonb_array_elements(cast(text, postgresql.JSONB)).table_valued(value)
 
 
 # Building a statement costs more than running it, so those of every turn are built once.

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 
-from sqlalchemy import Connection, case, func, select
+from sqlalchemy import Connection, case, func, select, true
 
 from core import Json
+from core.db.sql import json_elements
 from core.db.tables.catalogue import products
 from core.db.tables.store import orders
 from core.egypt.money import as_number, rounded
@@ -55,7 +56,6 @@ def figures(tx: Connection, span: Span) -> Json:
         "returned": added(Status.RETURNED),
         "cancelled": added(Status.CANCELLED),
         "orders_by_status": {row.status: row.orders for row in rows},
-        "best_sellers": _best_sellers(tx, span),
         "undated_orders_left_out": tx.scalar(undated),
     }
 
@@ -64,17 +64,19 @@ def _sum(amounts: Iterable[Decimal | None]) -> Decimal:
     return sum(filter(None, amounts), Decimal())
 
 
-def _best_sellers(tx: Connection, span: Span) -> list[Json]:
+def best_sellers(tx: Connection, span: Span) -> list[Json]:
     """Variants count together where an order names them as the catalogue does."""
     variants = tx.execute(select(*products.c["name", "variant"]))
     names = {full_name(Product(name, Decimal(), variant)): name for name, variant in variants}
-    sold = select(orders.c["items"]).where(
-        span.holds(orders.c.placed_at), orders.c.status.not_in(_NOT_SOLD)
+    item = json_elements(tx, orders.c["items"])
+    sold = (
+        select(item.c.value[0].as_string().label("item"), func.sum(item.c.value[1].as_integer()))
+        .join_from(orders, item, true())
+        .where(span.holds(orders.c.placed_at), orders.c.status.not_in(_NOT_SOLD))
+        .group_by("item")
     )
     pieces = Counter[str]()
-    for batch in tx.scalars(sold).partitions(1000):
-        for items in batch:
-            for name, quantity, *_ in items:
-                pieces[names.get(name, name)] += quantity
+    for name, quantity in tx.execute(sold):
+        pieces[names.get(name, name)] += quantity
     best = sorted(pieces, key=lambda name: (-pieces[name], name))[:_BEST_SELLERS]
     return [{"product": name, "pieces": pieces[name]} for name in best]

@@ -1,5 +1,6 @@
 """The shop's book, for staff: sales, stock, and a copy of it all."""
 
+import asyncio
 from datetime import date, timedelta
 from typing import Annotated
 
@@ -37,7 +38,11 @@ async def sales_report(
     first = first_day or last - timedelta(days=days - 1)
     if first > last:
         raise ToolError(f"first_day is after the last day, {last}.")
-    return await context.db.read(sales.figures, Span(first, last))
+    span = Span(first, last)
+    figures, best = await asyncio.gather(
+        context.db.read(sales.figures, span), context.db.read(sales.best_sellers, span)
+    )
+    return {**figures, "best_sellers": best}
 
 
 async def low_stock(
