@@ -7,6 +7,7 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from adapters.stores import sample as sample_store
+from adapters.stores import sheets
 from adapters.stores.bosta import Bosta
 from adapters.stores.sheets.loader import Loader
 from adapters.stores.shopify import Shopify
@@ -24,6 +25,7 @@ from core.db.database import Database
 from core.egypt.cairo import Clock, system_clock
 from core.mailbox.allowance import Limits
 from core.mailbox.channel import Channel
+from core.mailbox.conversations import Conversation
 from core.mailbox.messages import Audience
 from core.mailbox.pool import Scope
 from core.report import overview
@@ -123,11 +125,16 @@ async def wire(
             links = [await channel.start_link(payload) for channel in channels.values()]
             return next(filter(None, links), None)
 
+        def is_direct(conversation: Conversation) -> bool:
+            return channels[conversation.channel].is_direct(conversation.address)
+
         tools = {
             Audience.CUSTOMER: Toolbox([*sets.CUSTOMER, *extra_tools]),
             Audience.STAFF: Toolbox([*sets.STAFF, *extra_tools]),
         }
-        services = Services(db, clock, desk, loader.load, sync, diagnose, start_link)
+        services = Services(
+            db, clock, desk, loader.load, sync, diagnose, start_link, sheets.export, is_direct
+        )
         worker = Worker(services, channels, model, tools, media)
         engine = Engine(
             worker,

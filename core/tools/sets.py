@@ -2,6 +2,7 @@
 
 from core.agent.toolbox import ToolFunction
 from core.tools import (
+    book,
     call_list,
     changes,
     dates,
@@ -46,6 +47,9 @@ STAFF: list[ToolFunction] = [
     edits.update_order,
     edits.update_product,
     edits.set_shipping,
+    book.sales_report,
+    book.low_stock,
+    book.export_store,
     desk.read_conversation,
     desk.list_conversations,
     desk.list_cases,

@@ -35,6 +35,7 @@ from core.support import (
     ratings,
     relays,
     store_statuses,
+    workbooks,
 )
 from core.turn.limited import MENU
 from core.wording import customer, limited, staff
@@ -127,6 +128,7 @@ _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
     mailings.MailingDue: mailings.deliver,
     mailings.MailingSent: mailings.note_sent,
     mailings.MailingOver: mailings.report,
+    workbooks.WorkbookSent: workbooks.report_failure,
     CutOff: abandon_card,
 }
 
@@ -139,6 +141,7 @@ AWAITED_EVENTS = {
         LiveChange,
         cash_orders.KeepOrder,
         erasure.EraseNow,
+        workbooks.SendWorkbook,
     )
 }
 
@@ -150,6 +153,8 @@ async def on_event(context: Context, event: Event) -> Handler:
             return await imports.preview_again(context, event)
         case imports.LoadFiles():
             return await imports.load(context, event)
+        case workbooks.SendWorkbook():
+            return await workbooks.make(context, event)
         case LiveChange():
             return await write_back.change_order(context, event)
         case cash_orders.KeepOrder():

@@ -35,7 +35,7 @@ _GIVEN_BY = {
 def read(sheet: Sheet, rows: deque[Row], listing: Listing[Product | None]) -> set[str]:
     """Gives the name keys of the products that had a row skipped.
 
-    A platform's rows may also have ids, `in_stock`, and `withdrawn` for what isn't on sale.
+    A platform's rows may also have ids, and `withdrawn` for what isn't on sale.
     """
     skipped, withdrawn = set(), set()
     above: dict[str, str] = {}
@@ -81,7 +81,7 @@ def _silent_on(row: Row) -> frozenset[str]:
     if "sale_price" in absent or "sale_until" not in given:
         absent.add("sale_until")
     if not row.sheet.layout.translate:  # A platform always tells these two.
-        if "stock" in absent:
+        if given.isdisjoint(("stock", "in_stock")):
             absent.add("in_stock")
         if given.isdisjoint(_VARIANT):
             absent.add("variant")
