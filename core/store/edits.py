@@ -70,7 +70,7 @@ def make(tx: Connection, edit: Edit, made_by: str, now: datetime) -> None:
 
     match edit.before, edit.after:
         case Order(status=was), Order() as order:
-            orders.save(tx, [order])
+            orders.save(tx, [order], now)
             notices.spread(tx, [Move(order, was)] if order.status != was else [], now)
         case _, Product() as product:
             products.save(tx, [product])

@@ -98,7 +98,7 @@ def take(
         trouble=_trouble(order, reading, now),
         due_at=now + _READ_AGAIN_IN.get(parcel.state, _USUALLY),
     )
-    (moved,) = orders.save(tx, [order])
+    (moved,) = orders.save(tx, [order], now)
     failed_again = before and parcel.failed_visits > before.failed_visits
     if (moved.status != order.status or failed_again) and parcel.state != ParcelState.RETURNING:
         # Whether it is still news goes by the courier's clock, and not by the store's.

@@ -63,7 +63,9 @@ async def load(shop, *rows):
 
 async def edit(shop, number, **changes):
     def change(tx):
-        return orders.save(tx, [replace(orders.by_keys(tx, [number])[number], **changes)])[0]
+        return orders.save(
+            tx, [replace(orders.by_keys(tx, [number])[number], **changes)], world.now
+        )[0]
 
     return await shop.program.db.write(change)
 

@@ -41,7 +41,7 @@ async def test_a_deposit_is_never_asked_for_again(world):
     ahmed, db = await world.customer(AHMED), world.program.db
     plain = await order(world, "1025")
     paid = replace(plain, deposit=Decimal(200), notes="عميل متعب", phone2="+201000000077")
-    await db.write(orders.save, [paid])
+    await db.write(orders.save, [paid], world.now)
 
     theirs = (await ahmed.uses("get_order_status", order_id="1025")).data
     moving = await proposed(ahmed, "change_address", order_id="1025", **TO_ASWAN)
@@ -61,7 +61,7 @@ async def test_a_deposit_is_never_asked_for_again(world):
 async def test_figures_that_disagree_are_shown_to_staff_alone(world):
     ahmed = await world.customer(AHMED)
     wrong = replace(await order(world, "1025"), remaining=Decimal(100))
-    await world.program.db.write(orders.save, [wrong])
+    await world.program.db.write(orders.save, [wrong], world.now)
 
     theirs = (await ahmed.uses("get_order_status", order_id="1025")).data
     confirmation = await proposed(ahmed, "change_address", order_id="1025", **TO_ASWAN)
