@@ -64,7 +64,7 @@ async def load(shop, *rows):
 async def edit(shop, number, **changes):
     def change(tx):
         return orders.save(
-            tx, [replace(orders.by_keys(tx, [number])[number], **changes)], world.now
+            tx, [replace(orders.by_keys(tx, [number])[number], **changes)], shop.now
         )[0]
 
     return await shop.program.db.write(change)
