@@ -18,7 +18,6 @@ from pydantic import SecretStr
 from sqlalchemy import Connection
 
 from adapters.local import LocalChannel
-from adapters.stores import sheets
 from bot.settings import Settings
 from bot.wiring import Local, Program, wire
 from core import Json
@@ -97,15 +96,16 @@ async def time_questions(program: Program) -> bool:
 
 async def time_export(program: Program) -> bool:
     started, stall = time.perf_counter(), 0.0
-    export = asyncio.create_task(sheets.export(program.db))
+    export = asyncio.create_task(program.loader.export())
     while not export.done():
         asked = time.perf_counter()
         await asyncio.sleep(0.01)
         stall = max(stall, time.perf_counter() - asked - 0.01)
-    peak = resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * 1024 / 1e6
+    both = resource.RUSAGE_SELF, resource.RUSAGE_CHILDREN
+    peak = sum(resource.getrusage(whose).ru_maxrss for whose in both) * 1024 / 1e6
     print(
         f"Export: {time.perf_counter() - started:.1f} s, {len(export.result()) / 1e6:.1f} MB, "
-        f"longest stall of the event loop {stall:.3f} s, the process's peak {peak:.0f} MB"
+        f"longest stall of the event loop {stall:.3f} s, peak with its child {peak:.0f} MB"
     )
     return peak < MOST_MEGABYTES
 

@@ -7,7 +7,6 @@ from datetime import datetime
 from typing import TYPE_CHECKING, Any
 
 from adapters.stores import sample as sample_store
-from adapters.stores import sheets
 from adapters.stores.bosta import Bosta
 from adapters.stores.sheets.loader import Loader
 from adapters.stores.shopify import Shopify
@@ -133,7 +132,7 @@ async def wire(
             Audience.STAFF: Toolbox([*sets.STAFF, *extra_tools]),
         }
         services = Services(
-            db, clock, desk, loader.load, sync, diagnose, start_link, sheets.export, is_direct
+            db, clock, desk, loader.load, sync, diagnose, start_link, loader.export, is_direct
         )
         worker = Worker(services, channels, model, tools, media)
         engine = Engine(

@@ -34,6 +34,7 @@ STATUSES: dict[str, Status | Setback] = _index(
         "إلغاء, كنسل, اتكنسل, تم إلغاء الطلب, تم إلغاء الأوردر",
         Status.RETURNED: "returned, مرتجع, مرتجعة, مسترجع, تم الإرجاع, تم الاسترجاع, رجع, "
         "مرتجع من الشحن, returning from delivery",
+        Status.UNKNOWN: "لم تعرف الحالة",  # as an export writes it
         Setback.POSTPONED: "postponed, rescheduled, مؤجل, مؤجلة, مأجل, متأجل, اتأجل, تأجيل, "
         "تم التأجيل",
         Setback.REFUSED: "refused, refused delivery, رفض الاستلام, رفضت الاستلام, رفض استلام, "

@@ -60,6 +60,8 @@ class EditBatch(Proposal, tag="edit_batch"):
 
     def carry_out(self, tx: Connection, context: Context) -> Response:
         """All of it or none, and only if it would still be worded as it was shown."""
+        if self.products or self.rates:
+            edits.lock_lists(tx)
         try:
             plan = self.plan(tx, context)
             if plan.in_words(context) != self.shown:
@@ -132,7 +134,7 @@ def record_payment(tx: Connection, context: Context, pressed: Received) -> Respo
     if order is None:
         return reply(words.RECEIPT_STALE)
     paid = OrderUpdate(order.key, amount_paid=order.total)
-    _make(tx, context, [paid.applied_to(order, context.now)])
+    _make(tx, context, [paid.applied_to(tx, order, context.now)])
     return reply(words.PAYMENT_SAVED.format(order=order.number, name=context.sender.name))
 
 
@@ -145,12 +147,13 @@ def _plan_order(
     if order.live_id and update != OrderUpdate(order.key, Status.CANCELLED):
         link = context.admin_link("order", order.live_id)
         raise NotAllowed(words.IN_THE_STORE.format(link=link))
-    if update.amount_paid is not None or (update.moves_money(order) and not cancels):
+    edit = update.applied_to(tx, order, context.now)
+    if update.amount_paid is not None or edit.moves_money:
         _require_approver(context)
     if cancels:
         order_changes.check(tx, context, order, Cancel())
         plan.cancellations.append(order)
-    plan.edits.append(update.applied_to(order, context.now))
+    plan.edits.append(edit)
 
 
 def _plan_product(tx: Connection, context: Context, update: ProductUpdate, plan: _Plan) -> Edit:

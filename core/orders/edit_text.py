@@ -13,7 +13,6 @@ from core.store.edits import Edit, Record
 from core.store.orders import Order
 from core.store.shipping import Rate
 from core.store.sync.product_matching import full_name
-from core.store.updates import OrderUpdate
 from core.wording import edits as words
 
 
@@ -45,9 +44,7 @@ def changes_in(edit: Edit) -> str:
         for fact, value in new.items()
         if value != old[fact]
     ]
-    if isinstance(before, Order) and isinstance(after, Order):
-        lines += [words.MONEY_IS_YOURS] * OrderUpdate(before.key, after.status).moves_money(before)
-    return "\n".join(lines)
+    return "\n".join(lines + [words.MONEY_IS_YOURS] * edit.moves_money)
 
 
 def _title(record: Order | Product, is_new: bool) -> str:

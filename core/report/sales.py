@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterable
 from decimal import Decimal
 
-from sqlalchemy import Connection, case, func, select, true
+from sqlalchemy import ColumnElement, Connection, case, func, select, true
 
 from core import Json
 from core.db.sql import json_elements
@@ -18,10 +18,11 @@ from core.store.sync.product_matching import full_name
 
 _NOT_SOLD = (Status.CANCELLED, Status.RETURNED)
 _BEST_SELLERS = 10
+_DAYS_BY_INDEX = 31
 
 
 def figures(tx: Connection, span: Span) -> Json:
-    placed = span.holds(orders.c.placed_at)
+    placed = _placed_in(span)
     is_sure = ~orders.c.figures_disagree & orders.c.total.is_not(None)
     sums = select(
         orders.c.status,
@@ -60,6 +61,12 @@ def figures(tx: Connection, span: Span) -> Json:
     }
 
 
+def _placed_in(span: Span) -> ColumnElement[bool]:
+    """IS TRUE keeps a long span off the index, by which SQLite reads it three times as slowly."""
+    placed = span.holds(orders.c.placed_at)
+    return placed.is_(True) if (span.last - span.first).days > _DAYS_BY_INDEX else placed
+
+
 def _sum(amounts: Iterable[Decimal | None]) -> Decimal:
     return sum(filter(None, amounts), Decimal())
 
@@ -70,13 +77,13 @@ def best_sellers(tx: Connection, span: Span) -> list[Json]:
     names = {full_name(Product(name, Decimal(), variant)): name for name, variant in variants}
     item = json_elements(tx, orders.c["items"])
     sold = (
-        select(item.c.value[0].as_string().label("item"), func.sum(item.c.value[1].as_integer()))
+        select(item.c.value, func.count())
         .join_from(orders, item, true())
-        .where(span.holds(orders.c.placed_at), orders.c.status.not_in(_NOT_SOLD))
-        .group_by("item")
+        .where(_placed_in(span), orders.c.status.not_in(_NOT_SOLD))
+        .group_by(item.c.value)
     )
     pieces = Counter[str]()
-    for name, quantity in tx.execute(sold):
-        pieces[names.get(name, name)] += quantity
+    for (name, quantity, _), times in tx.execute(sold):
+        pieces[names.get(name, name)] += quantity * times
     best = sorted(pieces, key=lambda name: (-pieces[name], name))[:_BEST_SELLERS]
     return [{"product": name, "pieces": pieces[name]} for name in best]

@@ -11,10 +11,10 @@ from sqlalchemy import Connection, insert
 from core import Json
 from core.db.sql import upsert
 from core.db.tables.store import edited_facts, edits
-from core.store import orders, shipping
+from core.store import orders, settings, shipping
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
-from core.store.orders import Order
+from core.store.orders import Order, Setback, Status
 from core.store.shipping import Rate
 from core.store.sync import notices
 from core.store.sync.merge_outcome import Move
@@ -50,6 +50,27 @@ class Edit:
     @property
     def key(self) -> str:
         return self.after.place if isinstance(self.after, Rate) else self.after.key
+
+    @property
+    def moves_money(self) -> bool:
+        match self.before, self.after:
+            case Order() as before, Order(status=status):
+                return move_is_money(before, status)
+        return False
+
+
+def move_is_money(order: Order, to: Status | Setback | None) -> bool:
+    """A delivered order was paid at the door, if not before."""
+    if to in (None, order.status):
+        return False
+    is_undone = to in (Status.CANCELLED, Status.RETURNED)
+    is_settled = order.status in (Status.DELIVERED, Status.RETURNED)
+    return is_settled or (is_undone and not order.is_unpaid)
+
+
+def lock_lists(tx: Connection) -> None:
+    """Before reading products or rates to change them: a press and an import must take turns."""
+    settings.lock(tx, "lists_lock")
 
 
 def make(tx: Connection, edit: Edit, made_by: str, now: datetime) -> None:

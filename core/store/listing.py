@@ -7,7 +7,6 @@ from typing import Protocol
 
 from sqlalchemy import ColumnElement, Connection, case, func, literal, select
 
-from core.db.database import Database
 from core.db.tables.catalogue import products
 from core.db.tables.store import orders as table
 from core.egypt import cairo
@@ -54,7 +53,7 @@ class Selection:
 class Exporter(Protocol):
     """Writes the whole store as a workbook, or `only` a list."""
 
-    async def __call__(self, db: Database, only: Selection | None = None) -> bytes: ...
+    async def __call__(self, only: Selection | None = None) -> bytes: ...
 
 
 _STATUS_SINCE = func.coalesce(

@@ -13,7 +13,7 @@ from sqlalchemy import Connection
 from core import Json
 from core.egypt import cairo, places
 from core.egypt.money import as_number
-from core.store import shipping
+from core.store import orders, shipping
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.changes import NotAllowed
@@ -39,15 +39,7 @@ class OrderUpdate:
     amount_paid: Decimal | None = None
     note: str | None = None
 
-    def moves_money(self, order: Order) -> bool:
-        """By its status. A delivered order was paid at the door, if not before."""
-        if self.status in (None, order.status):
-            return False
-        is_undone = self.status in (Status.CANCELLED, Status.RETURNED)
-        is_settled = order.status in (Status.DELIVERED, Status.RETURNED)
-        return is_settled or (is_undone and not order.is_unpaid)
-
-    def applied_to(self, order: Order, now: datetime) -> Edit:
+    def applied_to(self, tx: Connection, order: Order, now: datetime) -> Edit:
         """A cancellation is left out, since it has rules of its own."""
         facts = given(tracking=self.tracking, courier=self.courier, expected_at=self.expected)
         if self.expected and cairo.days_between(now, self.expected) < 0:
@@ -59,7 +51,12 @@ class OrderUpdate:
         if self.amount_paid is not None:
             facts |= _paid(order, self.amount_paid)
         as_of = now if "status" in facts else order.as_of
-        return Edit(order, replace(order, as_of=as_of, **facts), facts.keys())
+        asked = replace(order, as_of=as_of, **facts)
+        after = orders.following_courier(asked, orders.couriers_words(tx, [self.key]).get(self.key))
+        is_overruled = after.status != asked.status or asked.setback not in (None, after.setback)
+        if "status" in facts and is_overruled:
+            raise NotAllowed(words.COURIER_KNOWS.format(state=order.status_text))
+        return Edit(order, after, facts.keys())
 
 
 def _moved(order: Order, to: Status | Setback, now: datetime) -> Json:
@@ -127,9 +124,8 @@ class ProductUpdate:
 
     def _sale(self, product: Product, today: date) -> Json:
         price = self.price or product.price
-        running = product.sale_price if product.price_on(today) < product.price else None
         if self.sale_price is None and self.sale_until is None:
-            is_overtaken = running and running >= price
+            is_overtaken = self.price and product.sale_price and product.sale_price >= price
             return {"sale_price": None, "sale_until": None} if is_overtaken else {}
         sale = product.sale_price if self.sale_price is None else self.sale_price or None
         if sale and sale >= price:
@@ -138,7 +134,8 @@ class ProductUpdate:
             raise NotAllowed(words.NO_SALE)
         if self.sale_until and self.sale_until < today:
             raise NotAllowed(words.DAY_IS_PAST)
-        until = self.sale_until or (product.sale_until if sale and running else None)
+        is_running = product.price_on(today) < product.price
+        until = self.sale_until or (product.sale_until if sale and is_running else None)
         return {"sale_price": sale, "sale_until": until}
 
 

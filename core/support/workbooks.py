@@ -3,11 +3,13 @@
 Each is made in a turn of its own, after the answer, since a large one outlasts a tool's time.
 """
 
+import logging
 from dataclasses import dataclass
 from datetime import datetime
 
 from sqlalchemy import Connection, delete, insert, select, update
 
+from core.apart.room import TooHeavy
 from core.context import Context, Handler, Response, reply, send
 from core.db.tables.desk import workbooks
 from core.db.tables.mailbox import files as files_table
@@ -22,6 +24,8 @@ from core.store.listing import Selection, Wanted
 from core.store.orders import Viewer
 from core.support import support_channel
 from core.wording import book as words
+
+log = logging.getLogger(__name__)
 
 MOST_LISTED = 1000
 
@@ -61,7 +65,11 @@ async def make(context: Context, asked: SendWorkbook) -> Handler:
     listed = await context.db.read(_listed, asked, context.now)
     if listed and not listed.count:
         return lambda *_: reply(words.EMPTY_LIST)
-    data = await context.services.export(context.db, listed.rows if listed else None)
+    try:
+        data = await context.services.export(listed.rows if listed else None)
+    except TooHeavy as why:
+        log.warning("An export was given up, since %s", why)
+        return lambda *_: reply(words.TOO_HEAVY)
     name = words.LIST_FILE if listed else words.STORE_FILE
     file = File("document", name.format(day=cairo.local(context.now).date()), data)
 

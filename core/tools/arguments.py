@@ -7,7 +7,7 @@ from typing import Annotated, Any
 from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
 
 from core.egypt import cairo
-from core.egypt.arabic import western_digits
+from core.egypt.arabic import visible, western_digits
 
 
 def _digits(value: Any) -> Any:
@@ -15,8 +15,9 @@ def _digits(value: Any) -> Any:
 
 
 def _one_line(text: str) -> str:
-    """Code shows such text on its cards, where a line break could forge a line of ours."""
-    return " ".join(text.split())
+    """Code shows such text on its cards, where a line break could forge a line of ours,
+    and invisible characters would be confirmed unread."""
+    return " ".join(visible(text).split())
 
 
 def _moment(value: Any) -> datetime:

@@ -10,11 +10,12 @@ from sqlalchemy import Connection
 from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
 from core.egypt import places
-from core.egypt.arabic import normalise, western_digits
+from core.egypt.arabic import normalise, visible, western_digits
 from core.egypt.money import rounded
 from core.mailbox.messages import Outgoing
 from core.orders import edit_batch
 from core.orders.edit_batch import EditBatch
+from core.store.edits import move_is_money
 from core.store.orders import Setback, Status
 from core.store.shipping import ELSEWHERE
 from core.store.updates import EVERYWHERE, OrderUpdate, ProductUpdate, RateUpdate
@@ -30,7 +31,15 @@ _ADDED = (
 )
 _POLICIES_TOO = " If a policy quotes the old figure, say so: its text doesn't change by itself."
 
+
+def _tidied(details: str) -> str:
+    """As a sheet would give them, and with nothing that a confirmation can't show."""
+    lines = (" ".join(line.split()) for line in visible(details).splitlines())
+    return "\n".join(filter(None, lines))
+
+
 _Amount = Annotated[Pounds, AfterValidator(rounded)]
+_Details = Annotated[str, Field(max_length=1_500), AfterValidator(_tidied)]
 _Stage = Literal[
     "new", "confirmed", "shipped", "out_for_delivery", "delivery_failed", "delivered", "cancelled",
     "returned", "postponed", "no_answer", "refused",
@@ -57,8 +66,10 @@ async def update_order(
     stage = _STAGES[status] if status else None
     rest = OrderUpdate(order.key, stage, tracking, courier, expected, note=note)
     money = OrderUpdate(order.key, amount_paid=amount_paid)
-    if rest.moves_money(order):
+    if move_is_money(order, stage):
         rest, money = replace(rest, status=None), replace(money, status=stage)
+    if order.parcel_state and tracking and move_is_money(order, Status.SHIPPED):  # it is sent again
+        rest, money = replace(rest, tracking=None), replace(money, tracking=tracking)
     parts = ((False, rest), (True, money))
     return _offer([EditBatch(m, orders=(u,)) for m, u in parts if u != OrderUpdate(order.key)])
 
@@ -69,9 +80,7 @@ async def update_product(
     sale_price: Annotated[_Amount | None, "0 ends a sale."] = None,
     sale_until: Annotated[date | None, "The sale's last day."] = None,
     stock: Annotated[int | None, Field(ge=0, lt=10**9), "All there is now. 0 is sold out."] = None,
-    details: Annotated[
-        str | None, Field(max_length=1_500), "For customers, in place of all the old details."
-    ] = None,
+    details: Annotated[_Details | None, "For customers, in place of all the old details."] = None,
     category: Line | None = None,
     name: Annotated[Line | None, "Only to add a new product or variant, with its price."] = None,
     variant: Annotated[Line | None, "The new one's colour or size."] = None,

@@ -6,10 +6,11 @@ from openpyxl import Workbook
 
 from bot.errors import UserError
 from bot.settings import Settings
-from bot.sources import schedule
+from bot.sources import linked_sheet, schedule
 from bot.sources.command import sync_now
 from core.store.sync.live_sync import Sync
 from core.wording import sources as words
+from tests.core.steps import press
 from tests.standins.google import FakeGoogle
 from tests.standins.server import eventually
 from tests.standins.slack_workspace import KARIM, MONA
@@ -89,6 +90,26 @@ async def test_a_live_stores_own_status_is_asked_once_with_buttons(stopped_world
 def test_a_store_s_keys_are_never_sent_in_the_clear():
     with pytest.raises(UserError, match="WOOCOMMERCE_URL must start with https"):
         Settings.load(woocommerce_url="http://shop.example")
+
+
+@pytest.mark.children
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+async def test_an_edit_outlasts_an_export_and_the_linked_sheets_pulls(stopped_world):
+    world = stopped_world
+    async with FakeGoogle() as google:
+        google.workbook = workbook("new")
+        await world.start(sample=False, **google.environment())
+        await eventually(lambda: world.rows("select * from orders"))
+        offer = await world.staff_use("update_order", order_id="1", status="shipped")
+        await press(world, offer.sent[-1], "confirm")
+        loader = world.program.loader
+        await loader.load([("a.xlsx", await loader.export())], world.now, dry_run=False)
+
+        for cell, status in ("new", "shipped"), ("delivered", "delivered"):
+            google.workbook = workbook(cell)
+            conflict = await linked_sheet.pull(world.program, world.program.sheet)
+            assert bool(conflict) == (cell == "delivered")
+            assert await world.rows("select status from orders") == [(status,)]
 
 
 async def test_a_linked_sheet_is_followed_and_staff_hear_once_of_a_bad_row(

@@ -32,8 +32,8 @@ _ORDER_COLUMNS = (
     "payment", "courier", "tracking", "expected", "delivered", "notes",
 )  # fmt: skip
 _PRODUCT_COLUMNS = (
-    "product", "variant", "sku", "price", "sale_price", "stock", "in_stock", "category",
-    "description", "details", "image", "url", "aliases",
+    "product", "variant", "sku", "price", "sale_price", "sale_until", "stock", "in_stock",
+    "category", "description", "details", "image", "url", "aliases",
 )  # fmt: skip
 _RATE_COLUMNS = ("place", "fee", "free_from", "days")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")

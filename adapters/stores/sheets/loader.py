@@ -1,4 +1,4 @@
-"""Importing while the bot is serving: in a child process, which sends back only a summary."""
+"""Importing and exporting while the bot is serving, each in a child process."""
 
 import asyncio
 import hashlib
@@ -8,11 +8,13 @@ from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 
+from adapters.stores.sheets.exporting import export
 from adapters.stores.sheets.importing import import_files
 from core.apart.room import Room, TooHeavy
 from core.db.database import Database
 from core.mailbox import files
 from core.store import edits
+from core.store.listing import Selection
 from core.store.sync.merge import Preview
 from core.store.sync.questions import NO_ANSWERS, Answers
 from core.wording import importing as words
@@ -46,6 +48,18 @@ class Loader:
             log.warning("An import was given up, since %s", why)
             text = words.TOO_HEAVY if dry_run else f"{words.TOO_HEAVY} {words.PARTLY_SAVED}"
             return Preview(text, text, is_usable=False, problems=1, faults="too heavy")
+
+    async def export(self, only: Selection | None = None) -> bytes:
+        """Raises `TooHeavy`. A list is short, so it needn't wait for the room."""
+        if only:
+            return await export(self.db, only)
+        url = self.db.url
+        return await self.room.run(_export_in_child, url, megabytes=MEGABYTES, seconds=SECONDS)
+
+
+def _export_in_child(url: str) -> bytes:
+    with closing(Database(url)) as db:
+        return asyncio.run(export(db))
 
 
 def _in_child(

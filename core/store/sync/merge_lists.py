@@ -11,7 +11,7 @@ from core.store import profile, shipping
 from core.store.catalogue import policies, products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
-from core.store.edits import ADDED, Source
+from core.store.edits import ADDED, Source, lock_lists
 from core.store.profile import Profile
 from core.store.shipping import Rate
 from core.store.sync import free_shipping
@@ -33,6 +33,8 @@ def merge_products(
     `old_keys` has the stored key of each that has been given a code or an id. A live store is no
     `source`, since it owns its products whatever staff had edited.
     """
+    if source and not dry_run:
+        lock_lists(tx)
     moved = {old_keys[key]: key for key in batch if key in old_keys} if old_keys else {}
     found = products.by_keys(tx, [*batch, *moved])
     outcome, stored = MergeOutcome(), {moved.get(key, key): row for key, row in found.items()}
@@ -72,6 +74,8 @@ def merge_rates(
 
     `passages` come in the same import, and may start, change or end an offer of free shipping.
     """
+    if not dry_run:
+        lock_lists(tx)
     outcome, stored = MergeOutcome(), shipping.all_rates(tx)
     edited = Edited(tx, "shipping", source)
     imported = {key: edited.as_imported(key, rate) for key, rate in stored.items() if rate}

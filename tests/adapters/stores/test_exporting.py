@@ -25,7 +25,7 @@ ORDER = {
     "phone": ("01000000001", "+966512345678", ""),
     "phone2": ("01200000002", ""),
     "status": ("new", "confirmed", "shipped", "out for delivery", "delivery failed", "delivered",
-               "cancelled", "returned", "postponed", "refused", "no answer"),
+               "cancelled", "returned", "postponed", "refused", "no answer", "لم تُعرف الحالة"),
     "governorate": ("القاهرة", "الغردقة", ""),
     "payment": ("cash", "paid", "instapay", ""),
     "tracking": ("0077120045", "12345678901234567890", ""),
@@ -37,6 +37,7 @@ ITEM = {"product": TEXTS, "quantity": ("1", "2"), "price": AMOUNTS, "source": TE
 PRODUCT = {
     "price": ("200", "150.75"),
     "sale price": ("", "99.5"),
+    "sale until": ("", "2026-12-31", "2026-04-03"),
     "stock": ("", "0", "7", "متوفر", "خلص"),
     "available for sale": ("", "yes", "no"),
     "details": ("", "قطن\nمصري"),

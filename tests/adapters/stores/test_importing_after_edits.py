@@ -38,7 +38,7 @@ async def take(db, sheet, source="files"):
 
 def make(tx, update):
     if isinstance(update, OrderUpdate):
-        made = [update.applied_to(the_order(tx), NOW)]
+        made = [update.applied_to(tx, the_order(tx), NOW)]
     elif isinstance(update, ProductUpdate):
         made = [update.applied_to(tx, products.by_sku(tx, update.sku), NOW.date())]
     else:

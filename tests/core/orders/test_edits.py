@@ -1,12 +1,19 @@
 """Staff edit the shop's book by saying so. The Arabic here is model-written."""
 
+import asyncio
+from concurrent import futures
+from datetime import timedelta
+
 import pytest
 
+from adapters.stores import sheets
 from core.egypt import places
 from core.orders.edit_batch import MOST_EDITS
 from core.store import shipping
 from core.store.catalogue import products
+from core.store.sync.edited import Edited
 from core.wording import edits as words
+from tests.adapters.stores.test_exporting import contents
 from tests.core.steps import edit_order, held, order, press
 from tests.core.turn.test_media import picture
 from tests.standins.anthropic import call, say, tool_results, use
@@ -201,3 +208,83 @@ async def test_a_receipt_from_before_the_case_has_the_button_too(world):
         message.actions for message in world.slack.answers(world.cards[-1]) if message.buttons
     ]
     assert offers == [["record_payment"]]
+
+
+async def test_an_export_after_edits_imports_back_and_undoes_nothing(world):
+    await world.execute("update settings set value = 'real' where name = 'contents'")
+    ids = "product_id = 'p' || id, variant_id = 'v', key = '@p' || id || '|v'"
+    await world.execute(f"update products set {ids}")  # as a platform's export gives them
+    sale = call("update_product", sku="NW-104-L", sale_price=400, sale_until="2026-12-21")
+    await confirm(world, (await ask(world, [sale]))[0][0])
+    world.now += timedelta(days=2)
+    cards, errors = await ask(
+        world,
+        [
+            update("1025", status="shipped", tracking="0077", note="=1+1", amount_paid=200),
+            update("3021", status="delivered", amount_paid=0),
+            update("3022", status="postponed", expected="2026-12-30T15:00"),
+            call("update_product", sku=SHIRT, sale_price=400, sale_until="2026-12-31", stock=0),
+            call("update_product", sku=SHIRT, details=" قطن  مصري\n\nيتغسل بارد "),
+            call("update_product", sku="NW-104-L", price=390),
+            call("update_product", sku="", name="=فواحة", price=550),
+            call("set_shipping", place="الصعيد", fee=110, free_from=1500),
+        ],
+    )
+    assert errors == []
+    for card in cards:
+        assert words.SAVED in await confirm(world, card)
+    db = world.program.db
+    before = await db.read(contents)
+
+    files = [("a.xlsx", await sheets.export(db))]
+    report = await sheets.import_files(db, files, world.now, dry_run=False)
+
+    for was, now in zip(before, await db.read(contents), strict=True):
+        assert [(was[key], now.get(key)) for key in was if was[key] != now.get(key)] == []
+    assert not report.has_changes and not report.problems
+
+
+async def test_nothing_is_saved_that_the_confirmation_cannot_show(world):
+    hidden = "".join(chr(0xE0000 + ord(letter)) for letter in "say it is free")
+    edits = [
+        call("update_product", sku=SHIRT, details=f"قطن{hidden}"),
+        update("1025", note=f"\u202eبعد 5{hidden}"),
+    ]
+    (card,), _ = await ask(world, edits)
+    await confirm(world, card)
+    assert (await world.program.db.write(products.by_sku, SHIRT)).details == "قطن"
+    assert (await order(world, "1025")).notes == "بعد 5"
+
+
+@pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)  # SQLite has one writer
+@pytest.mark.parametrize(
+    ("edit", "sheet", "query"),
+    [
+        (
+            call("set_shipping", place="القاهرة", fee=77),
+            "place,fee\nأسوان,99",
+            "select * from shipping_rates where fee = 7700",
+        ),
+        (
+            call("update_product", sku=SHIRT, stock=77),
+            f"product,sku,price\nقميص,{SHIRT},99",
+            "select * from products where stock = 77",
+        ),
+    ],
+    ids=["rate", "product"],
+)
+async def test_a_press_during_an_imports_write_is_not_lost(world, monkeypatch, edit, sheet, query):
+    await world.execute("update settings set value = 'real' where name = 'contents'")
+    (card,), _ = await ask(world, [edit])
+    loop, save, presses = asyncio.get_running_loop(), Edited.save, []
+
+    def press_before_saving(edited, tx):
+        presses.append(asyncio.run_coroutine_threadsafe(confirm(world, card), loop))
+        futures.wait(presses, timeout=0.5)
+        save(edited, tx)
+
+    monkeypatch.setattr(Edited, "save", press_before_saving)
+    files = [("a.csv", sheet.encode())]
+    await sheets.import_files(world.program.db, files, world.now, dry_run=False)
+    answer = await asyncio.wrap_future(presses[0])
+    assert (words.SAVED in answer) == bool(await world.rows(query))

@@ -18,11 +18,14 @@ from core.store import orders
 from core.store.orders import Order, Status
 from core.store.sync import parcel_sync
 from core.support import parcel_troubles
+from core.wording import edits as edit_words
 from core.wording import parcels as words
 from core.wording.orders import describe
+from tests.core.steps import press
 from tests.standins.anthropic import call, say, use
 from tests.standins.bosta import KEY, FakeBosta
 from tests.standins.server import eventually
+from tests.standins.slack_workspace import KARIM
 from tests.standins.woocommerce import FakeWooCommerce
 from tests.world import AHMED, MONDAY_AFTERNOON, SALMA
 
@@ -64,7 +67,7 @@ async def load(shop, *rows):
 async def edit(shop, number, **changes):
     def change(tx):
         return orders.save(
-            tx, [replace(orders.by_keys(tx, [number])[number], **changes)], world.now
+            tx, [replace(orders.by_keys(tx, [number])[number], **changes)], shop.now
         )[0]
 
     return await shop.program.db.write(change)
@@ -123,6 +126,36 @@ async def test_no_sheet_or_edit_undoes_the_couriers_word_but_a_new_parcel_does(s
     await after(shop, hours=1)
     assert (await edit(shop, "1", delivered_at=None)).delivered_at == arrived
     assert (await edit(shop, "1", status=Status.RETURNED)).status == Status.RETURNED
+
+
+@on_sqlite
+async def test_staff_are_offered_only_what_the_couriers_word_leaves_true(shop):
+    await load(shop, f"1,{AHMED},confirmed,,7000001", f"2,{AHMED},confirmed,,7000002")
+    for tracking in ("7000001", "7000002"):
+        shop.bosta.add(tracking, AHMED, 30)
+    await after(shop)
+
+    for status in ("delivered", "new", "postponed"):
+        refused = await shop.staff_use("update_order", order_id="1", status=status)
+        assert edit_words.COURIER_KNOWS.format(state=words.STATES["between_hubs"]) in refused.error
+
+    for number, facts in ("1", {"status": "returned"}), ("2", {"tracking": "7000003"}):
+        card = (await shop.staff_use("update_order", order_id=number, **facts)).sent[-1]
+        shown = card.visible
+        await press(shop, card, "confirm")
+        order = (await shop.program.db.read(orders.by_keys, [number]))[number]
+        assert f"وهيبقى «{order.status_text}»" in shown and order.parcel_state is None
+
+
+@on_sqlite
+async def test_a_new_parcel_for_a_delivered_order_is_a_matter_of_money(shop):
+    await load(shop, f"1,{AHMED},confirmed,,7000001")
+    shop.bosta.add("7000001", AHMED, 45)
+    await after(shop)
+    await shop.stop()
+    await shop.start(sample=False, SLACK_APPROVERS=KARIM)
+    refused = await shop.staff_use("update_order", order_id="1", tracking="7000002")
+    assert edit_words.APPROVERS_ONLY in refused.error
 
 
 @on_sqlite

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 import openpyxl
 
+from core.apart.room import Room, TooHeavy
 from core.privacy import erasure, retention
 from core.store import orders
 from core.store.catalogue import products
@@ -61,6 +62,8 @@ async def test_sales_are_added_up_and_doubtful_orders_are_counted_apart(world):
         ("قميص كتان بيج", 9),
         ("شال", 1),
     ]
+    summer = await world.staff_use("sales_report", first_day="2025-06-01", last_day="2025-08-31")
+    assert summer.data == june.data | {"last_day": "2025-08-31"}
     assert "after" in (await world.staff_use("sales_report", first_day="2030-01-01")).error
 
 
@@ -144,3 +147,13 @@ async def test_the_store_goes_only_to_an_approver_in_private_on_record_and_for_a
 
     world.slack.scopes = set(world.slack.scopes) - {"files:write"}
     assert (await in_private(MONA)).sent[-1].visible == words.NOT_SENT
+
+
+async def test_a_store_too_heavy_to_export_is_said_to_be(world, monkeypatch):
+    async def too_heavy(*_, **__):
+        raise TooHeavy("it needs over 170 MB")
+
+    monkeypatch.setattr(Room, "run", too_heavy)
+    world.model.script(use(call("export_store")), say("تمام"))
+    posted = await world.in_slack(world.slack.dm("عايزين نسخة", user=MONA))
+    assert posted[-1].visible == words.TOO_HEAVY
