@@ -42,8 +42,8 @@ class OrderUpdate:
     def applied_to(self, tx: Connection, order: Order, now: datetime) -> Edit:
         """A cancellation is left out, since it has rules of its own."""
         facts = given(tracking=self.tracking, courier=self.courier, expected_at=self.expected)
-        if self.expected and cairo.days_between(now, self.expected) < 0:
-            raise NotAllowed(words.DAY_IS_PAST)
+        if self.expected:
+            _check_day(cairo.days_between(now, self.expected))
         if self.note and self.note not in order.notes.split(" | "):
             facts["notes"] = " | ".join(filter(None, (order.notes, self.note)))
         if self.status and self.status != Status.CANCELLED:
@@ -57,6 +57,11 @@ class OrderUpdate:
         if "status" in facts and is_overruled:
             raise NotAllowed(words.COURIER_KNOWS.format(state=order.status_text))
         return Edit(order, after, facts.keys())
+
+
+def _check_day(days_ahead: int) -> None:
+    if not 0 <= days_ahead <= 366:
+        raise NotAllowed(words.DAY_IS_PAST if days_ahead < 0 else words.DAY_IS_FAR)
 
 
 def _moved(order: Order, to: Status | Setback, now: datetime) -> Json:
@@ -132,8 +137,8 @@ class ProductUpdate:
             raise NotAllowed(words.NO_REDUCTION.format(price=as_number(price)))
         if self.sale_until and not sale:
             raise NotAllowed(words.NO_SALE)
-        if self.sale_until and self.sale_until < today:
-            raise NotAllowed(words.DAY_IS_PAST)
+        if self.sale_until:
+            _check_day((self.sale_until - today).days)
         is_running = product.price_on(today) < product.price
         until = self.sale_until or (product.sale_until if sale and is_running else None)
         return {"sale_price": sale, "sale_until": until}

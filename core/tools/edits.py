@@ -1,5 +1,6 @@
 """Staff's edits to the shop's book. Each call adds to the turn's confirmation."""
 
+import re
 from dataclasses import replace
 from datetime import date
 from typing import Annotated, Literal
@@ -32,6 +33,19 @@ _ADDED = (
 _POLICIES_TOO = " If a policy quotes the old figure, say so: its text doesn't change by itself."
 
 
+# A customer reads these two, and a message to her needs an approver.
+def _code(tracking: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9#/_ -]{0,40}", code := western_digits(tracking)):
+        raise ValueError("give only the waybill's number")
+    return code
+
+
+def _couriers_name(name: str) -> str:
+    if len(name) > 30 or re.search(r"\d{4}|/", name):
+        raise ValueError("give only the courier's name")
+    return name
+
+
 def _tidied(details: str) -> str:
     """As a sheet would give them, and with nothing that a confirmation can't show."""
     lines = (" ".join(line.split()) for line in visible(details).splitlines())
@@ -51,8 +65,8 @@ async def update_order(
     context: Context,
     order_id: OrderId,
     status: _Stage | None = None,
-    tracking: Annotated[Line, AfterValidator(western_digits)] | None = None,
-    courier: Line | None = None,
+    tracking: Annotated[Line, AfterValidator(_code)] | None = None,
+    courier: Annotated[Line, AfterValidator(_couriers_name)] | None = None,
     expected: Annotated[Moment | None, "The day it should arrive, in ISO 8601."] = None,
     amount_paid: Annotated[
         _Amount | None, "All that was paid so far, in pounds: the order's total if paid in full."
