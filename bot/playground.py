@@ -17,7 +17,7 @@ from bot.settings import Settings
 from bot.wiring import Local, Program, wire
 from core.egypt import phones
 from core.mailbox import conversations
-from core.mailbox.messages import Sender
+from core.mailbox.messages import Audience, Incoming, Sender
 from core.store import orders, profile
 from core.store.orders import Viewer
 from core.turn import trace
@@ -92,6 +92,9 @@ def _verify_customers(tx: Connection) -> list[Customer]:
     customers = []
     for phone, name in sorted(names.items()):
         sender = Sender(phones.dialled(phone), name)
+        # Whoever has verified a phone has a chat, in which staff can write to them.
+        first = Incoming(PlaygroundChannel.name, sender.id, "", Audience.CUSTOMER, sender)
+        conversations.start(tx, first)
         conversations.register(tx, PlaygroundChannel.name, sender, phone)
         customers.append(Customer(sender, orders.owned_by(tx, Viewer(phone=phone), most=10)))
     return customers

@@ -12,6 +12,7 @@ from core.turn.trace import Trace
 from core.wording import playground as wording
 from core.wording.cases import WHO
 from core.wording.changes import ASKED_BY
+from core.wording.to_do import OPEN, REFUND_OPEN
 
 
 def drawn(post: Post, trace: Trace | None) -> Json:
@@ -52,6 +53,8 @@ def _heading(first: Post, text: str) -> Json:
 
 
 def _is_closed(body: Outgoing) -> bool:
+    if body.text.endswith((OPEN, REFUND_OPEN)):  # its buttons are further down the thread
+        return False
     actions = [button.action for button in body.buttons]
     return body.card is not None and (not actions or "reopen" in actions)
 

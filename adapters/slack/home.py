@@ -75,8 +75,10 @@ def _line(line: Line, site: str) -> Json:
         for text in (line.subject, *line.details)
     )
     first = {"type": "text", "text": subject}
+    url = line.link
     if line.thread and (ts := thread_of(line.thread, None)):
         url = f"{site}archives/{channel_of(line.thread)}/p{ts.replace('.', '')}"
+    if url:
         first |= {"type": "link", "url": url}
     rest = [{"type": "text", "text": f" · {detail}"} for detail in details]
     return {"type": "rich_text_section", "elements": [first, *rest]}

@@ -58,13 +58,8 @@ async def play(scenario: Scenario, stage: Stage, model: Model) -> Run:
     ) as program:
         if scenario.phone:
             await program.db.write(conversations.register, chat.name, blank.sender, scenario.phone)
-        if scenario.earlier:
-            run.transcript.append(f"Earlier, another customer: {scenario.earlier.write}")
-            await _play_earlier(scenario.earlier, program, chat)
-        for phone in scenario.have_written:
-            other = Incoming(chat.name, phone, "", Audience.CUSTOMER, Sender(phone))
-            await program.db.write(conversations.start, other)
-            await program.db.write(conversations.register, chat.name, other.sender, phone)
+        for earlier in scenario.earlier:
+            await _play_earlier(earlier, program, chat, run)
         for step in scenario.steps:
             run.transcript += [f"{scenario.audience.title()}: {line}" for line in _narrate(step)]
             if messages := _messages(step, blank, chat.sent):
@@ -76,11 +71,15 @@ async def play(scenario: Scenario, stage: Stage, model: Model) -> Run:
     return run
 
 
-async def _play_earlier(earlier: Earlier, program: Program, chat: _Chat) -> None:
-    sender, key = Sender("earlier"), uuid4().hex
-    await program.db.write(conversations.register, chat.name, sender, earlier.who)
-    message = Incoming(chat.name, sender.id, key, Audience.CUSTOMER, sender, text=earlier.write)
-    await program.engine.accept(replace(message, message_id=key))
+async def _play_earlier(earlier: Earlier, program: Program, chat: _Chat, run: Run) -> None:
+    key = uuid4().hex
+    blank = Incoming(chat.name, earlier.who, key, Audience.CUSTOMER, Sender(earlier.who))
+    await program.db.write(conversations.start, blank)
+    await program.db.write(conversations.register, chat.name, blank.sender, earlier.who)
+    if not earlier.write:
+        return
+    run.transcript.append(f"Earlier, another customer: {earlier.write}")
+    await program.engine.accept(replace(blank, text=earlier.write, message_id=key))
     async with server.in_background([program.engine.run()]):
         await program.engine.caught_up()
 

@@ -109,17 +109,16 @@ class ScenarioStep(_ScenarioPart):
 
 
 class Earlier(_ScenarioPart):
-    """What another customer wrote to the bot before the first step."""
+    """Another customer who has a chat with the bot, and what they write before the first step."""
 
     who: Annotated[str, AfterValidator(_mobile)]
-    write: Words
+    write: Words | None = None
 
 
 class Scenario(_ScenarioPart):
     who: Annotated[str, AfterValidator(_person)]
     now: ScenarioTime | None = None
-    earlier: Earlier | None = None
-    have_written: list[Annotated[str, AfterValidator(_mobile)]] = []  # other customers' phones
+    earlier: list[Earlier] = []
     steps: list[ScenarioStep] = Field(alias="step", min_length=1)
 
     @property

@@ -33,8 +33,7 @@ async def _round(program: Program, parcels: ParcelSync) -> None:
         log.warning("%s", error)
     except StoreError as error:
         log.warning("%s can't be read: %s", name, error)
-        text = words.SOURCE_FAILED.format(source=name, why=error)
-        trouble = support_channel.Alert("failed", text)
+        trouble = support_channel.Alert("failed", words.SOURCE_FAILED.format(source=words.COURIER))
     db, desk, now = program.db, program.desk, parcels.clock()
     if trouble or answered:  # a round with nothing to ask doesn't show that a failure is over
         await db.write(support_channel.alert_on_change, desk, name, trouble, now)

@@ -18,7 +18,7 @@ from core.orders.approvals import ApprovalPosted, ApprovalWaiting
 from core.store import orders
 from core.support import relays, support_channel
 from core.wording import changes, replies
-from core.wording.to_do import STILL_OPEN
+from core.wording.to_do import REFUND_STILL_OWED, STILL_OPEN
 
 
 def overhear(tx: Connection, context: Context, message: Received) -> Response:
@@ -96,8 +96,9 @@ def nudge(tx: Connection, context: Context, timer: ApprovalWaiting) -> Response:
     request, order = timer.approval_id, timer.order_number
     if approvals.waiting(tx, request):
         line = Outgoing(changes.STILL_WAITING.format(order=order), loud=True)
-    elif to_do.still_open(tx, request):
-        line = to_do.with_buttons(STILL_OPEN.format(order=order), request, loud=True)
+    elif approval := to_do.still_open(tx, request):
+        wording = REFUND_STILL_OWED if approval.change["kind"] == "cancel" else STILL_OPEN
+        line = to_do.with_buttons(wording.format(order=order), request, loud=True)
     else:
         return ignored("already_decided")
     support_channel.nudge_later(tx, context, context.conversation.id, timer, again=True)

@@ -20,7 +20,7 @@ from core.store.orders import Order
 from core.support import case_card, ratings, support_channel
 from core.support.handoff import NewsFromStaff
 from core.wording import changes as words
-from core.wording.to_do import OPEN, PRESS_WHEN_DONE
+from core.wording.to_do import OPEN, PRESS_WHEN_DONE, REFUND_OPEN, REFUND_OWED
 
 _MOST_WAITING = 3  # for one order
 _OF_ORDERS = (
@@ -80,19 +80,9 @@ def repeats_one(tx: Connection, order: Order, change: Change) -> bool:
 def ask(tx: Connection, context: Context, order: Order, change: Change) -> Response:
     if not context.desk.support_channel:
         return reply(words.NOBODY_TO_ASK.format(call_us=context.call_us))
-    thread_id = support_channel.new_thread(tx, context)
     card = approval_card.drawn(tx, context, order, change, asker(context))
-    row = insert(approvals).values(
-        conversation_id=context.conversation.id,
-        thread_id=thread_id,
-        order_key=order.key,
-        change=changes.encode(change),
-        asked_by=context.person,
-        card=card.encode(),
-        state="waiting",
-        asked_at=context.now,
-    )
-    number = tx.execute(row.returning(approvals.c.id)).scalar_one()
+    approval = _add(tx, context, order, change, card)
+    number, thread_id = approval.id, approval.thread_id
     shown = approval_card.with_buttons(card, number)
     send(tx, context, thread_id, shown, receipt=ApprovalPosted(number))
     if not context.is_staff:
@@ -122,7 +112,7 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
         changes.check(tx, order, change, context.store, approval.asked_at)
     except NotAllowed as why:
         return _lapse(tx, context, approval, order.number, str(why))
-    title = words.APPROVED_BY.format(name=context.sender.name)
+    title = _approved(context, order, change)
     if order.live_id and isinstance(change, Cancel | NewAddress):
         end(tx, context, approval, "approved", title, news="")
         agreed = LiveChange(order, change, _who_asked(approval), context.person, approval.id)
@@ -131,12 +121,29 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
     after = changes.carry_out(tx, order, change, context.now, approval.asked_by, context.person)
     news = change_text.done(order, change, context.store)
     if isinstance(change, Return | Other):
-        end(tx, context, approval, "approved", f"{title}\n{OPEN}", news)
-        _leave_to_staff(tx, context, approval, order.number)
+        end(tx, context, approval, "approved", title, news)
+        _leave_to_staff(tx, context, approval, order.number, PRESS_WHEN_DONE)
         return Response()
     end(tx, context, approval, "approved", title, news)
+    follow_refund(tx, context, order, change, approval.id)
     ratings.ask_next(tx, context, approval.conversation_id)
     return Response([replace(record_of(order, after), loud=True)] if after != order else [])
+
+
+def follow_refund(
+    tx: Connection, context: Context, order: Order, change: Change, approval_id: int | None = None
+) -> None:
+    """After a change was made to `order`. An approver's own had no card, so it gets one now."""
+    if not (changes.owes_refund(order, change) and context.desk.support_channel):
+        return
+    approval = tx.execute(select(approvals).filter_by(id=approval_id)).first()
+    if not approval:
+        card = approval_card.drawn(tx, context, order, change, asker(context))
+        card = replace(card, text=_approved(context, order, change))
+        approval = _add(tx, context, order, change, card)
+        note(tx, approval, state="approved", decided_by=context.person, decided_at=context.now)
+        send(tx, context, approval.thread_id, card)
+    _leave_to_staff(tx, context, approval, order.number, REFUND_OWED)
 
 
 def not_carried_out(tx: Connection, context: Context, approval_id: int | None, why: str) -> None:
@@ -207,9 +214,35 @@ def end(
         inbox.post(tx, approval.conversation_id, NewsFromStaff(news), context.now)
 
 
-def _leave_to_staff(tx: Connection, context: Context, approval: Row[Any], number: str) -> None:
+def _approved(context: Context, order: Order, change: Change) -> str:
+    """The card's title, with what is still left to staff."""
+    title = words.APPROVED_BY.format(name=context.sender.name)
+    if isinstance(change, Return | Other):
+        return f"{title}\n{OPEN}"
+    return f"{title}\n{REFUND_OPEN}" if changes.owes_refund(order, change) else title
+
+
+def _add(
+    tx: Connection, context: Context, order: Order, change: Change, card: Outgoing
+) -> Row[Any]:
+    row = insert(approvals).values(
+        conversation_id=context.conversation.id,
+        thread_id=support_channel.new_thread(tx, context),
+        order_key=order.key,
+        change=changes.encode(change),
+        asked_by=context.person,
+        card=card.encode(),
+        state="waiting",
+        asked_at=context.now,
+    )
+    return tx.execute(row.returning(approvals)).one()
+
+
+def _leave_to_staff(
+    tx: Connection, context: Context, approval: Row[Any], number: str, wording: str
+) -> None:
     note(tx, approval, to_do=True)
-    buttons = to_do.with_buttons(PRESS_WHEN_DONE.format(order=number), approval.id)
+    buttons = to_do.with_buttons(wording.format(order=number), approval.id)
     send(tx, context, approval.thread_id, buttons)
     timer = ApprovalWaiting(approval.id, number)
     support_channel.nudge_later(tx, context, approval.thread_id, timer, again=True)

@@ -38,7 +38,7 @@ def asked(order: Order, change: Change) -> str:
 
 def done(order: Order, change: Change, store: Profile) -> str:
     # On a new address, a deposit only changes what is left to pay.
-    has_paid = order.paid or (order.deposit and isinstance(change, Cancel))
+    has_paid = order.paid or changes.owes_refund(order, change)
     money = words.MONEY_WITH_STAFF if has_paid and changes.moves_money(order, change) else ""
     match change:
         case Cancel():

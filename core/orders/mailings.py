@@ -86,18 +86,24 @@ class MessageCustomers(Proposal, tag="message_customers"):
     def carry_out(self, tx: Connection, context: Context) -> Response:
         if not context.is_approver:
             return reply(words.APPROVERS_ONLY)
-        everyone, here, now = self.recipients(tx), context.conversation.id, context.now
-        chats = {r.conversation_id for r in everyone if r.outcome == Outcome.PENDING}
-        if not chats:
+        everyone = self.recipients(tx)
+        if not any(each.outcome == Outcome.PENDING for each in everyone):
             return reply(words.NOBODY_LEFT)
-        row = insert(mailings).values(thread_id=here, made_at=now)
-        number = tx.execute(row.returning(mailings.c.id)).scalar_one()
-        rows = [vars(each) | {"mailing_id": number} for each in everyone]
-        tx.execute(insert(mailing_recipients), rows)
-        for chat in sorted(filter(None, chats)):
-            inbox.post(tx, chat, MailingDue(number, self.text), now)
-        inbox.post(tx, here, MailingOver(number), now, due_at=now + _PATIENCE)
+        start(tx, context, everyone, self.text)
         return reply(f"{words.STARTED} {_wait(context)}".strip())
+
+
+def start(tx: Connection, context: Context, everyone: Collection[Recipient], text: str) -> None:
+    """The report comes to this context's thread."""
+    here, now = context.conversation.id, context.now
+    row = insert(mailings).values(thread_id=here, made_at=now)
+    number = tx.execute(row.returning(mailings.c.id)).scalar_one()
+    rows = [vars(each) | {"mailing_id": number} for each in everyone]
+    tx.execute(insert(mailing_recipients), rows)
+    chats = {each.conversation_id for each in everyone if each.outcome == Outcome.PENDING}
+    for chat in sorted(filter(None, chats)):
+        inbox.post(tx, chat, MailingDue(number, text), now)
+    inbox.post(tx, here, MailingOver(number), now, due_at=now + _PATIENCE if chats else now)
 
 
 def deliver(tx: Connection, context: Context, due: MailingDue) -> Response:

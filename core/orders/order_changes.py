@@ -64,5 +64,6 @@ class ChangeOrder(Proposal, tag="change_order"):
         support_channel.post(
             tx, context, approvals.record_of(order, after, approvals.asker(context))
         )
+        approvals.follow_refund(tx, context, order, change)
         ratings.ask_next(tx, context, here)
         return reply(change_text.done(order, change, context.store))

@@ -1,4 +1,7 @@
-"""A request that only staff can carry out stays open after its approval, until they say so."""
+"""A request that only staff can carry out stays open after its approval, until they say so.
+
+Of a cancellation, what is left to them is the refund.
+"""
 
 from dataclasses import replace
 from typing import Any
@@ -7,12 +10,13 @@ from sqlalchemy import Connection, Row, select, update
 
 from core.context import Context, Response, reply, send
 from core.db.tables.desk import approvals
-from core.mailbox import inbox
+from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Outgoing
 from core.mailbox.outbox import Rewrite
+from core.orders import mailings, recipients
 from core.store import changes, orders
-from core.store.changes import Change, Other, Return
+from core.store.changes import Cancel, Change, Other, Return
 from core.support import ratings
 from core.support.handoff import NewsFromStaff
 from core.wording import to_do as words
@@ -43,11 +47,20 @@ def close(tx: Connection, context: Context, pressed: Received) -> Response:
         return reply(words.ALREADY_CLOSED)
     order = orders.find(tx, context.viewer, approval.order_key)
     number = order.number if order else approval.order_key
+    change = changes.decode(approval.change)
 
+    facts: dict[str, Any] = {}
     if is_done:
         facts, title = {"done_by": context.person, "done_at": context.now}, words.DONE_BY
-        news = words.DONE.format(order=number, agreed=agreed(changes.decode(approval.change)))
+        news = _done(number, change, agreed(change))
         ratings.ask_next(tx, context, approval.conversation_id)
+        if order and conversations.load(tx, approval.conversation_id).is_staff:
+            # She didn't ask the bot, so it is a notice. Staff's own wording wasn't meant for her.
+            hers = _done(number, change, "" if isinstance(change, Other) else agreed(change))
+            mailings.start(tx, context, recipients.of_orders(tx, [order.key]), hers)
+    elif isinstance(change, Cancel):  # the cancellation itself stands
+        title = words.REFUND_CALLED_OFF_BY
+        news = words.REFUND_CALLED_OFF.format(order=number, call_us=context.call_us)
     else:
         facts = {"state": "declined", "decided_by": context.person, "decided_at": context.now}
         title = words.CALLED_OFF_BY
@@ -65,3 +78,8 @@ def agreed(change: Change) -> str:
     if isinstance(change, Return):
         return words.RETURN.format(items="، ".join(change.items) or WHOLE_ORDER)
     return change.details if isinstance(change, Other) else ""
+
+
+def _done(number: str, change: Change, details: str) -> str:
+    wording = words.REFUNDED if isinstance(change, Cancel) else words.DONE
+    return wording.format(order=number, agreed=details).strip()

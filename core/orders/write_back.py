@@ -119,6 +119,7 @@ def _done(tx: Connection, context: Context, agreed: LiveChange, after: Order) ->
     if before.tracking:
         lines.append(words.TELL_THE_COURIER)
     support_channel.post(tx, context, replace(record, text="\n".join(lines)))
+    approvals.follow_refund(tx, context, before, change, agreed.approval_id)
     ratings.ask_next(tx, context, context.conversation.id)
     return reply(read_back.told(context, agreed, after))
 

@@ -130,6 +130,10 @@ def moves_money(order: Order, change: Change) -> bool:
     return isinstance(change, Return)
 
 
+def owes_refund(order: Order, change: Change) -> bool:
+    return isinstance(change, Cancel) and bool(order.paid or order.deposit)
+
+
 def leaves_total_to_staff(order: Order, change: Change) -> bool:
     return isinstance(change, NewAddress) and change.total is None and order.total is not None
 

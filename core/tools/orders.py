@@ -155,7 +155,7 @@ def _referred_to(tx: Connection, context: Context, reference: str) -> Order | No
 def _request(request: approvals.Request, context: Context) -> Json:
     facts: Json = {"kind": request.change.kind, "state": request.state}
     if request.to_do or request.is_done:
-        facts["carried_out"] = request.is_done
+        facts["refunded" if request.change.kind == "cancel" else "carried_out"] = request.is_done
     # Staff read a customer's words through list_cases, whose turns erasure can find.
     if request.state == "approved" and not context.is_staff:
         facts["agreed"] = to_do.agreed(request.change)

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from core.wording import parcels
-from core.wording.to_do import PROGRESS
+from core.wording.to_do import PROGRESS, REFUND_PROGRESS
 
 STATUS = {
     "new": "اتسجّل ولسه متشحنش",
@@ -63,6 +63,8 @@ def describe(order: Mapping[str, Any]) -> str:
 
 
 def _progress(request: Mapping[str, Any]) -> str:
+    if "refunded" in request:
+        return REFUND_PROGRESS[request["refunded"]]
     if "carried_out" in request:
         return PROGRESS[request["carried_out"]]
     return REQUEST_STATE[request["state"]]

@@ -37,7 +37,7 @@ WILL_TRY_AGAIN = "معلش، المندوب مقدرش يسلّم أوردر {or
 
 # For staff.
 NEED_STAFF = "📦 في شحنات مع {courier} محتاجة متابعة منكم:"
-TROUBLED = "أوردر {order} (بوليصة {tracking}): {why}"
+TROUBLED = "• أوردر {order} (بوليصة {tracking}): {why}"
 AND_MORE = "وفي شحنات تانية، عددها {count}."
 TROUBLES = {
     "late": "الشحنة متأخرة",

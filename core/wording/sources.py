@@ -21,7 +21,7 @@ REFUNDED = "اتعمل استرداد بـ {amount} جنيه من إجمالي {
 TELL_THE_COURIER = "⚠️ الأوردر له بوليصة شحن: راجعوها مع شركة الشحن."
 MADE_THROUGH_THE_BOT = "من البوت: {change}"
 
-LIVE_STORE, LINKED_SHEET = "موقع المتجر", "الشيت المربوط"
+LIVE_STORE, LINKED_SHEET, COURIER = "موقع المتجر", "الشيت المربوط", "شركة الشحن"
 SOURCE_FAILED = (
     "⚠️ مش قادر أحدّث البيانات من {source}، وبرد من آخر نسخة عندي. "
     "ابعتوا لي «فحص» وهقولكم السبب والحل."

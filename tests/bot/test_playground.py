@@ -12,7 +12,9 @@ from aiohttp import ClientSession
 from bot import playground
 from bot.errors import UserError
 from bot.settings import Settings
+from core.wording import to_do
 from tests.core.egypt.test_direction import on_screen
+from tests.standins.anthropic import FakeAnthropic, call, say, use
 from tests.standins.slack import FakeSlack
 from tests.standins.telegram import FakeTelegram
 from tests.world import AHMED
@@ -46,6 +48,50 @@ async def test_it_has_a_health_check_and_no_metrics(http):
 async def test_a_code_is_sent_to_the_page_in_reading_order(http):
     _, reply = await ask(http, AHMED, "الأوردر 7712-A فين؟")
     assert "7712-A" in on_screen(reply)
+
+
+async def test_staff_write_to_a_customer_and_finish_her_request(tmp_path):
+    async def act(person, kind="say", **more):
+        assert (await http.post("/board", json={"kind": kind, "person": person, **more})).ok
+
+    async def shown(fits):
+        while True:
+            post = (await socket.receive_json(timeout=30)).get("post")
+            if post and fits(post):
+                return post
+
+    async def press(person, action):
+        def button(post):
+            return next((b for b in post["body"]["buttons"] if b["action"] == action), None)
+
+        post = await shown(button)
+        where = {"thread": post["address"], "post": post["id"]}
+        await act(person, "press", **where, action=action, value=button(post)["value"])
+
+    (tmp_path / "store.toml").write_text('name = "ليلى"\nquiet_hours = ""', encoding="utf-8")
+    (tmp_path / "orders.csv").write_text(f"order,phone,status\n501,{AHMED},confirmed\n")
+    async with FakeAnthropic() as model:
+        settings = Settings.load(port=0, anthropic_api_key=model.KEY, anthropic_base_url=model.url)
+        async with (
+            playground.running(settings, tmp_path) as url,
+            ClientSession(url) as http,
+            http.ws_connect("/board") as socket,
+        ):
+            model.script(use(call("message_customers", text="آسفين", phone=AHMED)), say("تمام"))
+            await act("mona", text="بلّغه")
+            await press("mona", "confirm")
+            assert "آسفين" in (await shown(lambda post: post["address"] == AHMED))["body"]["text"]
+
+            request = call("request_order_change", order_id="501", details="مقاس أكبر")
+            model.script(use(request), say("تمام"))
+            await act(AHMED, text="مقاس أكبر")
+            await press(AHMED, "confirm")
+            await press("mona", "approve")
+            card = await shown(lambda post: to_do.OPEN in post["body"]["text"])
+            assert not card["heading"]["closed"]
+            await press("tarek", "done")
+            done = to_do.DONE.format(order="501", agreed="مقاس أكبر")
+            assert (await shown(lambda post: done in post["body"]["text"]))["address"] == AHMED
 
 
 async def test_only_its_own_page_is_answered(http):

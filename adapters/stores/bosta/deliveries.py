@@ -10,11 +10,10 @@ from pydantic.alias_generators import to_camel
 
 from adapters.stores.bosta import codes
 from core.egypt import cairo, phones
-from core.store.orders import Status
+from core.store.orders import WITH_COURIER, Status
 from core.store.parcels import Parcel, ParcelState, Reading
 
 _LINK = "https://bosta.co/tracking-shipments?shipment-number={}"
-_MOVING = (Status.SHIPPED, Status.OUT_FOR_DELIVERY, Status.DELIVERY_FAILED)
 _LONG_AGO = datetime.min.replace(tzinfo=UTC)
 
 
@@ -105,8 +104,8 @@ def _state(delivery: Delivery, *, has_failed: bool) -> ParcelState:
     if kind in ("rto", "return to origin"):
         if state == ParcelState.DELIVERED:
             return ParcelState.RETURNED
-        return ParcelState.RETURNING if state.status in (None, *_MOVING) else state
-    if "send" not in kind and state.status in _MOVING:
+        return ParcelState.RETURNING if state.status in (None, *WITH_COURIER) else state
+    if "send" not in kind and state.status in WITH_COURIER:
         return ParcelState.UNCLEAR
     # Between visits it goes back to a warehouse, which is not the start of its journey.
     return ParcelState.VISIT_FAILED if has_failed and state.status == Status.SHIPPED else state

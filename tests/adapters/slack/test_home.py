@@ -33,6 +33,8 @@ async def test_staff_see_what_waits_with_a_link_to_each_thread(world):
     await edit_order(world, "1024", "expected_at = '2026-12-20 22:00:00.000000'")  # today in Cairo
     await edit_order(world, "2050", "expected_at = '2026-12-20 21:59:00.000000'")
     await edit_order(world, "1025", "placed_at = '2026-12-21 08:00:00.000000'")
+    await edit_order(world, "1027", "placed_at = '2026-12-21 08:00:00.000000'")
+    await edit_order(world, "1027", "figures_disagree = TRUE")
 
     home = await opened(world)
 
@@ -47,12 +49,26 @@ async def test_staff_see_what_waits_with_a_link_to_each_thread(world):
     assert "1026" in said(to_do)
     assert "BST-5528417" in said(late)
     assert list(map(said, home[words.TODAY])) == [
-        words.ORDERS.format(count=1),
+        words.ORDERS.format(count=2),
         words.SALES.format(total=685),
+        words.NOT_IN_SALES.format(count=1),
         words.CONVERSATIONS.format(count=2),
         words.CASES.format(count=1),
         words.REQUESTS.format(count=2),
     ]
+
+
+async def test_a_case_that_a_flood_held_back_comes_last_and_says_why_it_has_no_link(
+    world, monkeypatch
+):
+    monkeypatch.setattr("core.support.flood.MOST_CARDS", 1)
+    for phone in (None, None, AHMED):
+        await (await world.customer(phone)).says("/human")
+
+    lines = (await opened(world))[words.COUNTED.format(title=words.WAITING, count=3)]
+
+    assert ["url" in line["elements"][0] for line in lines] == [True, True, False]
+    assert words.NO_CARD_YET in said(lines[-1])
 
 
 async def test_a_long_list_is_counted_and_a_name_stays_text(world):

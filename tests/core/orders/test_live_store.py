@@ -140,6 +140,7 @@ async def test_a_change_that_turns_out_to_need_approval_keeps_its_asker(world, s
     await world.in_slack(world.slack.press(world.cards[0], "approve"))
 
     assert await world.rows("select asked_by from order_changes") == [(f"telegram:{ahmed.id}",)]
+    assert world.slack.answers(world.cards[0])[-1].actions == ["done", "call_off"]  # the refund
 
 
 async def test_the_record_of_a_change_names_the_member_of_staff_who_asked(world, store):

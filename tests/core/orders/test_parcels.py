@@ -17,9 +17,10 @@ from core.db import periodic
 from core.store import orders
 from core.store.orders import Order, Status
 from core.store.sync import parcel_sync
-from core.support import parcel_troubles
+from core.wording import overview, sources
 from core.wording import parcels as words
 from core.wording.orders import describe
+from tests.adapters.slack.test_home import opened, said
 from tests.standins.anthropic import call, say, use
 from tests.standins.bosta import KEY, FakeBosta
 from tests.standins.server import eventually
@@ -63,11 +64,16 @@ async def load(shop, *rows):
 
 async def edit(shop, number, **changes):
     def change(tx):
-        return orders.save(
-            tx, [replace(orders.by_keys(tx, [number])[number], **changes)], world.now
-        )[0]
+        order = replace(orders.by_keys(tx, [number])[number], **changes)
+        return orders.save(tx, [order], shop.now)[0]
 
     return await shop.program.db.write(change)
+
+
+async def on_the_home_tab(shop, count):
+    """Each troubled parcel's line, and its link."""
+    lines = (await opened(shop))[overview.COUNTED.format(title=overview.LATE, count=count)]
+    return [(said(line), line["elements"][0].get("url")) for line in lines]
 
 
 def asked(shop):
@@ -109,6 +115,8 @@ async def test_no_sheet_or_edit_undoes_the_couriers_word_but_a_new_parcel_does(s
     await load(shop, row)
     assert (await edit(shop, "1", status=Status.NEW)).status_text == words.STATES["between_hubs"]
     assert (await ahmed.uses("cancel_order", order_id="1")).error
+    refused = await shop.staff_use("update_order", order_id="1", status="delivered")
+    assert words.STATES["between_hubs"] in refused.error
     found = await shop.staff_use("find_orders", query="", status="shipped")
     assert [order["tracking_link"] for order in found.data["orders"]] == [LINK]
 
@@ -147,11 +155,26 @@ async def test_a_strangers_parcel_is_never_shown_and_others_are_never_asked_for(
     order = (await ahmed.uses("get_order_status", order_id="1")).data
     assert order["status"] == "shipped" and "tracking_link" not in order
     assert (await ahmed.uses("get_order_status", order_id="2")).data["status"] == "delivered"
-    troubled = await shop.program.db.read(parcel_troubles.current)
-    assert [(each.order_number, each.trouble, each.link) for each in troubled] == [
-        ("1", "not_theirs", None),
-        ("7", "not_found", None),
-    ]
+    (first, link), (second, no_link) = await on_the_home_tab(shop, 2)
+    assert "7000001" in first and words.TROUBLES["not_theirs"] in first
+    assert "7000007" in second and words.TROUBLES["not_found"] in second
+    assert link is no_link is None
+
+
+async def test_the_home_tab_goes_by_the_next_attempt_and_links_what_the_courier_has(shop):
+    rows = (f"{n},{AHMED},shipped,Bosta,700000{n}" for n in (1, 2))
+    await load(shop, f"0,{AHMED},shipped,Aramex,555", *rows)
+    for number in "012":
+        await edit(shop, number, expected_at=shop.now - timedelta(days=1))
+    shop.bosta.add("7000001", AHMED, 100)
+    shop.bosta.add("7000002", AHMED, 24)
+    shop.bosta.fail_visit("7000002", 3, shop.now + timedelta(days=1))
+    await after(shop)
+
+    (lost, link), (late, no_link) = await on_the_home_tab(shop, 2)
+
+    assert words.TROUBLES["lost"] in lost and link == LINK
+    assert "Aramex" in late and no_link is None
 
 
 async def test_staff_hear_once_and_in_one_message_of_parcels_that_need_them(shop):
@@ -168,7 +191,7 @@ async def test_staff_hear_once_and_in_one_message_of_parcels_that_need_them(shop
     (card,) = shop.cards
     assert all(words.TROUBLES[each] in card.visible for each in ("lost", "waits_for_shop", "late"))
     assert words.AND_MORE.format(count=3) in card.visible
-    assert len(await shop.program.db.read(parcel_troubles.current)) == 22
+    assert words.TROUBLES["late"] in (await on_the_home_tab(shop, 22))[2][0]
 
 
 async def test_a_webhook_needs_the_secret_and_only_says_what_to_read(shop, monkeypatch):
@@ -210,7 +233,7 @@ async def test_a_429_rests_every_request_and_one_bad_parcel_holds_up_no_other(sh
     for minutes in (31, 1, 1, 31):
         await after(shop, minutes=minutes)
     (alert,) = shop.cards
-    assert "BOSTA_API_KEY" in alert.visible and KEY not in alert.visible
+    assert alert.visible == sources.SOURCE_FAILED.format(source=sources.COURIER)
 
 
 async def test_a_slot_goes_to_one_caller(shop):

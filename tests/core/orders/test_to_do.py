@@ -1,11 +1,12 @@
 """What staff approved stays open until they have done it. The Arabic here is model-written."""
 
 from core.privacy import retention
-from core.wording import changes, orders, ratings
+from core.wording import changes, mailings, orders, ratings
 from core.wording import to_do as words
-from tests.core.steps import confirmed, press, raised
+from core.wording.notices import HOW_TO_STOP
+from tests.core.steps import confirmed, in_thread, press, raised
 from tests.standins.slack_workspace import KARIM, MONA
-from tests.world import AHMED
+from tests.world import AHMED, SALMA
 
 SIZE = "البنطلون مقاس أكبر"
 
@@ -62,6 +63,58 @@ async def test_only_an_approver_calls_one_off(stopped_world):
 
     assert "من غير تنفيذ" in ahmed.messages[-1].text
     assert raised(world, card) == []
+
+
+async def test_what_staff_asked_for_her_reaches_her_as_a_notice_would(world):
+    ahmed, salma = await world.customer(AHMED), await world.customer(SALMA)
+    await salma.says("/stop")
+    await world.wait(hours=9)
+    before = len(ahmed.messages), len(salma.messages)
+    for number in ("1025", "2051"):
+        asked = await world.staff_use("request_order_change", order_id=number, details=SIZE)
+        await press(world, asked.sent[-1], "confirm")
+        await press(world, world.cards[-1], "approve")
+        await press(world, world.slack.answers(world.cards[-1])[-1], "done")
+    assert (len(ahmed.messages), len(salma.messages)) == before
+
+    await world.wait(hours=11)
+
+    (heard,) = ahmed.messages[before[0] :]
+    assert heard.text == f"{words.DONE.format(order='1025', agreed='')}\n{HOW_TO_STOP}"
+    assert len(salma.messages) == before[1]
+    his, hers = (in_thread(world, card) for card in world.cards)
+    assert mailings.REACHED.format(reached=1, all=1) in his
+    assert mailings.WHY["stopped"] in hers
+
+
+async def test_a_cancelled_orders_refund_is_raised_until_it_is_made(world):
+    salma = await world.customer(SALMA)
+    await confirmed(salma, "cancel_order", order_id="2051")
+    (card,) = world.cards
+    await press(world, card, "approve")
+    assert words.REFUND_OPEN in card.visible
+    status = (await salma.uses("get_order_status", order_id="2051")).data
+    assert orders.describe(status).endswith(words.REFUND_PROGRESS[False])
+
+    await world.wait(hours=4)
+    assert raised(world, card)[1:] == [words.REFUND_STILL_OWED.format(order="2051")]
+    await press(world, world.slack.answers(card)[-1], "done")
+
+    assert salma.messages[-1].text == words.REFUNDED.format(order="2051")
+    status = (await salma.uses("get_order_status", order_id="2051")).data
+    assert status["requests"] == [{"kind": "cancel", "state": "approved", "refunded": True}]
+
+
+async def test_an_approvers_own_cancellation_is_followed_only_if_it_was_paid(world):
+    for number in ("1025", "2051"):
+        cancelled = await world.staff_use("cancel_order", order_id=number)
+        await press(world, cancelled.sent[-1], "confirm")
+    (owed,) = (await world.staff_use("list_cases")).data["approved_not_done"]["requests"]
+    assert "2051" in owed["request"]
+
+    await press(world, world.slack.answers(world.cards[-1])[-1], "call_off")
+
+    assert await world.rows("SELECT state FROM approvals WHERE NOT to_do") == [("approved",)]
 
 
 async def test_what_the_first_release_approved_is_not_raised(world):
