@@ -48,8 +48,6 @@ class OrderUpdate:
             facts["notes"] = " | ".join(filter(None, (order.notes, self.note)))
         if self.status and self.status != Status.CANCELLED:
             facts |= _moved(replace(order, **facts), self.status, now)
-            if _contradicts_courier(order, replace(order, **facts)):
-                raise NotAllowed(words.COURIER_KNOWS.format(status=order.status_text))
         if self.amount_paid is not None:
             facts |= _paid(order, self.amount_paid)
         as_of = now if "status" in facts else order.as_of
@@ -76,15 +74,6 @@ def _moved(order: Order, to: Status | Setback, now: datetime) -> Json:
     if to == Status.DELIVERED != order.status:
         delivered_at = delivered_at or now.replace(second=0, microsecond=0)  # as a sheet has it
     return {"status": to, "setback": None, "delivered_at": delivered_at}
-
-
-def _contradicts_courier(before: Order, after: Order) -> bool:
-    """Saving would undo such an edit, after staff were told that it was made."""
-    if not before.parcel_state or after.tracking != before.tracking:
-        return False
-    went_another_way = (before.status, after.status) == (Status.UNKNOWN, Status.DELIVERED)
-    is_same = (before.status, before.setback) == (after.status, after.setback)
-    return not (is_same or went_another_way or after.status == Status.RETURNED)
 
 
 def _paid(order: Order, amount: Decimal) -> Json:
