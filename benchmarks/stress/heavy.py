@@ -4,6 +4,7 @@ import asyncio
 import csv
 import random
 from collections.abc import Awaitable
+from contextlib import suppress
 from io import BytesIO, StringIO
 from typing import Any
 
@@ -23,6 +24,7 @@ from tests.standins.anthropic import call, say, tool_results, use
 from tests.standins.server import eventually
 
 _QUICK_SECONDS = 3
+_INDEX_SECONDS = 60  # for the first search, which waits for the index to be built
 _KEPT_MEGABYTES = 30  # more than before a job, which still counts as given back
 
 
@@ -93,14 +95,16 @@ async def catalogue(shop: Shop) -> None:
         found.extend(results := tool_results(request))
         return say("تمام") if results else use(call("search_products", query="X49999"))
 
-    async def until_found() -> None:
-        while "X49999" not in str(found):
-            await shop.question_of(shop.stranger())
+    async def ask_until_found() -> None:
+        with suppress(TimeoutError):
+            async with asyncio.timeout(_INDEX_SECONDS):
+                while "X49999" not in str(found):
+                    await shop.question_of(shop.stranger())
 
     model.responder = search
-    seconds = await seconds_until(until_found(), lambda: True)
-    finding = f"Search worked after {seconds:.0f} s, with the service at {shop.megabytes():.0f} MB"
-    shop.judge(finding, met=True)
+    seconds = await seconds_until(ask_until_found(), lambda: True)
+    finding = f"Search for the last one: {seconds:.0f} s (at most {_INDEX_SECONDS})"
+    shop.judge(finding, met="X49999" in str(found))
     model.responder = usual
     await _load(shop, "products.csv", _products(price=120), products, 50_000)
 

@@ -63,8 +63,11 @@ class Shop:
         total = 0
         with suppress(psutil.NoSuchProcess):
             service = psutil.Process(self.hader.pid)
-            for process in (service, *service.children(recursive=True)):
-                total += process.memory_info().rss
+            total = service.memory_info().rss
+            for child in service.children(recursive=True):
+                # Until it has started its own program, a child reports the service's own pages.
+                if child.cmdline() != service.cmdline():
+                    total += child.memory_info().rss
         return total / 2**20
 
     def stranger(self) -> int:

@@ -5,6 +5,7 @@ If a decoder crashes, only the child dies.
 """
 
 import asyncio
+import os
 import pickle
 import sys
 from asyncio.subprocess import DEVNULL, PIPE
@@ -38,7 +39,7 @@ class Room:
                 stderr=DEVNULL,  # a decoder's complaints may quote the file
             )
             try:
-                request = pickle.dumps((sys.path, megabytes * 2**20))
+                request = pickle.dumps((sys.path, megabytes * 2**20, os.getpid()))
                 request += pickle.dumps((job, arguments))
                 answer, _ = await asyncio.wait_for(process.communicate(request), seconds)
             except TimeoutError:

@@ -5,6 +5,7 @@ import secrets
 import time
 from collections import defaultdict
 from collections.abc import Callable, Coroutine
+from functools import partial
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, delete, insert
@@ -34,6 +35,10 @@ class Database:
         A server that takes over `answer_seconds` to answer counts as gone.
         """
         self.url = url
+        # For a child process, whose connections must be as impatient as these.
+        self.opener = partial(
+            Database, url, stall_seconds=stall_seconds, answer_seconds=answer_seconds
+        )
         self.engine = drivers.engine(url, answer_seconds)
         self.is_sqlite = self.engine.dialect.name == "sqlite"
         self._begin = drivers.begin(self.engine, stall_seconds)

@@ -13,6 +13,9 @@ from core.db.tables.mailbox import allowances
 from core.egypt import cairo
 from core.mailbox.messages import Incoming
 
+# Messages that are still answered past the day's limit. This bounds an account's stored text.
+MOST_WITHOUT_MODEL = 200
+
 
 @dataclass(frozen=True)
 class Limits:
@@ -23,7 +26,8 @@ class Limits:
 class Excess(StrEnum):
     DAY = "day"  # still answered, but not by the model
     MINUTE = "minute"  # the first one too many, which gets a notice
-    FLOOD = "flood"  # the rest of that minute's
+    LAST = "last"  # one too many even without the model, which gets a notice too
+    FLOOD = "flood"  # the rest of that minute's, or of that day's
 
 
 def digest(period: date | int, channel: str, sender_id: str) -> str:
@@ -41,6 +45,8 @@ def count(tx: Connection, message: Incoming, limits: Limits, now: datetime) -> E
         {"key": minute, "minute_began": now, "this_minute": 1, "today": 0},
     ]
     counts = {row.key: row for row in tx.execute(_counting(upsert(tx, allowances)), rows)}
+    if (too_many := counts[day].today - limits.per_day - MOST_WITHOUT_MODEL) > 0:
+        return Excess.LAST if too_many == 1 else Excess.FLOOD
     too_many = counts[minute].this_minute - limits.per_minute
     if too_many > 0:  # it won't be answered, so it takes nothing from the day
         tx.execute(update(allowances).filter_by(key=day).values(today=allowances.c.today - 1))

@@ -10,7 +10,7 @@ from core.db.tables.mailbox import conversations, files
 from core.mailbox.messages import File
 
 MOST_BYTES = 10 * 1024**2
-MOST_SHEET_BYTES = 50 * 1024**2  # from staff
+MOST_SHEET_BYTES = 32 * 1024**2  # from staff: one file, or all those of an import
 MOST_FETCHED_BYTES = 20 * 1024**2  # of a customer's file that goes to staff without being stored
 
 _PIECE = 1024**2
@@ -42,6 +42,11 @@ def load(tx: Connection, file_id: int) -> File | None:
 def contents(tx: Connection, file_ids: Collection[int]) -> list[tuple[str, bytes]]:
     """Of those that are still stored, with their names."""
     return [(file.name, file.data) for each in file_ids if (file := load(tx, each))]
+
+
+def size(tx: Connection, file_ids: Collection[int]) -> int:
+    total = select(func.sum(func.length(files.c.data))).where(files.c.id.in_(file_ids))
+    return tx.scalar(total) or 0
 
 
 def names(tx: Connection, file_ids: Collection[int]) -> dict[int, str]:

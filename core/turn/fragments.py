@@ -15,7 +15,7 @@ def is_question(message: Received) -> bool:
         message.kind in (Kind.TEXT, Kind.EDIT, Kind.FOREIGN_CONTACT)
         and bool(message.text.strip() or message.attachments or message.citations)
         and len(message.text) <= LONGEST_MESSAGE
-        and message.excess != Excess.MINUTE
+        and message.excess not in (Excess.MINUTE, Excess.LAST)
     )
 
 

@@ -48,6 +48,9 @@ async def refusal(turn: Turn, channel: Channel[Any]) -> Response | None:
         return ignored("not_staff", replies.NOT_STAFF if turn.under_a_card else "")
     if first.excess == Excess.MINUTE:
         return ignored("too_fast", "" if context.conversation.muted else customer.SLOW_DOWN)
+    if first.excess == Excess.LAST:
+        notice = f"{customer.ENOUGH_FOR_TODAY} {context.call_us}".strip()
+        return ignored("too_many", "" if context.conversation.muted else notice)
     # Even a muted customer can have their data erased.
     is_heard = turn.is_held_by_staff or first.action in ("forget", "confirm", "dismiss")
     if context.conversation.muted and not is_heard:

@@ -1,7 +1,5 @@
 """An order whose rows are still coming, and what they add up to."""
 
-import pickle
-import zlib
 from collections import defaultdict
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
@@ -12,10 +10,10 @@ from adapters.stores.sheets.sheet import Sheet
 from core.egypt.money import rounded
 from core.store.extras import Extras
 from core.store.orders import FINISHED, Item, Order, Setback, Status
+from core.store.packed import Packed
 from core.wording import importing as words
 
 _LONGEST_NOTES = 5000
-_WINDOW = -12  # zlib's: 4 kB, and no header
 
 
 @dataclass
@@ -110,15 +108,14 @@ class Drafts(Mapping[str, Draft]):
     """
 
     def __init__(self) -> None:
-        self._packed: dict[str, bytes] = {}
+        self._packed = Packed[str, dict[str, Any]]()
         self._in_hand: dict[str, Draft] = {}
         self._sheets: dict[int, Sheet] = {}
-        self._example = b""  # the first one, with which the rest have most in common
 
     def add(self, key: str, draft: Draft) -> None:
         for held_key, held in self._in_hand.items():
-            self._packed[held_key] = self._pack(held)
-        self._packed.setdefault(key, b"")
+            self._sheets[id(held.sheet)] = held.sheet
+            self._packed[held_key] = vars(held) | {"sheet": id(held.sheet)}
         self._in_hand = {key: draft}
 
     def edit(self, key: str) -> Draft:
@@ -136,25 +133,20 @@ class Drafts(Mapping[str, Draft]):
     def __getitem__(self, key: str) -> Draft:
         if key in self._in_hand:
             return self._in_hand[key]
-        pickled = zlib.decompressobj(_WINDOW, self._example).decompress(self._packed[key])
-        values = pickle.loads(pickled)
+        values = self._packed[key]
         return Draft(**values | {"sheet": self._sheets[values["sheet"]]})
 
     def __contains__(self, key: object) -> bool:
-        return key in self._packed
+        return key in self._in_hand or key in self._packed
 
     def __iter__(self) -> Iterator[str]:
-        return iter(self._packed)
+        return iter([*self._packed, *self._unpacked()])
 
     def __len__(self) -> int:
-        return len(self._packed)
+        return len(self._packed) + len(self._unpacked())
 
-    def _pack(self, draft: Draft) -> bytes:
-        self._sheets[id(draft.sheet)] = draft.sheet
-        pickled = pickle.dumps(vars(draft) | {"sheet": id(draft.sheet)})
-        self._example = self._example or pickled
-        packer = zlib.compressobj(wbits=_WINDOW, memLevel=4, zdict=self._example)
-        return packer.compress(pickled) + packer.flush()
+    def _unpacked(self) -> list[str]:
+        return [key for key in self._in_hand if key not in self._packed]
 
 
 @dataclass(frozen=True)

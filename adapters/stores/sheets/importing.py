@@ -31,11 +31,9 @@ async def import_files(
     progress: Progress | None = None,
 ) -> ImportReport:
     """`files` are names with their contents. A bad one is a problem in the report, never raised."""
-    answered = answers.as_profile()
-    remembered = Profile() if answers.afresh else await db.read(profile.load)
-    reading = await asyncio.to_thread(read, files, remembered.updated_by(answered), now)
+    reading = await asyncio.to_thread(read, files, await own_words(db, answers), now)
     if answers.meanings:
-        reading.data.profile = answered.updated_by(reading.data.profile or Profile())
+        reading.data.profile = answers.as_profile().updated_by(reading.data.profile or Profile())
     reading.data.keeps_variants = bool(answers.keeps_variants)
     try:
         outcome = await merge(db, reading.data, now, dry_run=dry_run, progress=progress)
@@ -53,6 +51,11 @@ async def import_files(
     return ImportReport(
         outcome, problems, dry_run, reading.sheets, reading.unread, reading.questions
     )
+
+
+async def own_words(db: Database, answers: Answers) -> Profile:
+    remembered = Profile() if answers.afresh else await db.read(profile.load)
+    return remembered.updated_by(answers.as_profile())
 
 
 def _located(conflict: Conflict, reading: Reading) -> Problem:

@@ -1,4 +1,4 @@
-"""How much one file may hold."""
+"""How much one file may hold, and one import while the bot is serving."""
 
 MEGABYTE = 1_000_000
 MOST_BYTES = 100 * MEGABYTE
@@ -7,3 +7,6 @@ MOST_TEXT_BYTES = MEGABYTE  # of policies or settings
 MOST_WORD_BYTES = 20 * MEGABYTE  # of a Word file's text with its markup
 MOST_ROWS = 500_000
 MOST_CELLS = 10_000_000  # of a workbook, empty ones within its tables included
+
+MOST_IMPORT_ROWS = 165_000
+ROWS_A_PRODUCT = 3  # what its row counts as, since it takes that much more memory

@@ -3,12 +3,14 @@
 import asyncio
 import hashlib
 import logging
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from contextlib import closing
 from dataclasses import dataclass
 from datetime import datetime
 
-from adapters.stores.sheets.importing import import_files
+from adapters.stores.sheets.importing import import_files, own_words
+from adapters.stores.sheets.limits import MOST_IMPORT_ROWS, ROWS_A_PRODUCT
+from adapters.stores.sheets.reading import count_rows
 from core.apart.room import Room, TooHeavy
 from core.db.database import Database
 from core.mailbox import files
@@ -37,23 +39,34 @@ class Loader:
         answers: Answers = NO_ANSWERS,
     ) -> Preview | None:
         """None if the files are no longer stored."""
-        job = self.db.url, sources, now, dry_run, answers
+        job = self.db.opener, sources, now, dry_run, answers
         try:
             return await self.room.run(_in_child, *job, megabytes=MEGABYTES, seconds=SECONDS)
         except TooHeavy as why:
             log.warning("An import was given up, since %s", why)
-            text = words.TOO_HEAVY if dry_run else f"{words.TOO_HEAVY} {words.PARTLY_SAVED}"
-            return Preview(text, text, is_usable=False, problems=1, faults="too heavy")
+            return _refusal(words.TOO_HEAVY + ("" if dry_run else f" {words.PARTLY_SAVED}"))
 
 
 def _in_child(
-    url: str, sources: Sequence[Source], now: datetime, dry_run: bool, answers: Answers
+    open_database: Callable[[], Database],
+    sources: Sequence[Source],
+    now: datetime,
+    dry_run: bool,
+    answers: Answers,
 ) -> Preview | None:
     async def load(db: Database) -> Preview | None:
         named = [each for each in sources if not isinstance(each, int)]
-        named += await db.read(files.contents, [each for each in sources if isinstance(each, int)])
+        stored = [each for each in sources if isinstance(each, int)]
+        size = sum(len(data) for _, data in named) + await db.read(files.size, stored)
+        if size > files.MOST_SHEET_BYTES:
+            return _refusal(words.IMPORT_TOO_BIG.format(most=files.MOST_SHEET_BYTES // 2**20))
+        named += await db.read(files.contents, stored)
         if not named:
             return None
+        rows = count_rows(named, await own_words(db, answers), now, MOST_IMPORT_ROWS)
+        if rows.total() + rows["products"] * (ROWS_A_PRODUCT - 1) > MOST_IMPORT_ROWS:
+            most = {"rows": MOST_IMPORT_ROWS, "products": MOST_IMPORT_ROWS // ROWS_A_PRODUCT}
+            return _refusal(words.IMPORT_TOO_LONG.format(**most))
         handed_over = (named.pop(0) for _ in range(len(named)))  # and so freed once they are read
         report = await import_files(db, handed_over, now, dry_run=dry_run, answers=answers)
         faults = sorted({repr((each.text, each.facts)) for each in report.problems})
@@ -67,5 +80,9 @@ def _in_child(
             report.left_out,
         )
 
-    with closing(Database(url)) as db:
+    with closing(open_database()) as db:
         return asyncio.run(load(db))
+
+
+def _refusal(text: str) -> Preview:
+    return Preview(text, text, is_usable=False, problems=1, faults="too heavy")

@@ -1,10 +1,11 @@
 """Sheets of products, with a row for each variant."""
 
 import re
-from collections import deque
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from decimal import Decimal
 from functools import cache
+from typing import Any
 
 from adapters.stores import tidy
 from adapters.stores.sheets import cells
@@ -16,6 +17,7 @@ from adapters.stores.vocabulary import IN_STOCK, TOTALS
 from core.egypt import cairo
 from core.egypt.money import rounded
 from core.store.catalogue.products import Product
+from core.store.packed import Packed
 from core.wording import importing as words
 
 _LINK = re.compile(r"(https?://)?[\w-]+(\.[\w-]+)+(:\d+)?([/?#]\S*)?", re.IGNORECASE)
@@ -32,7 +34,7 @@ _GIVEN_BY = {
 }
 
 
-def read(sheet: Sheet, rows: deque[Row], listing: Listing[Product | None]) -> set[str]:
+def read(sheet: Sheet, rows: Iterable[Row], listing: Listing[Product | None]) -> set[str]:
     """Gives the name keys of the products that had a row skipped.
 
     A platform's rows may also have ids, `in_stock`, and `withdrawn` for what isn't on sale.
@@ -40,10 +42,7 @@ def read(sheet: Sheet, rows: deque[Row], listing: Listing[Product | None]) -> se
     skipped, withdrawn = set(), set()
     above: dict[str, str] = {}
     dates = DateColumns(sheet)
-    for row in rows:
-        dates.notice("sale_until", row["sale_until"])
-    while rows:  # A large sheet shouldn't be in memory twice.
-        row = rows.popleft()
+    for row in _once_all_are_seen(sheet, rows, dates):
         if tidy.word_key(row["product"] or row["sku"]) in TOTALS or _is_a_heading(row):
             continue
         if row["product"]:
@@ -69,6 +68,15 @@ def read(sheet: Sheet, rows: deque[Row], listing: Listing[Product | None]) -> se
     if withdrawn:
         sheet.remarks[words.UNPUBLISHED] = len(withdrawn)
     return skipped
+
+
+def _once_all_are_seen(sheet: Sheet, rows: Iterable[Row], dates: DateColumns) -> Iterator[Row]:
+    """The last row may show how to read the dates, or have a broken quote that refuses them all."""
+    seen = Packed[int, tuple[Any, ...]]()
+    for at, row in enumerate(rows):
+        dates.notice("sale_until", row["sale_until"])
+        seen[at] = row.number, row.cells, row.fault, row.extras
+    return (Row(sheet, *seen.pop(at)) for at in range(len(seen)))
 
 
 def _is_a_heading(row: Row) -> bool:

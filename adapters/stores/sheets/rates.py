@@ -44,7 +44,7 @@ class Rates:
     def entries(self) -> dict[str, Rate | None]:
         regions = self._of_regions.entries.items()
         rest = {key: rate for key, rate in regions if key not in self._named}
-        return self._of_places.entries | rest
+        return {**self._of_places.entries, **rest}
 
     @property
     def silent_on(self) -> dict[str, frozenset[str]]:

@@ -1,9 +1,10 @@
 """From files to what they say about the store. Nothing here touches the database."""
 
-from collections import deque
+from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import chain, islice
 from pathlib import Path, PurePath
 
 from adapters.stores.sheets import (
@@ -25,7 +26,7 @@ from adapters.stores.sheets.problems import Problem, Unreadable
 from adapters.stores.sheets.sheet import Sheet
 from core.store.catalogue.products import Product
 from core.store.extras import FOR_CUSTOMERS, FOR_STAFF
-from core.store.profile import Profile
+from core.store.profile import Profile, SheetKind
 from core.store.sync.merge import StoreData
 from core.store.sync.questions import Question
 from core.wording import importing as words
@@ -64,12 +65,17 @@ def files_in(folder: Path) -> list[Path]:
 def read(files: Iterable[tuple[str, bytes]], store: Profile, now: datetime) -> Reading:
     """`store` gives the owner's own headers and statuses, to which a `store.toml` may add."""
     reader = _Reader(store, now)
-    for name, data in sorted(files, key=lambda file: _suffix(file[0]) != ".toml"):
-        try:
-            reader.read_file(name, data)
-        except Unreadable as error:
-            reader.reading.problems.append(error.at(name))
+    reader.read_files(files)
     return reader.finish()
+
+
+def count_rows(
+    files: Iterable[tuple[str, bytes]], store: Profile, now: datetime, most: int
+) -> Counter[SheetKind]:
+    """Quickly, and keeping none. Counting stops once it is past `most`."""
+    counter = _RowCounter(store, now, most)
+    counter.read_files(files)
+    return counter.rows
 
 
 class _Reader:
@@ -79,7 +85,14 @@ class _Reader:
         self._products = Listing[Product | None]()
         self._rates = rates.Rates()
 
-    def read_file(self, name: str, data: bytes) -> None:
+    def read_files(self, files: Iterable[tuple[str, bytes]]) -> None:
+        for name, data in sorted(files, key=lambda file: _suffix(file[0]) != ".toml"):
+            try:
+                self._read_file(name, data)
+            except Unreadable as error:
+                self.reading.problems.append(error.at(name))
+
+    def _read_file(self, name: str, data: bytes) -> None:
         suffix = _suffix(name)
         if suffix not in _SUFFIXES:
             raise Unreadable(words.UNKNOWN_FORMAT)
@@ -160,7 +173,7 @@ class _Reader:
                 later = orders.read(sheet, rows, self._store.statuses)
                 self.reading.drafts = orders.combine(self.reading.drafts, later)
             case "products":
-                skipped = products.read(sheet, deque(rows), self._products)
+                skipped = products.read(sheet, rows, self._products)
                 self.reading.data.partly_read |= skipped
             case "shipping":
                 self._rates.read(list(rows))
@@ -171,6 +184,18 @@ class _Reader:
                 policies = self.reading.data.policies
                 policies[source] = [*policies.get(source, ()), *found]
         self.reading.sheets.append(sheet)
+
+
+class _RowCounter(_Reader):
+    def __init__(self, store: Profile, now: datetime, most: int) -> None:
+        super().__init__(store, now)
+        self.rows, self._most = Counter[SheetKind](), most
+
+    def _read_sheet(self, file: str, tab: str, grid: Grid, headers: Headers) -> None:
+        top = list(islice(grid, grids.HEADER_WITHIN))
+        if opened := headers.open(file, tab, iter(top)):
+            under_headers = islice(filter(any, chain(top, grid)), 1, self._most + 2)
+            self.rows[opened[0].layout.kind] += sum(1 for _ in under_headers)
 
 
 def _suffix(name: str) -> str:

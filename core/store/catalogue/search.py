@@ -2,19 +2,16 @@
 
 import heapq
 import math
-import zlib
 from array import array
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, MutableSequence
-from itertools import chain
+from collections.abc import Callable, Iterable, Iterator
 from statistics import fmean
 from typing import Generic, TypeVar
 
 from core.egypt.arabic import normalise
 from core.egypt.plurals import singulars
+from core.store.catalogue.postings import Postings
 
 T = TypeVar("T")
-Uses = MutableSequence[int]  # a document's number for each time that it uses some word
 
 LEAST_FIT = 0.15  # chosen by measurement: see docs/search.md
 _K1, _B = 1.2, 0.75  # BM25's usual values
@@ -28,23 +25,18 @@ class Index(Generic[T]):
     def __init__(self, documents: Iterable[tuple[T, str, str]]) -> None:
         """A document is what a search should return, its title and its body."""
         self._items: list[T] = []
-        self._texts: list[bytes] = []  # compressed, since a search reads only its ten best
         lengths = array("I")
-        # Grams lead to words and words to documents, a tenth of the size of going there directly.
-        uses = defaultdict[str, Uses](lambda: array("I"))
-        for number, (item, title, body) in enumerate(documents):
-            text = f"{normalise(title)} " * _TITLE_WEIGHT + normalise(body)
-            self._items.append(item)
-            self._texts.append(zlib.compress(text.encode()))
-            lengths.append(len(text))
-            for word in text.split():
-                uses[word].append(number)
+
+        def texts() -> Iterator[str]:
+            for item, title, body in documents:
+                text = f"{normalise(title)} " * _TITLE_WEIGHT + normalise(body)
+                self._items.append(item)
+                lengths.append(len(text))
+                yield text
+
+        self._postings = Postings(texts(), _keys)
         usual = fmean(lengths or [0])
         self._damping = array("d", (_K1 * (1 - _B + _B * length / usual) for length in lengths))
-        self._uses_by_gram = defaultdict[str, list[Uses]](list)
-        for word, numbers in uses.items():
-            for gram in _keys(word):
-                self._uses_by_gram[gram].append(numbers)
 
     def search(
         self,
@@ -57,7 +49,7 @@ class Index(Generic[T]):
         scores = self._scores(words)
         scored = (n for n, item in enumerate(self._items) if scores[n] and allowed(item))
         best = heapq.nlargest(_CANDIDATES, scored, key=scores.__getitem__)
-        fits = _fits(words, [set(zlib.decompress(self._texts[n]).decode().split()) for n in best])
+        fits = _fits(words, self._postings.words_of(best))
         return [self._items[n] for n, fit in zip(best, fits, strict=True) if fit >= least_fit]
 
     def _scores(self, words: list[str]) -> list[float]:
@@ -65,7 +57,7 @@ class Index(Generic[T]):
         damping = self._damping
         grams = {gram for word in words for gram in self._telling(word, _MOST_USES // len(words))}
         for gram in sorted(grams):
-            times_in = Counter(chain.from_iterable(self._uses_by_gram[gram]))
+            times_in = self._postings.times_in(gram)
             rarity = math.log(1 + (len(scores) - len(times_in) + 0.5) / (len(times_in) + 0.5))
             rarity *= _WORD_WEIGHT if gram.startswith("=") else 1
             for number, times in times_in.items():
@@ -74,8 +66,8 @@ class Index(Generic[T]):
 
     def _telling(self, word: str, most_uses: int) -> Iterator[str]:
         """The word's grams, rarest first. In a large store the commonest are left unread."""
-        known = {gram for gram in _keys(word) if gram in self._uses_by_gram}
-        for uses, gram in sorted((sum(map(len, self._uses_by_gram[g])), g) for g in known):
+        known = self._postings.uses_of(set(_keys(word)))
+        for uses, gram in sorted((uses, gram) for gram, uses in known.items()):
             yield gram
             most_uses -= uses
             if most_uses <= 0:

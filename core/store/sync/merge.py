@@ -2,7 +2,7 @@
 
 import asyncio
 import math
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, MutableMapping, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from functools import partial
@@ -18,6 +18,7 @@ from core.store.catalogue import products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
 from core.store.orders import FACTS, Order, any_exist
+from core.store.packed import Packed
 from core.store.profile import Profile
 from core.store.shipping import Rate
 from core.store.sync import families, merge_orders, product_matching
@@ -49,7 +50,7 @@ class StoreData:
     profile: Profile | None = None
     rates: dict[str, Rate | None] = field(default_factory=dict)  # None where it isn't served
     policies: dict[str, Sequence[Passage]] = field(default_factory=dict)  # by source
-    products: dict[str, Product | None] = field(default_factory=dict)
+    products: MutableMapping[str, Product | None] = field(default_factory=dict)
     # By the key of a rate or a product, the fields that the source has no column for.
     silent_on: dict[str, frozenset[str]] = field(default_factory=dict)
     # The name keys of products with a row that couldn't be read. They lose no variant.
@@ -94,10 +95,11 @@ async def merge(
     outcome = MergeOutcome()
     if data.products:
         matched = await _match(db, data, now, outcome)
-        dropped = {} if data.keeps_variants else dict.fromkeys(matched.left_out)
-        data = replace(data, products=matched.products | dropped, old_keys=matched.old_keys)
-    count = sum(1 for _ in _steps(replace(data, orders={}), now, dry_run, first_load))
-    count += sum(math.ceil(len(orders) / _BATCH) for orders in data.orders.values())
+        if not data.keeps_variants:
+            matched.products.update(dict.fromkeys(matched.left_out))
+        data = replace(data, products=matched.products, old_keys=matched.old_keys)
+    count = sum(1 for _ in _steps(replace(data, products={}, orders={}), now, dry_run, first_load))
+    count += sum(math.ceil(len(each) / _BATCH) for each in (data.products, *data.orders.values()))
     await db.read(settings.check_contents, "real")
     if count and not dry_run:
         await db.write(settings.mark_contents, "real")
@@ -126,7 +128,7 @@ def fill_with_sample(tx: Connection, data: StoreData, now: datetime) -> None:
 
 async def _match(db: Database, data: StoreData, now: datetime, outcome: MergeOutcome) -> Matched:
     """A few families at a time, so that a large catalogue is never in memory beside the file's."""
-    matched = Matched({})
+    matched = Matched(Packed())
     for stored_keys, keys in await db.read(families.in_batches, data.products, _BATCH):
         stored = await db.read(products.by_keys, stored_keys)
         listed = {key: data.products[key] for key in keys}
@@ -138,8 +140,7 @@ async def _match(db: Database, data: StoreData, now: datetime, outcome: MergeOut
             cairo.local(now).date(),
             outcome,
         )
-        for key, product in some.products.items():  # most are copies, which needn't be kept
-            matched.products[key] = listed.get(key) if listed.get(key) == product else product
+        matched.products.update(some.products)
         matched.old_keys |= some.old_keys
         matched.left_out += some.left_out
     return matched

@@ -1,7 +1,7 @@
 """Which stored products a file's rows stand for, and which variants it has dropped."""
 
 from collections import Counter, defaultdict
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping, MutableMapping
 from dataclasses import dataclass, field, replace
 from datetime import date
 
@@ -14,7 +14,7 @@ _SHARED_BY_VARIANTS = frozenset(("description", "url", "aliases", "category", "d
 
 @dataclass
 class Matched:
-    products: dict[str, Product | None]  # what to store by key, with None for what is withdrawn
+    products: MutableMapping[str, Product | None]  # to store by key, with None for the withdrawn
     old_keys: dict[str, str] = field(default_factory=dict)  # of those given a code or an id
     left_out: list[str] = field(default_factory=list)  # keys of variants that the rows omit
 

@@ -5,9 +5,13 @@ from datetime import date
 from decimal import Decimal
 
 from adapters.stores.sheets import grids, slices, workbooks
+from adapters.stores.sheets.loader import Loader
+from core.apart.room import Room
+from core.egypt.cairo import system_clock
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.sync import merge
+from core.wording import importing
 from tests.adapters.stores.files import workbook
 from tests.adapters.stores.test_importing_again import db  # noqa: F401
 
@@ -45,11 +49,30 @@ async def test_products_match_alike_in_families_and_all_at_once(db, monkeypatch)
     await db.write(products.save, some(100).values())
     for _ in range(5):
         data = merge.StoreData(products=some(120))
+        stored, now = await db.read(products.everything), system_clock()
         at_once = merge.product_matching.match(
-            await db.read(products.everything), data.products, {}, (), merge.MergeOutcome()
+            stored, data.products, {}, (), now.date(), merge.MergeOutcome()
         )
         monkeypatch.setattr(merge, "_BATCH", 1)
-        in_families = await merge._match(db, data, merge.MergeOutcome())
+        in_families = await merge._match(db, data, now, merge.MergeOutcome())
 
         assert (in_families.products, in_families.old_keys) == (at_once.products, at_once.old_keys)
         assert sorted(in_families.left_out) == sorted(at_once.left_out)
+
+
+async def test_an_import_past_its_rows_or_bytes_is_refused_before_it_is_read(db, monkeypatch):
+    monkeypatch.setattr("adapters.stores.sheets.loader.MOST_IMPORT_ROWS", 6)
+    monkeypatch.setattr("core.mailbox.files.MOST_SHEET_BYTES", 2**20)
+    two = "products.csv", b'product,price,description\ncap,5,"red\nwool"\n\nhat,6,\n'
+    orders = "orders.csv", b"order,phone,status\n77,01012345678,shipped"
+    padded = "more.csv", bytes(2**20)
+
+    async def load(*files):
+        return await Loader(db, Room()).load(files, system_clock(), dry_run=False)
+
+    too_long, too_big = await load(two, orders), await load(two, padded)
+    assert too_long.in_full == importing.IMPORT_TOO_LONG.format(rows=6, products=2)
+    assert too_big.in_full == importing.IMPORT_TOO_BIG.format(most=1)
+    assert await db.read(products.count) == 0
+    await load(two)
+    assert await db.read(products.count) == 2

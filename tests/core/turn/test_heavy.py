@@ -5,17 +5,23 @@ import os
 import random
 import sys
 import time
+from contextlib import closing
 from io import BytesIO
 
+import psutil
 import pytest
 from PIL import Image
 from pillow_heif import from_pillow
 
+from adapters.stores.sheets.loader import Loader
 from core.apart.room import Room, TooHeavy
+from core.db.database import Database, DatabaseUnavailable
+from core.egypt.cairo import system_clock
 from core.turn import photos
 from core.wording import controls, customer, importing
 from tests.core.support.test_imports import ORDERS
 from tests.core.turn.test_media import files_under, images_in, picture
+from tests.standins.server import eventually
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="only Linux enforces the limit")
 on_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
@@ -53,6 +59,29 @@ async def test_jobs_take_turns(tmp_path):
     await second
 
     assert not done and (tmp_path / "ran").exists()
+
+
+@on_linux
+async def test_a_job_ends_with_a_service_that_is_killed(tmp_path):
+    started = tmp_path / "started"
+    job = f"import time; open({str(started)!r}, 'w'); time.sleep(600)"
+    run = f"Room().run(exec, {job!r}, megabytes=50, seconds=600)"
+    code = f"import asyncio; from core.apart.room import Room; asyncio.run({run})"
+    with psutil.Popen([sys.executable, "-c", code]) as service:
+        await eventually(started.exists)
+        (child,) = service.children()
+        service.kill()
+
+    await eventually(lambda: not child.is_running() or child.status() == psutil.STATUS_ZOMBIE)
+
+
+@pytest.mark.children
+async def test_an_outage_in_the_child_is_an_outage_for_its_caller(tmp_path):
+    gone = Database(f"sqlite:///{tmp_path}/gone/hader.db")
+    with closing(gone), pytest.raises(DatabaseUnavailable) as outage:
+        await Loader(gone, Room()).load([("a.csv", b"")], system_clock(), dry_run=True)
+
+    assert "_in_child" in outage.value.__notes__[0]
 
 
 @on_linux

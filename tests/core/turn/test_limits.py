@@ -41,6 +41,22 @@ async def test_past_the_daily_cap_one_customer_gets_the_limited_mode_until_midni
     assert unaffected.text == tomorrow.text == "تمام"
 
 
+async def test_far_past_the_daily_cap_she_is_told_once_and_no_more_is_stored(
+    stopped_world, monkeypatch
+):
+    monkeypatch.setattr("core.mailbox.allowance.MOST_WITHOUT_MODEL", 1)
+    world = stopped_world
+    await world.start(HADER_MESSAGES_PER_DAY="1")
+    mona = await world.customer()
+    _, capped, (notice,), silence = [await mona.says(text) for text in ("أ", "ب", "ت", "ث")]
+
+    assert capped and not silence and notice.text.startswith(customer.ENOUGH_FOR_TODAY)
+    stored = await world.rows("select text from inbox where kind = 'text' order by id")
+    assert stored == [("أ",), ("ب",), ("ت",), ("",)]
+    await world.wait(hours=10)
+    assert [message.text for message in await mona.says("سلام")] == ["تمام"]
+
+
 async def test_the_budget_warns_then_stops_the_model_until_cairo_s_midnight(stopped_world):
     world = stopped_world
     await world.start(HADER_DAILY_BUDGET_USD="1")
