@@ -12,6 +12,7 @@ from bot.errors import UserError
 from bot.settings import Settings
 from bot.sources import schedule
 from bot.wiring import Program, prepare, wire
+from core.apart import allocator
 from core.db import periodic
 from core.db.database import WriteRefused, promptly
 from core.egypt.cairo import system_clock
@@ -34,6 +35,7 @@ async def serve(settings: Settings, *, sample: bool, sample_phone: str | None) -
         await playground.run(settings)
         return
 
+    allocator.be_frugal()
     stop = server.stop_signal()
     logs.configure(settings.secrets(), structured=True)
     if not settings.has_chat:

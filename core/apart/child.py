@@ -19,10 +19,13 @@ def main() -> None:
         import ctypes
         import resource
 
+        from core.apart import allocator
+
         # An orphan would go on writing beside the service that replaces its parent.
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
         if os.getppid() != parent:
             return
+        allocator.be_frugal()
         resource.setrlimit(resource.RLIMIT_DATA, (most_bytes, most_bytes))
         resource.setrlimit(resource.RLIMIT_CORE, (0, 0))
     threading.stack_size(2**20)  # the whole of a stack counts against the limit

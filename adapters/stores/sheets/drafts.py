@@ -134,7 +134,7 @@ class Drafts(Mapping[str, Draft]):
         if key in self._in_hand:
             return self._in_hand[key]
         values = self._packed[key]
-        return Draft(**values | {"sheet": self._sheets[values["sheet"]]})
+        return Draft(sheet=self._sheets[values.pop("sheet")], **values)
 
     def __contains__(self, key: object) -> bool:
         return key in self._in_hand or key in self._packed

@@ -99,7 +99,8 @@ async def merge(
             matched.products.update(dict.fromkeys(matched.left_out))
         data = replace(data, products=matched.products, old_keys=matched.old_keys)
     count = sum(1 for _ in _steps(replace(data, products={}, orders={}), now, dry_run, first_load))
-    count += sum(math.ceil(len(each) / _BATCH) for each in (data.products, *data.orders.values()))
+    sizes = len(data.products), *map(len, data.orders.values())
+    count += sum(math.ceil(size / _BATCH) for size in sizes)
     await db.read(settings.check_contents, "real")
     if count and not dry_run:
         await db.write(settings.mark_contents, "real")
@@ -128,7 +129,7 @@ def fill_with_sample(tx: Connection, data: StoreData, now: datetime) -> None:
 
 async def _match(db: Database, data: StoreData, now: datetime, outcome: MergeOutcome) -> Matched:
     """A few families at a time, so that a large catalogue is never in memory beside the file's."""
-    matched = Matched(Packed())
+    matched = Matched(Packed(like=data.products))
     for stored_keys, keys in await db.read(families.in_batches, data.products, _BATCH):
         stored = await db.read(products.by_keys, stored_keys)
         listed = {key: data.products[key] for key in keys}

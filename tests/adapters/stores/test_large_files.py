@@ -60,7 +60,7 @@ async def test_products_match_alike_in_families_and_all_at_once(db, monkeypatch)
         assert sorted(in_families.left_out) == sorted(at_once.left_out)
 
 
-async def test_an_import_past_its_rows_or_bytes_is_refused_before_it_is_read(db, monkeypatch):
+async def test_an_import_past_its_rows_or_bytes_is_refused(db, monkeypatch):  # noqa: F811
     monkeypatch.setattr("adapters.stores.sheets.loader.MOST_IMPORT_ROWS", 6)
     monkeypatch.setattr("core.mailbox.files.MOST_SHEET_BYTES", 2**20)
     two = "products.csv", b'product,price,description\ncap,5,"red\nwool"\n\nhat,6,\n'
