@@ -5,7 +5,6 @@ If a decoder crashes, only the child dies.
 """
 
 import asyncio
-import os
 import pickle
 import sys
 from asyncio.subprocess import DEVNULL, PIPE
@@ -39,7 +38,7 @@ class Room:
                 stderr=DEVNULL,  # a decoder's complaints may quote the file
             )
             try:
-                request = pickle.dumps((sys.path, megabytes * 2**20, os.getpid()))
+                request = pickle.dumps((sys.path, megabytes * 2**20))
                 request += pickle.dumps((job, arguments))
                 answer, _ = await asyncio.wait_for(process.communicate(request), seconds)
             except TimeoutError:
@@ -53,7 +52,7 @@ class Room:
         if process.returncode:
             raise TooHeavy(f"its process ended with {process.returncode}")
         result: T
-        result, error = pickle.loads(answer)
+        result, error = pickle.loads(answer.removeprefix(child.HELLO))
         if error:
             raise error
         return result

@@ -18,10 +18,9 @@ _STAFF_FILES_SAFE_FOR = timedelta(days=1)  # they may be waiting to be loaded or
 
 
 def save(tx: Connection, conversation_id: int, turn_id: int, file: File, now: datetime) -> int:
-    row = insert(files).values(
-        conversation_id=conversation_id, turn_id=turn_id, saved_at=now, **vars(file)
-    )
-    file_id: int = tx.execute(row.returning(files.c.id)).scalar_one()
+    # Not in the statement, whose cached copy would hold the first file for ever.
+    row = {"conversation_id": conversation_id, "turn_id": turn_id, "saved_at": now, **vars(file)}
+    file_id: int = tx.execute(insert(files).returning(files.c.id), row).scalar_one()
     if len(file.data) > _PIECE:
         tx.detach()  # a connection never gives back the buffer that it grew, so this one is closed
     return file_id
