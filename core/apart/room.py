@@ -52,7 +52,7 @@ class Room:
         if process.returncode:
             raise TooHeavy(f"its process ended with {process.returncode}")
         result: T
-        result, error = pickle.loads(answer)
+        result, error = pickle.loads(answer.removeprefix(child.HELLO))
         if error:
             raise error
         return result

@@ -33,11 +33,9 @@ async def import_files(
     source: Source = "files",
 ) -> ImportReport:
     """`files` are names with their contents. A bad one is a problem in the report, never raised."""
-    answered = answers.as_profile()
-    remembered = Profile() if answers.afresh else await db.read(profile.load)
-    reading = await asyncio.to_thread(read, files, remembered.updated_by(answered), now)
+    reading = await asyncio.to_thread(read, files, await own_words(db, answers), now)
     if answers.meanings:
-        reading.data.profile = answered.updated_by(reading.data.profile or Profile())
+        reading.data.profile = answers.as_profile().updated_by(reading.data.profile or Profile())
     reading.data.keeps_variants = bool(answers.keeps_variants)
     reading.data.source = source
     try:
@@ -65,6 +63,11 @@ def _of_edit(conflict: EditConflict) -> Problem:
     arabic = "، ".join(words.ARABIC_FACTS.get(fact, fact) for fact in conflict.facts)
     facts = {"name": conflict.name, "facts": ", ".join(conflict.facts), "arabic": arabic}
     return Problem(text, facts=facts, is_warning=True)
+
+
+async def own_words(db: Database, answers: Answers) -> Profile:
+    remembered = Profile() if answers.afresh else await db.read(profile.load)
+    return remembered.updated_by(answers.as_profile())
 
 
 def _located(conflict: Conflict, reading: Reading) -> Problem:
