@@ -19,7 +19,7 @@ from core.mailbox.outbox import Receipt, SendOutcome
 from core.mailbox.priority import Priority
 from core.orders import recipients
 from core.orders.recipients import Outcome, Recipient
-from core.store.orders import Status
+from core.store.listing import Stage
 from core.wording import mailings as words
 from core.wording.notices import HOW_TO_STOP
 from core.wording.orders import STATUS
@@ -61,7 +61,7 @@ class MessageCustomers(Proposal, tag="message_customers"):
 
     text: str
     order_keys: tuple[str, ...] = ()
-    status: Status | None = None  # which they must still have at the press
+    status: Stage | None = None  # which they must still have at the press
     phone: str | None = None  # in place of orders
 
     def recipients(self, tx: Connection) -> list[Recipient]:
@@ -75,7 +75,7 @@ class MessageCustomers(Proposal, tag="message_customers"):
         if self.phone:
             whom = words.TO_PHONE.format(phone=phones.dialled(self.phone))
         elif self.status and not named:
-            whom = words.TO_STATUS.format(status=STATUS[self.status])
+            whom = words.TO_STATUS.format(status=STATUS.get(self.status, words.WITH_COURIER))
         else:
             whom = words.TO_ORDERS.format(orders="، ".join(named))
         count = _tally(self.recipients(tx), Outcome.PENDING, words.WILL_REACH)

@@ -10,7 +10,7 @@ from sqlalchemy import ColumnElement, Connection, func, select
 
 from core.db.tables.mailbox import accounts, conversations
 from core.db.tables.store import order_links, orders
-from core.store.orders import Status
+from core.store.listing import Stage, statuses_in
 
 
 class Outcome(StrEnum):
@@ -32,10 +32,12 @@ class Recipient:
     outcome: Outcome
 
 
-def matching(tx: Connection, keys: Collection[str], status: Status | None, most: int) -> list[str]:
+def matching(tx: Connection, keys: Collection[str], status: Stage | None, most: int) -> list[str]:
     """The keys of the orders that fit both. No `keys` means any order."""
     query = select(orders.c.key).where(*([orders.c.key.in_(keys)] if keys else []))
-    return list(tx.scalars((query.filter_by(status=status) if status else query).limit(most)))
+    if status:
+        query = query.where(orders.c.status.in_(statuses_in(status)))
+    return list(tx.scalars(query.limit(most)))
 
 
 def of_orders(tx: Connection, keys: Collection[str]) -> list[Recipient]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
-from typing import Protocol
+from typing import Literal, Protocol
 
 from sqlalchemy import ColumnElement, Connection, case, func, literal, select
 
@@ -12,6 +12,8 @@ from core.db.tables.store import orders as table
 from core.egypt import cairo
 from core.store import orders
 from core.store.orders import FINISHED, Status
+
+Stage = Status | Literal["with_courier"]
 
 
 @dataclass(frozen=True)
@@ -95,3 +97,7 @@ def running_out(tx: Connection, pieces: int, most: int) -> tuple[list[str], int,
     counts = select(func.count().filter(left <= pieces), func.count().filter(left.is_(None)))
     low, uncounted = tx.execute(counts.select_from(products)).one()
     return list(tx.scalars(keys)), low, uncounted
+
+
+def statuses_in(stage: Stage | None) -> tuple[Status, ...]:
+    return orders.WITH_COURIER if stage == "with_courier" else (Status(stage),) if stage else ()

@@ -8,6 +8,7 @@ from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, Wit
 
 from core.egypt import cairo
 from core.egypt.arabic import visible, western_digits
+from core.store.listing import Stage
 
 
 def _digits(value: Any) -> Any:
@@ -41,3 +42,4 @@ Moment = Annotated[
     WithJsonSchema({"type": "string"}),
     "ISO 8601. Cairo time when it has no offset.",
 ]
+OrderStage = Annotated[Stage | None, "with_courier is all that left and hasn't arrived."]

@@ -56,7 +56,12 @@ async def low_stock(
         keys, count, uncounted = listing.running_out(tx, at_most, _MOST_LISTED)
         found = products.by_keys(tx, keys)
         low = [
-            {"product": full_name(p), "sku": p.lasting_sku, "stock": p.stock, "sells": p.available}
+            {
+                "product": full_name(p),
+                "sku": p.lasting_sku,
+                "stock": p.stock,
+                "in_stock": p.available,
+            }
             for p in filter(None, map(found.get, keys))
         ]
         return {"count": count, "variants": low, "not_counted": uncounted}

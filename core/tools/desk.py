@@ -89,8 +89,8 @@ async def list_cases(context: Context) -> WithEffect:
 
 
 async def open_case(context: Context, phone: PhoneOrChat) -> WithEffect:
-    """Open a case with a customer who has written to the bot. Call it when staff want to write to
-    them, for example to correct a wrong answer. It posts a card in the support channel, where
+    """Open a case with a customer who has written to the bot. Call it when staff want to chat with
+    them themselves, as to correct a wrong answer. It posts a card in the support channel, where
     they press Take over and then reply in its thread. The customer is told nothing until then."""
     if not context.desk.support_channel:
         raise ToolError("There is no support channel. check_setup says how to set one.")

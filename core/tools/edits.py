@@ -26,11 +26,12 @@ from core.tools.shipping import sure_place
 from core.wording import edits as words
 
 _ADDED = (
-    "Nothing has changed yet. After your reply, one confirmation shows all of this turn's edits as "
-    "before and after, with money on a second one. Lead into it in a few words, name anything that "
-    "was refused, and never say that it is done."
+    "Nothing has changed yet. After your reply they are shown all of this turn's edits as before "
+    "and after, to confirm. Money has a confirmation of its own, so there are two only if there "
+    "are both kinds. Lead into it in a few words, name anything that was refused, and never say "
+    "that it is done."
 )
-_POLICIES_TOO = " If a policy quotes the old figure, say so: its text doesn't change by itself."
+_POLICIES_TOO = " Remind them that a policy that quotes the old figure doesn't change by itself."
 
 
 # A customer reads these two, and a message to her needs an approver.
@@ -74,7 +75,7 @@ async def update_order(
     note: Annotated[Line | None, "Added to the notes that only staff see."] = None,
 ) -> WithEffect:
     """Offer to record what staff tell you about an order. Call it once for each order, with only
-    what they said. It changes nothing itself: one press confirms all of the turn's edits. A
+    what they said. It changes nothing itself: they confirm the turn's edits together. A
     payment needs an approver."""
     order = await context.db.read(visible_order, context, order_id)
     stage = _STAGES[status] if status else None
@@ -101,7 +102,7 @@ async def update_product(
 ) -> WithEffect:
     """Offer to change a product's price, sale, stock or details, or to add a product. Search for it
     first, then call this once for each variant, with only what staff said. It changes nothing
-    itself: one press confirms all of the turn's edits. All but stock needs an approver."""
+    itself: they confirm the turn's edits together. All but stock needs an approver."""
     if price == 0:
         raise ToolError("A price must be above 0.")
     money = ProductUpdate(sku, price=price, sale_price=sale_price, sale_until=sale_until)
@@ -127,8 +128,8 @@ async def set_shipping(
     ] = None,
 ) -> WithEffect:
     """Offer to set a shipping fee, or the amount from which shipping is free. Call it once for each
-    place or region, with only what staff said. It changes nothing itself: one press by an approver
-    confirms all of the turn's edits."""
+    place or region, with only what staff said. It changes nothing itself: an approver confirms
+    the turn's edits together."""
     asked = EditBatch(True, rates=(RateUpdate(_keys(place), fee, free_from),))
     return _offer([] if fee is None and free_from is None else [asked], _POLICIES_TOO)
 

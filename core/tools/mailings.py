@@ -14,7 +14,8 @@ from core.orders import recipients
 from core.orders.mailings import MOST_ORDERS, MessageCustomers
 from core.orders.recipients import Outcome
 from core.store import orders
-from core.store.orders import Status
+from core.store.listing import Stage
+from core.tools.arguments import OrderStage
 from core.tools.changes import AWAITS_A_PRESS
 from core.tools.desk import record_disclosures
 
@@ -29,13 +30,13 @@ async def message_customers(
     order_ids: Annotated[
         tuple[Annotated[str, Field(max_length=40)], ...], Field(max_length=50)
     ] = (),
-    status: Status | None = None,
+    status: OrderStage = None,
     phone: Annotated[str, Field(max_length=40), "One customer's, in place of orders."] = "",
 ) -> WithEffect:
     """Offer to send one message to the customers of these orders, of all orders in a status, or
     with a phone. Call it only when an approver asks you to tell customers something. It sends
     nothing itself: they are shown the text and how many it will reach, with two buttons, and
-    later hear who wasn't reached."""
+    later hear who wasn't reached. In `will_not`, no_chat never shared that phone with the bot."""
     if not context.is_approver:
         raise ToolError("Only an approver can message customers. Anyone can use open_case.")
     if bool(phone) == bool(order_ids or status):
@@ -75,7 +76,7 @@ def _mobile(typed: str) -> str:
 
 
 def _chosen(
-    tx: Connection, numbers: tuple[str, ...], status: Status | None
+    tx: Connection, numbers: tuple[str, ...], status: Stage | None
 ) -> tuple[tuple[str, ...], list[str]]:
     """The keys of the orders that fit, and the numbers of those among them that were named."""
     found = orders.by_keys(tx, [orders.key_of(number) for number in numbers])

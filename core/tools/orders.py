@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any
 
 from pydantic import Field
 from sqlalchemy import Connection
@@ -21,7 +21,7 @@ from core.store.orders import Order, Status
 from core.store.parcels import Parcel
 from core.store.sync.notices import awaits_confirmation
 from core.support.workbooks import MOST_LISTED, SendWorkbook
-from core.tools.arguments import OrderId, PlaceName
+from core.tools.arguments import OrderId, OrderStage, PlaceName
 from core.tools.shipping import sure_place
 from core.wording.customer import SHARE_PHONE
 
@@ -94,9 +94,7 @@ async def find_orders(
         Field(max_length=100),
         "An order number, phone, tracking number or customer's name. Empty for any.",
     ] = "",
-    status: Annotated[
-        Status | Literal["with_courier"] | None, "with_courier is all that left and hasn't arrived."
-    ] = None,
+    status: OrderStage = None,
     place: Annotated[PlaceName, "Where it goes."] = "",
     older_than_days: Annotated[
         int | None,
@@ -109,7 +107,7 @@ async def find_orders(
     to ten, with the customer's name and phone: oldest first by age or an unfinished status, and
     otherwise newest first."""
     where = sure_place(place) if place else None
-    statuses = orders.WITH_COURIER if status == "with_courier" else (status,) if status else ()
+    statuses = listing.statuses_in(status)
     wanted = Wanted(query.strip(), statuses, where.key if where else None, older_than_days)
 
     def look_up(tx: Connection) -> Json:

@@ -77,4 +77,6 @@ async def set_store_details(
         Profile.model_validate(changes)
     except ValidationError as error:
         raise ToolError(error.errors()[0]["msg"]) from None
-    return WithEffect({"next": AWAITS_A_PRESS}, SetDetails(changes).propose)
+    policies = " A policy that quotes the old one doesn't change by itself: say so."
+    advice = AWAITS_A_PRESS + (policies if changes.keys() & {"hours", "returns"} else "")
+    return WithEffect({"next": advice}, SetDetails(changes).propose)

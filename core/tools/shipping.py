@@ -21,8 +21,8 @@ async def shipping_cost(
 ) -> Json:
     """Get the delivery fee to a place in Egypt. Call it for every question about shipping price
     or delivery time, without first asking for a total that the customer hasn't given. It returns
-    the fee in pounds, the total with shipping, the usual days to deliver and, where there is one,
-    the amount from which shipping is free. An unclear place gives an error with names to ask
+    the fee in pounds, the usual days to deliver and, where there are any, the total with shipping
+    and the amount from which shipping is free. An unclear place gives an error with names to ask
     about."""
     place = sure_place(governorate)
     rate = await context.db.read(shipping.rate_for, place)

@@ -1,7 +1,7 @@
 """Staff's edits to orders, products and shipping."""
 
 ASK = "أسجّل التعديلات دي؟"
-ASK_MONEY = "💰 التعديلات دي فيها فلوس، وليها تأكيد لوحدها. أسجّلها؟"
+ASK_MONEY = "💰 التعديلات دي فيها فلوس. أسجّلها؟"
 SAVED = "تمام، التعديلات اتسجّلت ✅"
 RECORD = "📝 تعديلات من {name}"
 

@@ -116,3 +116,12 @@ async def test_what_cannot_be_sent_is_refused_with_its_reason(stopped_world, mon
     await salma.says("/stop")
     assert [m.visible for m in await press(world, confirmation, "confirm")] == [words.NOBODY_LEFT]
     assert copies(salma) == 0
+
+
+async def test_with_courier_reaches_a_parcel_that_is_out_for_delivery(world):
+    ahmed = await world.customer(AHMED)
+
+    confirmation = await offered(world, status="with_courier")
+    await press(world, confirmation, "confirm")
+
+    assert words.WITH_COURIER in confirmation.visible and copies(ahmed) == 1
