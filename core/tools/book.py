@@ -49,8 +49,8 @@ async def low_stock(
     context: Context,
     at_most: Annotated[int, Field(ge=0, le=10**6), "Pieces left. 0 for sold out only."] = 3,
 ) -> Json | WithEffect:
-    """List the variants that are sold out or nearly. It returns their count and up to 40, emptiest
-    first, and how many others have no count of stock to go by."""
+    """List the variants that are sold out or nearly. Call it when staff ask what has run out. It
+    returns their count and up to 40, emptiest first, and how many others have no count of stock."""
 
     def read(tx: Connection) -> Json:
         keys, count, uncounted = listing.running_out(tx, at_most, _MOST_LISTED)
