@@ -29,7 +29,7 @@ from core.mailbox.messages import Audience, Sender
 from core.store import orders
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
-from core.store.orders import Item, Order, Status
+from core.store.order import Item, Order, Status
 from core.store.profile import Profile
 
 MOST_SECONDS, MOST_MEGABYTES = 1, 400

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from core.mailbox.messages import Sender
-from core.store.orders import Order
+from core.store.order import Order
 
 # Two, so that one can take a case from the other, or write a note that stays internal.
 STAFF = (Sender("mona", "منى"), Sender("tarek", "طارق"))

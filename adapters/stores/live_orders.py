@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from adapters.stores import tidy, vocabulary
 from core.egypt.arabic import normalise
-from core.store.orders import Setback, Status
+from core.store.order import Setback, Status
 from core.store.sync.live import Statuses
 
 _ON_DELIVERY = re.compile(r"\bcod\b|cash on delivery|عند (?:ال)?(?:استلام|تسليم|توصيل)")

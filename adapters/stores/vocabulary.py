@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import TypeVar
 
 from adapters.stores.tidy import word_key
-from core.store.orders import Setback, Status
+from core.store.order import Setback, Status
 
 T = TypeVar("T")
 

@@ -19,7 +19,7 @@ from core.egypt import phones
 from core.egypt.arabic import western_digits
 from core.egypt.cairo import CAIRO
 from core.mailbox.messages import Audience
-from core.store.orders import Status
+from core.store.order import Status
 from core.tools import sets
 from core.wording.importing import Language
 

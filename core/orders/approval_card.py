@@ -8,7 +8,7 @@ from core.context import Context
 from core.mailbox.messages import Button, Outgoing, Quote
 from core.orders import change_text
 from core.store.changes import Change, Return
-from core.store.orders import Order
+from core.store.order import Order
 from core.support import case_card
 from core.wording import changes as words
 from core.wording.cases import AUTHORS

@@ -16,7 +16,7 @@ from core.mailbox.priority import Priority
 from core.orders import approval_card, change_text, to_do
 from core.store import changes, orders
 from core.store.changes import Cancel, Change, LiveChange, NewAddress, NotAllowed, Other, Return
-from core.store.orders import Order
+from core.store.order import Order
 from core.support import case_card, ratings, support_channel
 from core.support.handoff import NewsFromStaff
 from core.wording import changes as words

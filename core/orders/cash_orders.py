@@ -19,7 +19,7 @@ from core.mailbox.outbox import Rewrite
 from core.orders import change_text, order_changes
 from core.store import orders
 from core.store.changes import Cancel, NotAllowed
-from core.store.orders import Order, Status
+from core.store.order import CHANGEABLE, Order, Status
 from core.store.sync import notices
 from core.store.sync.live import StoreError
 from core.support import support_channel
@@ -76,7 +76,7 @@ def answer(tx: Connection, context: Context, pressed: Received) -> Response:
     order = orders.find(tx, context.viewer, key) if key else None
     if not order:
         return reply(STALE_BUTTON)
-    if order.status not in orders.CHANGEABLE:
+    if order.status not in CHANGEABLE:
         return _too_late(tx, context, order)
     if pressed.action == "move_order":
         return reply(words.WHICH_ADDRESS.format(order=order.number))
@@ -93,7 +93,7 @@ def confirm(tx: Connection, context: Context, number: str) -> Response:
     order = orders.find(tx, context.viewer, number, lock=True)
     if not order:
         return reply(STALE_BUTTON)
-    if order.status not in orders.CHANGEABLE:
+    if order.status not in CHANGEABLE:
         return _too_late(tx, context, order)
     if is_confirmed(tx, order):
         return ignored("already_confirmed")
@@ -129,7 +129,7 @@ async def note_in_store(context: Context, kept: KeepOrder) -> Handler:
 
 def _can_confirm(tx: Connection, context: Context, number: str) -> bool:
     order = orders.find(tx, context.viewer, number)
-    return order is not None and order.status in orders.CHANGEABLE and not is_confirmed(tx, order)
+    return order is not None and order.status in CHANGEABLE and not is_confirmed(tx, order)
 
 
 def is_confirmed(tx: Connection, order: Order) -> bool:

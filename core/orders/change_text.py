@@ -7,7 +7,7 @@ from core.egypt import cairo, places
 from core.egypt.money import as_number
 from core.store import changes
 from core.store.changes import Cancel, Change, NewAddress, Other, Return
-from core.store.orders import Item, Order
+from core.store.order import Item, Order
 from core.store.profile import Profile
 from core.wording import changes as words
 

@@ -19,7 +19,7 @@ from core.store import edits, orders, updates
 from core.store.catalogue import products
 from core.store.changes import Cancel, NotAllowed
 from core.store.edits import Edit
-from core.store.orders import Order, Status
+from core.store.order import Order, Status
 from core.store.sync import live_records
 from core.store.updates import OrderUpdate, ProductUpdate, RateUpdate
 from core.support import cases, payment_receipts, support_channel

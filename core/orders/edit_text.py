@@ -10,7 +10,7 @@ from core.egypt.money import as_number
 from core.store import shipping
 from core.store.catalogue.products import Product
 from core.store.edits import Edit, Record
-from core.store.orders import Order
+from core.store.order import Order
 from core.store.shipping import Rate
 from core.store.sync.product_matching import full_name
 from core.wording import edits as words

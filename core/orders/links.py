@@ -11,7 +11,7 @@ from core.mailbox import conversations, inbox
 from core.mailbox.messages import Outgoing
 from core.orders import change_text
 from core.store import orders
-from core.store.orders import Order
+from core.store.order import Order, key_of
 from core.support import cases, support_channel
 from core.support.cases import Case, State
 from core.support.handoff import NewsFromStaff
@@ -38,7 +38,7 @@ class LinkOrder(Proposal, tag="link_order"):
         account_id = case and conversations.load(tx, case.conversation_id).account_id
         if not case or case.state == State.CLOSED or not account_id:
             return reply(words.CONFIRMATION_GONE)
-        orders.link(tx, account_id, orders.key_of(number), context.person, context.now)
+        orders.link(tx, account_id, key_of(number), context.person, context.now)
         inbox.post(
             tx,
             case.conversation_id,

@@ -12,7 +12,7 @@ from core.mailbox.messages import Outgoing
 from core.orders import approvals, change_text
 from core.store import changes, orders
 from core.store.changes import Cancel, Change, LiveChange, NewAddress, NotAllowed
-from core.store.orders import Order
+from core.store.order import Order
 from core.support import ratings, support_channel
 from core.wording import changes as words
 

@@ -8,7 +8,7 @@ from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Received
 from core.orders import cash_orders, parcel_facts
 from core.store import orders, parcels
-from core.store.orders import Order, Status
+from core.store.order import Order, Status
 from core.store.parcels import ParcelState
 from core.store.sync.notices import OrderMoved
 from core.wording import notices as words

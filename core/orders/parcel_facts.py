@@ -3,7 +3,7 @@
 from datetime import datetime
 
 from core.egypt import cairo
-from core.store.orders import FINISHED, Order
+from core.store.order import FINISHED, Order
 from core.store.parcels import Parcel, ParcelState
 from core.wording import parcels as words
 

@@ -9,7 +9,7 @@ from core.context import Context
 from core.egypt.money import as_number
 from core.orders import change_text
 from core.store.changes import LiveChange, NewAddress
-from core.store.orders import Order
+from core.store.order import Order
 from core.wording import sources as words
 
 

@@ -14,7 +14,8 @@ from core.mailbox.messages import Outgoing
 from core.orders import approvals, change_text, read_back
 from core.store import changes, orders
 from core.store.changes import Cancel, LiveChange, NotAllowed, OrderEdit
-from core.store.orders import Order, Status, Viewer
+from core.store.order import Order, Status
+from core.store.orders import Viewer
 from core.store.sync.live import StoreError
 from core.store.sync.live_sync import Sync
 from core.support import handoff, ratings, support_channel

@@ -13,7 +13,7 @@ from core.db.tables.store import orders
 from core.egypt.money import as_number, rounded
 from core.report.span import Span
 from core.store.catalogue.products import Product
-from core.store.orders import Status
+from core.store.order import Status
 from core.store.sync.product_matching import full_name
 
 _NOT_SOLD = (Status.CANCELLED, Status.RETURNED)

@@ -14,7 +14,7 @@ from core.egypt.places import Place
 from core.mailbox.inbox import Event
 from core.mailbox.messages import Sender
 from core.store import orders, shipping
-from core.store.orders import Order, Status
+from core.store.order import CHANGEABLE, Order, Status
 from core.store.profile import Profile
 from core.wording import changes as words
 from core.wording.time import in_days
@@ -106,7 +106,7 @@ def check(tx: Connection, order: Order, change: Change, store: Profile, asked_at
     match change:
         case Cancel() | NewAddress() if order.status == Status.CANCELLED:
             raise NotAllowed(words.ALREADY_CANCELLED)
-        case Cancel() | NewAddress() if order.status not in orders.CHANGEABLE:
+        case Cancel() | NewAddress() if order.status not in CHANGEABLE:
             raise NotAllowed(words.TOO_LATE_TO_CHANGE.format(status=order.status_text))
         case NewAddress(place, address):
             if change != new_address(tx, order, places.by_key(place), address):

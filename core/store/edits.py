@@ -14,7 +14,7 @@ from core.db.tables.store import edited_facts, edits
 from core.store import orders, settings, shipping
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
-from core.store.orders import Order, Setback, Status
+from core.store.order import Order, Setback, Status
 from core.store.shipping import Rate
 from core.store.sync import notices
 from core.store.sync.merge_outcome import Move

@@ -11,7 +11,7 @@ from core.db.tables.catalogue import products
 from core.db.tables.store import orders as table
 from core.egypt import cairo
 from core.store import orders
-from core.store.orders import FINISHED, Status
+from core.store.order import FINISHED, WITH_COURIER, Status
 
 Stage = Status | Literal["with_courier"]
 
@@ -100,4 +100,4 @@ def running_out(tx: Connection, pieces: int, most: int) -> tuple[list[str], int,
 
 
 def statuses_in(stage: Stage | None) -> tuple[Status, ...]:
-    return orders.WITH_COURIER if stage == "with_courier" else (Status(stage),) if stage else ()
+    return WITH_COURIER if stage == "with_courier" else (Status(stage),) if stage else ()

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, select
 
 from core.db.tables.parcels import parcels
 from core.db.tables.store import orders
-from core.store.orders import Order, Status, key_of
+from core.store.order import Order, Status, key_of
 from core.store.sync.live import StoreError
 
 

@@ -12,7 +12,7 @@ from sqlalchemy import Connection
 
 from core.egypt import cairo
 from core.store import settings
-from core.store.orders import Setback, Status
+from core.store.order import Setback, Status
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _WEEKDAYS = get_args(Weekday)

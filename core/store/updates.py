@@ -18,7 +18,7 @@ from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.changes import NotAllowed
 from core.store.edits import Edit
-from core.store.orders import CHANGEABLE, Order, Setback, Status
+from core.store.order import CHANGEABLE, Order, Setback, Status
 from core.store.shipping import ELSEWHERE, Rate
 from core.wording import edits as words
 

@@ -10,7 +10,8 @@ from core.egypt.money import as_number
 from core.mailbox.conversations import Conversation
 from core.mailbox.messages import Outgoing, Quote
 from core.store import orders
-from core.store.orders import Order, Viewer
+from core.store.order import Order
+from core.store.orders import Viewer
 from core.support import support_channel
 from core.wording import cases as words
 from core.wording.changes import PIECES, TOTAL

@@ -9,7 +9,7 @@ from core.context import Desk
 from core.db.tables.parcels import parcels
 from core.db.tables.store import orders
 from core.egypt import cairo
-from core.store.orders import FINISHED, WITH_COURIER
+from core.store.order import FINISHED, WITH_COURIER
 from core.store.parcels import OF_ITS_ORDER
 from core.support import support_channel
 from core.wording import parcels as words

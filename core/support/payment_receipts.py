@@ -12,7 +12,8 @@ from core.mailbox.conversations import Conversation
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Outgoing
 from core.store import orders
-from core.store.orders import Order, Viewer
+from core.store.order import Order
+from core.store.orders import Viewer
 from core.wording import edits as words
 
 _LATEST_ORDERS = 5

@@ -7,7 +7,7 @@ from core.context import Context
 from core.egypt import phones
 from core.mailbox.messages import Outgoing
 from core.orders import cash_orders
-from core.store.orders import Order
+from core.store.order import Order
 from core.wording import notices as words
 from core.wording.customer import THE_STORE
 

@@ -13,7 +13,7 @@ from core.egypt.arabic import normalise
 from core.orders import change_text, order_changes
 from core.store import changes
 from core.store.changes import Cancel, Change, NotAllowed, Other, Return
-from core.store.orders import Order
+from core.store.order import Order
 from core.tools.arguments import Line, OrderId, PlaceName
 from core.tools.orders import visible_order
 from core.tools.shipping import NO_RATE, sure_place

@@ -17,7 +17,7 @@ from core.mailbox.messages import Outgoing
 from core.orders import edit_batch
 from core.orders.edit_batch import EditBatch
 from core.store.edits import move_is_money
-from core.store.orders import Setback, Status
+from core.store.order import Setback, Status
 from core.store.shipping import ELSEWHERE
 from core.store.updates import EVERYWHERE, OrderUpdate, ProductUpdate, RateUpdate
 from core.tools.arguments import Line, Moment, OrderId, PlaceName, Pounds

@@ -15,6 +15,7 @@ from core.orders.mailings import MOST_ORDERS, MessageCustomers
 from core.orders.recipients import Outcome
 from core.store import orders
 from core.store.listing import Stage
+from core.store.order import key_of
 from core.tools.arguments import OrderStage
 from core.tools.changes import AWAITS_A_PRESS
 from core.tools.desk import record_disclosures
@@ -79,8 +80,8 @@ def _chosen(
     tx: Connection, numbers: tuple[str, ...], status: Stage | None
 ) -> tuple[tuple[str, ...], list[str]]:
     """The keys of the orders that fit, and the numbers of those among them that were named."""
-    found = orders.by_keys(tx, [orders.key_of(number) for number in numbers])
-    if unknown := [number for number in numbers if orders.key_of(number) not in found]:
+    found = orders.by_keys(tx, [key_of(number) for number in numbers])
+    if unknown := [number for number in numbers if key_of(number) not in found]:
         raise ToolError(f"No order has these numbers: {', '.join(unknown)}.")
     keys = recipients.matching(tx, list(found), status, MOST_ORDERS + 1)
     if not keys:

@@ -17,7 +17,7 @@ from core.mailbox.messages import Outgoing
 from core.orders import approvals, cash_orders, parcel_facts, to_do
 from core.store import listing, orders, parcels, settings
 from core.store.listing import Age, Wanted
-from core.store.orders import Order, Status
+from core.store.order import FINISHED, Order, Status
 from core.store.parcels import Parcel
 from core.store.sync.notices import awaits_confirmation
 from core.support.workbooks import MOST_LISTED, SendWorkbook
@@ -222,7 +222,7 @@ def _last_updated(
     order: Order, parcel: Parcel | None, synced_at: datetime | None, now: datetime
 ) -> str | None:
     """Only for an order that may have moved since."""
-    if order.status in orders.FINISHED or not order.as_of:
+    if order.status in FINISHED or not order.as_of:
         return None
     # A catch-up vouches for every live order, also those that it had no need to fetch.
     as_of = max(order.as_of, synced_at) if order.live_id and synced_at else order.as_of

@@ -4,7 +4,7 @@ import pytest
 
 from core import confirmations
 from core.db.tables.store import order_changes
-from core.store.orders import Status
+from core.store.order import Status
 from core.wording import changes as words
 from tests.core.steps import TO_ASWAN, edit_order, order, press, proposed
 from tests.standins.anthropic import after, call, say, use

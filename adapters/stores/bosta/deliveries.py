@@ -10,7 +10,7 @@ from pydantic.alias_generators import to_camel
 
 from adapters.stores.bosta import codes
 from core.egypt import cairo, phones
-from core.store.orders import WITH_COURIER, Status
+from core.store.order import WITH_COURIER, Status
 from core.store.parcels import Parcel, ParcelState, Reading
 
 _LINK = "https://bosta.co/tracking-shipments?shipment-number={}"

@@ -9,7 +9,7 @@ from adapters.stores.sheets.problems import Unreadable
 from adapters.stores.sheets.sheet import Sheet
 from core.egypt.money import rounded
 from core.store.extras import Extras
-from core.store.orders import FINISHED, Item, Order, Setback, Status
+from core.store.order import FINISHED, Item, Order, Setback, Status
 from core.store.packed import Packed
 from core.wording import importing as words
 

@@ -20,7 +20,7 @@ from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.extras import Extras, headers_of
 from core.store.listing import Selection
-from core.store.orders import Order
+from core.store.order import Order
 from core.store.shipping import Rate
 from core.wording import book as words
 from core.wording.orders import SETBACK

@@ -12,7 +12,7 @@ from adapters.stores.sheets.problems import Unreadable
 from adapters.stores.sheets.sheet import Row, Sheet
 from adapters.stores.vocabulary import PAID, STATUSES, TOTALS
 from core.egypt import places
-from core.store.orders import Item, Setback, Status, key_of
+from core.store.order import Item, Setback, Status, key_of
 from core.wording import importing as words
 
 

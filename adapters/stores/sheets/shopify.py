@@ -11,7 +11,7 @@ from adapters.stores.sheets.problems import Unreadable
 from adapters.stores.sheets.sheet import Layout, Row
 from adapters.stores.vocabulary import MONEY_GONE, is_cash
 from core.egypt import places
-from core.store.orders import owners_phones
+from core.store.order import owners_phones
 
 _BUYERS = ("billing_phone", "customer_phone")
 _OPTIONS = ("option1", "option2", "option3")

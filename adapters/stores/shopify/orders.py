@@ -6,7 +6,7 @@ from decimal import Decimal
 from adapters.stores import live_orders, tidy
 from adapters.stores.shopify import addresses, states
 from core import Json
-from core.store.orders import Item, Order, Status, owners_phones
+from core.store.order import Item, Order, Status, owners_phones
 from core.store.sync.live import LiveOrder, Statuses
 
 

@@ -4,7 +4,7 @@ from adapters.stores import live_orders
 from adapters.stores.vocabulary import MONEY_GONE
 from core import Json
 from core.egypt.arabic import normalise
-from core.store.orders import Setback, Status
+from core.store.order import Setback, Status
 from core.store.sync.live import Statuses
 
 # Fulfilled means sent. What is left out, such as "on hold", is for the owner to explain.

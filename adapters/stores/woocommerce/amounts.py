@@ -11,7 +11,7 @@ from adapters.stores import live_orders, tidy
 from adapters.stores.woocommerce.records import Refund, WooLine, WooOrder
 from core.egypt.arabic import normalise
 from core.egypt.money import as_number, rounded
-from core.store.orders import Item, Order, Status
+from core.store.order import Item, Order, Status
 from core.wording import sources as words
 
 _PART_PAYMENT = re.compile(r"deposit|partial|عربون|الباقي|جزء|جزيي")

@@ -6,7 +6,7 @@ from adapters.stores.bosta import codes
 from adapters.stores.woocommerce.records import WooOrder
 from core.egypt.arabic import normalise
 from core.egypt.cairo import CAIRO
-from core.store.orders import FINISHED, Setback, Status
+from core.store.order import FINISHED, Setback, Status
 
 _AT_THE_SHOP = ("created", "pickup requested", "waiting for route", "route assigned")
 _STATES = {

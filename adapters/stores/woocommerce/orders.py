@@ -9,7 +9,7 @@ from adapters.stores import live_orders, tidy
 from adapters.stores.woocommerce import addresses, amounts, bosta
 from adapters.stores.woocommerce.records import Refund, WooOrder
 from core.egypt.arabic import normalise
-from core.store.orders import FINISHED, Order, Setback, Status, owners_phones
+from core.store.order import FINISHED, Order, Setback, Status, owners_phones
 from core.store.sync.live import LiveOrder, Statuses
 
 NOT_ORDERS = ("trash", "draft", "auto-draft", "checkout-draft")

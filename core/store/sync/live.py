@@ -7,7 +7,7 @@ from typing import Literal, Protocol
 
 from core.store.catalogue.products import Product
 from core.store.changes import NewAddress
-from core.store.orders import Order, Setback, Status
+from core.store.order import Order, Setback, Status
 
 # What the owner says that her platform's statuses mean, by their normalised names.
 Statuses = Mapping[str, Status | Setback]

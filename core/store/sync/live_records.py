@@ -12,7 +12,7 @@ from core.db.tables.live import live_products
 from core.store import orders
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
-from core.store.orders import Order, Status
+from core.store.order import Order, Status
 from core.store.sync import merge_orders, not_understood
 from core.store.sync.live import LiveOrder, LiveProduct
 from core.store.sync.merge_lists import merge_products

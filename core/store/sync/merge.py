@@ -18,7 +18,8 @@ from core.store.catalogue import products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
 from core.store.edits import Source
-from core.store.orders import FACTS, Order, any_exist
+from core.store.order import FACTS, Order
+from core.store.orders import any_exist
 from core.store.packed import Packed
 from core.store.profile import Profile
 from core.store.shipping import Rate

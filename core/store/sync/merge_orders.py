@@ -13,13 +13,13 @@ from core.egypt.arabic import normalise
 from core.store import changes, extras, orders
 from core.store.changes import Cancel, NewAddress
 from core.store.edits import Source
-from core.store.orders import Order, Status
+from core.store.order import CHANGEABLE, WITH_COURIER, Order, Status
 from core.store.sync import notices
 from core.store.sync.edited import Edited
 from core.store.sync.merge_outcome import Conflict, MergeOutcome, Move
 
 _ORDER = TypeAdapter(Order)
-_NOT_SENT = (*orders.CHANGEABLE, Status.UNKNOWN)
+_NOT_SENT = (*CHANGEABLE, Status.UNKNOWN)
 
 
 @dataclass
@@ -106,7 +106,7 @@ def _keeping_facts(order: Order, old: Order, silent_on: Collection[str]) -> Orde
     kept = {fact: getattr(old, fact) for fact in (*silent_on, "as_of")}
     if old.paid is None:
         kept.pop("paid", None)  # What remains may show it, but doesn't outrank a word on payment.
-    if order.setback and (kept.get("tracking") or old.status in orders.WITH_COURIER):
+    if order.setback and (kept.get("tracking") or old.status in WITH_COURIER):
         kept.setdefault("status", order.setback.status(has_left=True))
     kept.setdefault("extras", extras.updated(old.extras, order.extras))
     return replace(order, **kept)

@@ -4,7 +4,7 @@ from collections import Counter
 from dataclasses import dataclass, field, fields, is_dataclass
 from typing import Any, Literal
 
-from core.store.orders import Order, Status
+from core.store.order import Order, Status
 
 DataKind = Literal["orders", "products", "shipping", "policies", "settings"]
 

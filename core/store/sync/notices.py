@@ -12,7 +12,7 @@ from core.db.tables.mailbox import accounts, conversations
 from core.mailbox import inbox
 from core.mailbox.inbox import Event
 from core.mailbox.priority import Priority
-from core.store.orders import Order, Setback, Status
+from core.store.order import Order, Setback, Status
 from core.store.sync.merge_outcome import Move
 
 _NEWS = (Status.SHIPPED, Status.OUT_FOR_DELIVERY, Status.DELIVERY_FAILED, Status.DELIVERED)

@@ -12,7 +12,7 @@ from core.db.tables.parcels import parcels as table
 from core.db.tables.store import orders as orders_table
 from core.egypt import cairo
 from core.store import orders, parcels
-from core.store.orders import FINISHED, Order, Status
+from core.store.order import FINISHED, Order, Status
 from core.store.parcels import OF_ITS_ORDER, Courier, ParcelState, Reading
 from core.store.sync import notices
 from core.store.sync.merge_outcome import Move

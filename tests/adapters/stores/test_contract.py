@@ -12,7 +12,7 @@ from aiohttp.test_utils import TestServer as Server
 
 from core.egypt import places
 from core.store.changes import NewAddress
-from core.store.orders import Item, Status
+from core.store.order import Item, Status
 from core.store.sync.live import StoreError
 from tests.standins.server import eventually
 from tests.standins.shopify import FakeShopify

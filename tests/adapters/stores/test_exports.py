@@ -2,7 +2,7 @@
 
 import pytest
 
-from core.store.orders import Status
+from core.store.order import Status
 from core.wording import importing as words
 from tests.adapters.stores.files import NOW, PHONE, Read, table
 

@@ -12,7 +12,7 @@ from adapters.stores import sample, sheets
 from adapters.stores.sheets import limits
 from core.egypt.cairo import CAIRO
 from core.store.catalogue.policies import Passage
-from core.store.orders import Status
+from core.store.order import Status
 from core.wording import importing as words
 from tests.adapters.stores.files import NOW, PHONE, Read, one_order, table, workbook
 

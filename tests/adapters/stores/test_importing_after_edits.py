@@ -11,7 +11,7 @@ from core.db.database import Database
 from core.egypt import places
 from core.store import edits, orders, shipping, updates
 from core.store.catalogue import products
-from core.store.orders import Status
+from core.store.order import Status
 from core.store.updates import OrderUpdate, ProductUpdate, RateUpdate
 from core.wording import importing as words
 from tests.adapters.stores.files import NOW, one_order

@@ -6,7 +6,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from core.egypt.cairo import CAIRO
-from core.store.orders import Item, Status
+from core.store.order import Item, Status
 from core.wording import importing as words
 from tests.adapters.stores.files import PHONE, Read, one_order
 

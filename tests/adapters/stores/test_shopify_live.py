@@ -14,7 +14,7 @@ from core.egypt import cairo
 from core.egypt.arabic import normalise
 from core.egypt.places import gazetteer
 from core.store.changes import Cancel, NewAddress, moves_money
-from core.store.orders import Item, Setback, Status
+from core.store.order import Item, Setback, Status
 from core.store.sync.live import StoreError, UnreadableRecord
 from tests.standins.shopify import CLIENT_ID, FakeShopify, deliver, money, parcel
 

@@ -17,7 +17,7 @@ from adapters.stores.woocommerce.orders import translate
 from adapters.stores.woocommerce.records import WooAddress, WooOrder
 from core.egypt.places.gazetteer import places
 from core.store.changes import NewAddress
-from core.store.orders import Item, Setback, Status
+from core.store.order import Item, Setback, Status
 from core.store.sync.live import StoreError
 from tests.standins import woocommerce_records as records
 from tests.standins.woocommerce import KEY, FakeWooCommerce, deliver

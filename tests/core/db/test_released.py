@@ -11,7 +11,7 @@ from adapters.slack.blocks import lay_out
 from core.db import migrate
 from core.db.database import Database
 from core.mailbox.messages import Button, Outgoing
-from core.store.orders import Status
+from core.store.order import Status
 from core.wording.reminders import REMINDER
 from tests.core.steps import DELIVERED, order, press, reply
 from tests.standins.anthropic import say, text_of, tool_results

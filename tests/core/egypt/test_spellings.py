@@ -6,7 +6,7 @@ from hypothesis import strategies as st
 
 from core.egypt import money, phones
 from core.egypt.arabic import normalise
-from core.store.orders import key_of
+from core.store.order import key_of
 
 DIGITS = [{}, *(str.maketrans("0123456789", each) for each in ("٠١٢٣٤٥٦٧٨٩", "۰۱۲۳۴۵۶۷۸۹"))]
 

@@ -22,7 +22,7 @@ from core.orders.order_changes import ChangeOrder
 from core.privacy.erasure import EraseNow, FarewellSent, ForgetMe
 from core.reminders import ReminderDue
 from core.store.changes import Cancel, LiveChange, NewAddress, Other, Return
-from core.store.orders import Order, Status
+from core.store.order import Order, Status
 from core.store.sync.notices import OrderMoved
 from core.support.cases import CasePosted, CaseWaiting
 from core.support.handoff import (

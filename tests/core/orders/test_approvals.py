@@ -1,6 +1,6 @@
 import asyncio
 
-from core.store.orders import Status
+from core.store.order import Status
 from core.store.profile import Returns
 from core.wording import changes as words
 from core.wording import ratings, to_do

@@ -15,7 +15,7 @@ from bot.sources import courier
 from bot.sources.command import sync_now
 from core.db import periodic
 from core.store import orders
-from core.store.orders import Order, Status
+from core.store.order import Order, Status
 from core.store.sync import parcel_sync
 from core.wording import edits as edit_words
 from core.wording import overview, sources

@@ -11,7 +11,7 @@ from core.store import changes, extras
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.changes import Cancel
-from core.store.orders import Order, Setback, Status
+from core.store.order import Order, Setback, Status
 
 pounds = st.integers(0, 5_000).map(Decimal)
 

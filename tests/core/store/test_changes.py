@@ -13,7 +13,7 @@ from core.egypt import places
 from core.egypt.cairo import CAIRO
 from core.store import changes, shipping
 from core.store.changes import Cancel, NewAddress, NotAllowed, Other, Return
-from core.store.orders import Item, Order, Status
+from core.store.order import Item, Order, Status
 from core.store.profile import Profile, Returns
 from core.store.shipping import Rate
 

@@ -12,7 +12,7 @@ from core.db.database import Database
 from core.store import orders, profile
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
-from core.store.orders import Setback, Status
+from core.store.order import Setback, Status
 from core.store.profile import Profile
 from core.store.sync import not_understood, notices
 from core.store.sync.live_sync import Sync

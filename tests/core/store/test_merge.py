@@ -12,7 +12,8 @@ from core.store import changes, orders, settings, shipping
 from core.store.catalogue import policies, products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
-from core.store.orders import Item, Order, Status, Viewer
+from core.store.order import Item, Order, Status
+from core.store.orders import Viewer
 from core.store.shipping import Rate
 from core.store.sync import merge_orders
 from core.store.sync.merge import StoreData, merge

@@ -12,7 +12,7 @@ from core.privacy import erasure, retention
 from core.store import orders
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
-from core.store.orders import Item, Order, Status
+from core.store.order import Item, Order, Status
 from core.wording import book as words
 from tests.standins.anthropic import call, say, use
 from tests.standins.slack_workspace import KARIM, MONA

@@ -11,7 +11,7 @@ from core.store import orders, profile, shipping
 from core.store.catalogue import policies, products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
-from core.store.orders import Setback, Status
+from core.store.order import Setback, Status
 from core.store.shipping import Rate
 from core.store.sync import merge_orders
 from core.wording import store_details
