@@ -114,7 +114,7 @@ async def test_a_deploy_finishes_the_send_that_has_left_and_begins_no_other(worl
         await hader.engine._closed.wait()
         return sent
 
-    async def slow_turn_to_send(address, *, probe):
+    async def slow_turn_to_send(address, priority, *, probe):
         if left.is_set():
             await hader.engine._closed.wait()
 
@@ -123,7 +123,7 @@ async def test_a_deploy_finishes_the_send_that_has_left_and_begins_no_other(worl
     monkeypatch.setattr(channel, "ready", slow_turn_to_send)
     first, second = await world.customer(), await world.customer()
     await first.types("سؤال")
-    await left.wait()
+    await eventually(left.is_set)
     await second.types("سؤال")
     await eventually(lambda: len(world.model.requests) == 2)
 
