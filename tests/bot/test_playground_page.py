@@ -182,7 +182,7 @@ async def test_staff_take_a_case_over_and_words_and_files_go_both_ways(visit, tm
     with (tmp_path / "فيلم.mp4").open("wb") as huge:
         huge.truncate(4 * 1024**3)
     await customer.get_by_label("إرفاق صورة أو ملف").set_input_files(huge.name)
-    await expect(customer.locator(".composer .error")).to_contain_text("«فيلم.mp4» أكبر من 50")
+    await expect(customer.locator(".composer .error")).to_contain_text("«فيلم.mp4» أكبر من 32")
 
     await thread.locator("[name=close]").dblclick()
     await expect(thread.locator("textarea")).to_be_hidden()
