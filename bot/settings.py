@@ -249,6 +249,12 @@ def reveal(secret: SecretStr | None) -> str:
     return secret.get_secret_value() if secret else ""
 
 
+def other_variables() -> dict[str, str]:
+    """For a child process. It opens strangers' files, and has no use for a token."""
+    ours = Settings.model_fields
+    return {name: value for name, value in os.environ.items() if name.lower() not in ours}
+
+
 @contextmanager
 def hidden(variable: str) -> Iterator[None]:
     """Keeps a variable from a library. A program that imports Hader still has it afterwards."""

@@ -13,7 +13,7 @@ from adapters.stores.shopify import Shopify
 from adapters.stores.woocommerce import WooCommerce
 from bot import clients, doctor
 from bot.clients import Platform
-from bot.settings import Settings
+from bot.settings import Settings, other_variables
 from core.agent.model import Model
 from core.agent.outage import OutageGuard
 from core.agent.toolbox import Toolbox, ToolFunction
@@ -99,7 +99,7 @@ async def wire(
             await stack.enter_async_context(service)
         sync = Sync(db, clock, store) if store else None
         parcels = ParcelSync(db, clock, courier) if courier else None
-        room = Room()
+        room = Room(other_variables())
         loader = Loader(db, room)
         media = Media(room, transcriber.transcribe if transcriber else None)
 

@@ -8,7 +8,7 @@ import asyncio
 import pickle
 import sys
 from asyncio.subprocess import DEVNULL, PIPE
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from typing import TypeVar, TypeVarTuple
 
@@ -23,7 +23,9 @@ class TooHeavy(Exception):
 
 
 class Room:
-    def __init__(self) -> None:
+    def __init__(self, environment: Mapping[str, str] | None = None) -> None:
+        """Without an `environment`, children get this process's."""
+        self._environment = environment
         self._taken = asyncio.Lock()
 
     async def run(
@@ -36,6 +38,7 @@ class Room:
                 stdin=PIPE,
                 stdout=PIPE,
                 stderr=DEVNULL,  # a decoder's complaints may quote the file
+                env=self._environment,
             )
             try:
                 request = pickle.dumps((sys.path, megabytes * 2**20))

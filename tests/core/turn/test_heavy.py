@@ -61,6 +61,21 @@ async def test_jobs_take_turns(tmp_path):
     assert not done and (tmp_path / "ran").exists()
 
 
+@on_sqlite
+@pytest.mark.children
+async def test_a_child_gets_the_environment_without_the_settings(stopped_world, monkeypatch):
+    monkeypatch.setenv("BOSTA_WEBHOOK_SECRET", "secret")
+    monkeypatch.setenv("PGAPPNAME", "shop")
+    rooms = []
+    monkeypatch.setattr(
+        "bot.wiring.Loader", lambda db, room: rooms.append(room) or Loader(db, room)
+    )
+    await stopped_world.start()
+
+    for name, value in (("BOSTA_WEBHOOK_SECRET", None), ("PGAPPNAME", "shop")):
+        assert await rooms[0].run(os.getenv, name, megabytes=50, seconds=60) == value
+
+
 @on_linux
 async def test_a_job_ends_with_a_service_that_is_killed(tmp_path):
     started = tmp_path / "started"
