@@ -10,7 +10,7 @@ CONNECTIONS = 7  # two processes and a migration fit a plan of 20
 _DEADLOCK = "40P01"
 # Drivers call these operational, but they are one statement's fault, and waiting won't mend them.
 _FAULTY = ("SQLITE_ERROR", "54")  # PostgreSQL's class 54 is "program limit exceeded"
-_FULL = ("SQLITE_FULL", "53100")
+_FULL = ("SQLITE_FULL", "SQLITE_IOERR_WRITE", "53100")  # the second is a disk's quota
 # Some hosts take the right to write away from a database that has outgrown its plan.
 _READ_ONLY = ("SQLITE_READONLY", "25006", "42501")
 

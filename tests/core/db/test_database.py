@@ -8,7 +8,7 @@ from sqlalchemy import event
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from core.db import migrate
-from core.db.database import Database, DatabaseUnavailable, announce, ping
+from core.db.database import Database, DatabaseUnavailable, WriteRefused, announce, ping
 
 only_postgresql = pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
 
@@ -67,6 +67,20 @@ async def test_a_faulty_statement_is_not_taken_for_an_outage(db):
 
     with pytest.raises(DBAPIError):
         await db.write(execute, "SELECT missing FROM notes" if db.is_sqlite else statement)
+
+
+async def test_a_file_that_may_not_grow_counts_as_full(tmp_path):
+    resource = pytest.importorskip("resource")
+    before = resource.getrlimit(resource.RLIMIT_FSIZE)
+    with closing(Database(f"sqlite:///{tmp_path}/hader.db")) as db:
+        large = f"CREATE TABLE large AS SELECT zeroblob({5 * 2**20})"
+        resource.setrlimit(resource.RLIMIT_FSIZE, (4 * 2**20, before[1]))  # as a quota would
+        try:
+            with pytest.raises(WriteRefused, match="full"):
+                await db.write(lambda tx: tx.exec_driver_sql(large))
+        finally:
+            resource.setrlimit(resource.RLIMIT_FSIZE, before)
+        await db.write(lambda tx: tx.exec_driver_sql(large))  # so none of the first was written
 
 
 async def test_several_processes_can_open_a_new_file_at_once(tmp_path):
