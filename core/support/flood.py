@@ -87,6 +87,12 @@ def tick(tx: Connection, context: Context, timer: FloodTick) -> Response:
     return Response()
 
 
+def outlive(tx: Connection, context: Context, crashed: Event) -> None:
+    """Each tick sets the next, so one that is set aside would leave cases deferred for good."""
+    if isinstance(crashed, FloodTick):
+        inbox.post(tx, context.conversation.id, crashed, context.now, due_at=context.now + TICK)
+
+
 def _is_on(tx: Connection, context: Context) -> bool:
     lately = (cases_table.c.opened_at > context.now - WINDOW) & ~cases_table.c.by_staff
     strangers = _CUSTOMERS.join(

@@ -14,7 +14,7 @@ from core.mailbox.leases import Postponed
 from core.mailbox.messages import Kind, Outgoing
 from core.orders import approval_thread, cash_orders
 from core.privacy import erasure
-from core.support import case_thread, delivery, handoff
+from core.support import case_thread, delivery, flood, handoff
 from core.turn import endings, fragments, handlers
 from core.turn.state import Turn
 from core.wording import customer, replies, staff
@@ -109,6 +109,7 @@ async def set_aside(turn: Turn, *, tell_staff: bool) -> Response:
         return await turn.answer(endings.apology("crashed"))
     if tell_staff:
         await turn.commit(delivery.give_up, turn.context, turn.first.event)
+        await turn.commit(flood.outlive, turn.context, turn.first.event)
     is_awaited = not is_event or turn.first.action in handlers.AWAITED_EVENTS
     sorry = f"{customer.SORRY} {turn.context.call_us}"
     return await turn.finish(ignored("crashed", sorry if is_awaited else ""))

@@ -6,6 +6,7 @@ import pytest
 
 from core.privacy import retention
 from core.support import flood
+from core.turn.worker import MOST_CRASHES
 from core.wording import cases as case_words
 from core.wording import flood as words
 from tests.core.steps import in_thread, press, raised
@@ -83,6 +84,19 @@ async def test_a_buyer_and_anyone_whom_staff_ask_for_pass_the_flood(world):
     await press(world, world.cards[-1], "take_over")
     await wanted.says("أخيراً")
     assert "أخيراً" in in_thread(world, world.cards[-1]) and len(case_cards(world)) == 5
+
+
+async def test_cards_still_follow_after_a_tick_is_set_aside(world):
+    await crowd(world, 3)
+    await world.execute(
+        f"UPDATE leases SET attempts = {MOST_CRASHES} WHERE queue = 'inbox' AND conversation_id IN"
+        " (SELECT conversation_id FROM inbox WHERE event LIKE '%flood_tick%')"
+    )
+    await world.wait(minutes=6)
+    assert len(case_cards(world)) == 2
+
+    await world.wait(seconds=15)
+    assert len(case_cards(world)) == 3
 
 
 async def test_erasure_takes_a_deferred_case_away_and_retention_does_not(world):
