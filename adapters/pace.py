@@ -16,11 +16,16 @@ class Pace:
         self._lines = {Priority.NORMAL: asyncio.Lock(), Priority.BULK: asyncio.Lock()}
 
     async def wait(self, key: str = "", priority: Priority = Priority.URGENT) -> None:
-        """The others book one slot at a time, which leaves the burst to what is urgent."""
+        """The others book one slot at a time, and wait until what is urgent has its burst back."""
         if priority == Priority.URGENT:
             return await self._book(key, self._head_start)
         async with self._lines[priority]:
+            while self._head_start and (left := self._seconds_booked(key)):  # noqa: ASYNC110
+                await asyncio.sleep(left)
             return await self._book(key, 0)
+
+    def _seconds_booked(self, key: str) -> float:
+        return max(0, self._busy_until.get(key, 0) - time.monotonic())
 
     async def _book(self, key: str, head_start: float) -> None:
         now = time.monotonic()

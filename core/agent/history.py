@@ -25,6 +25,7 @@ _WINDOW = (
     .where(turns.c.number >= bindparam("first"), turns.c.number < bindparam("open"))
     .order_by(turns.c.number, entries.c.id)
 )
+_ADD_ENTRIES = insert(entries).returning(entries.c.id)  # which makes one statement of several rows
 
 
 def window(tx: Connection, conversation_id: int, open_turn: int) -> list[Entry]:
@@ -77,7 +78,7 @@ def append(
     tx: Connection, turn_id: int, said: Sequence[Entry], calls: Sequence[Call], now: datetime
 ) -> None:
     if said:
-        tx.execute(insert(entries), [{"turn_id": turn_id, **vars(entry)} for entry in said])
+        tx.execute(_ADD_ENTRIES, [{"turn_id": turn_id, **vars(entry)} for entry in said])
     if calls:
         made = {"turn_id": turn_id, "made_at": now}
         tx.execute(insert(model_calls), [made | vars(call) for call in calls])

@@ -141,13 +141,15 @@ class Turn:
         """Commit tool calls, their results and their effects together, so none is done twice."""
 
         def step(tx: Connection) -> tuple[list[Entry], list[Outgoing]]:
-            entries, announced = [], list(self.announcements)
-            # First, since a case that an effect opens quotes them on its card.
-            history.append(tx, self.context.turn_id, self._unsaved_entries, [], self.context.now)
+            turn_id, now = self.context.turn_id, self.context.now
+            heard, entries, announced = self._unsaved_entries, [], list(self.announcements)
+            if any(result.effect for result in results):  # a case that one opens quotes them
+                history.append(tx, turn_id, heard, [], now)
+                heard = []
             if not self.is_held_by_staff:
                 final = [self._take_effect(tx, result, announced).block() for result in results]
                 entries = [Entry(author, blocks), Entry(Author.TOOLS, final)]
-            history.append(tx, self.context.turn_id, entries, self._unsaved_calls, self.context.now)
+            history.append(tx, turn_id, [*heard, *entries], self._unsaved_calls, now)
             self._update(tx, announcements=[each.encode() for each in announced] or None)
             return entries, announced
 
