@@ -5,10 +5,7 @@ import io
 import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import datetime
-
-from openpyxl import Workbook
-from openpyxl.cell import WriteOnlyCell
-from openpyxl.utils import get_column_letter
+from typing import TYPE_CHECKING
 
 from adapters.stores import tidy
 from adapters.stores.sheets import layouts
@@ -24,6 +21,9 @@ from core.store.order import Order
 from core.store.shipping import Rate
 from core.wording import book as words
 from core.wording.orders import SETBACK
+
+if TYPE_CHECKING:
+    from openpyxl import Workbook
 
 _BATCH = 500
 _ORDER_COLUMNS = (
@@ -44,6 +44,8 @@ _Row = tuple[Mapping[str, object], Extras]  # its cells by column, and the owner
 
 async def export(db: Database, only: Selection | None = None) -> bytes:
     """Orders pass through a batch at a time, and the writing is done off the event loop."""
+    from openpyxl import Workbook  # here, since a process keeps its megabytes from then on
+
     book = Workbook(write_only=True)
     own = (await db.read(profile.load)).columns
 
@@ -76,13 +78,15 @@ async def export(db: Database, only: Selection | None = None) -> bytes:
 class _Tab:
     def __init__(
         self,
-        book: Workbook,
+        book: "Workbook",
         layout: Layout,
         columns: Sequence[str],
         others: Sequence[str],
         own: Iterable[str],
     ) -> None:
         """`others` are the headers of the owner's other columns, and `own` those she explained."""
+        from openpyxl.utils import get_column_letter
+
         self._columns, self._others = columns, others
         self._sheet = sheet = book.create_sheet(words.TABS[layout.kind])
         taken = set(map(tidy.word_key, (*others, *own)))
@@ -110,6 +114,8 @@ class _Tab:
         text = _LIKE_AN_ESCAPE.sub("_x005F_", _NOT_IN_XML.sub(" ", value))
         if not text.startswith(("=", "#")):
             return text or None
+        from openpyxl.cell import WriteOnlyCell
+
         cell = WriteOnlyCell(self._sheet, text)
         cell.data_type = "s"  # not the formula or the error that it looks like
         return cell
