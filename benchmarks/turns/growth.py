@@ -83,11 +83,16 @@ async def _fill(hader: Hader, original: int, chats: range) -> None:
 
 
 def _bytes(tx: Connection) -> int:
-    """Tables and indexes, free space included. The write-ahead log is reused, and left out."""
+    """Tables and indexes. The write-ahead log is reused, and left out.
+
+    So is the room that the check of the set-up frees after its trial write.
+    """
     query = (
-        "SELECT page_count * page_size FROM pragma_page_count, pragma_page_size"
+        "SELECT (page_count - freelist_count) * page_size"
+        " FROM pragma_page_count, pragma_freelist_count, pragma_page_size"
         if tx.dialect.name == "sqlite"
         else "SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables"
+        " WHERE relname <> 'settings'"
     )
     return int(tx.exec_driver_sql(query).scalar_one())
 
