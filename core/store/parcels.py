@@ -6,7 +6,7 @@ from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Protocol
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, bindparam, select
 
 from core.db.tables.parcels import parcels
 from core.db.tables.store import orders
@@ -126,12 +126,18 @@ class Courier(Protocol):
 OF_ITS_ORDER = (parcels.c.order_key == orders.c.key) & (parcels.c.tracking == orders.c.tracking)
 
 
+_KNOWN = (
+    select(parcels)
+    .join(orders, OF_ITS_ORDER)
+    .where(parcels.c.state.is_not(None), parcels.c.order_key.in_(bindparam("keys")))
+)
+
+
 def of_orders(tx: Connection, found: Collection[Order]) -> dict[str, Parcel]:
     """By the order's key, and only those known to be the order's own."""
     keys = [order.key for order in found if order.tracking]
     if not keys:
         return {}
-    known = select(parcels).join(orders, OF_ITS_ORDER).where(parcels.c.state.is_not(None))
     return {
         row.order_key: Parcel(
             ParcelState(row.state),
@@ -142,5 +148,5 @@ def of_orders(tx: Connection, found: Collection[Order]) -> dict[str, Parcel]:
             row.delivered_at,
             row.read_at,
         )
-        for row in tx.execute(known.where(parcels.c.order_key.in_(keys)))
+        for row in tx.execute(_KNOWN, {"keys": keys})
     }

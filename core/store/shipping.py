@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from sqlalchemy import Connection, Row, delete, insert, select
+from sqlalchemy import Connection, Row, bindparam, delete, insert, select
 
 from core.db.sql import upsert
 from core.db.tables.store import shipping_rates
@@ -14,6 +14,7 @@ from core.egypt.places import Place
 from core.wording import importing as words
 
 ELSEWHERE = "elsewhere"  # in place of a key: everywhere that has no row of its own
+_OF_PLACES = select(shipping_rates).where(shipping_rates.c.place.in_(bindparam("places")))
 
 
 @dataclass(frozen=True)
@@ -30,7 +31,7 @@ class Rate:
 
 def rate_for(tx: Connection, place: Place) -> Rate | None:
     """Its own rate, its governorate's or the one for elsewhere. None if it isn't served."""
-    rows = tx.execute(select(shipping_rates).where(shipping_rates.c.place.in_(_covering(place))))
+    rows = tx.execute(_OF_PLACES, {"places": list(_covering(place))})
     return narrowest({row.place: _rate(row) for row in rows}, place)
 
 
