@@ -33,6 +33,8 @@ def engine(address: str, answer_seconds: float | None) -> Engine:
         url.set(drivername="postgresql+psycopg"),  # hosts say postgres://
         "SET jit = off",  # compiling the report's queries takes longer than running them
         connect_timeout=5,
+        tcp_user_timeout=10_000,
+        keepalives_idle=10,
         prepare_threshold=None,  # a pooler may run each transaction on another connection
     )
     if answer_seconds:
