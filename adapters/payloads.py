@@ -21,6 +21,8 @@ def parse(body: bytes | str) -> Any:
 
 
 def _shallow(text: str) -> str:
+    if text.count("[") + text.count("{") <= _DEEPEST:  # as in nearly every payload
+        return text
     kept, start, depth = [], 0, 0
     for token in _STRING_OR_BRACKET.finditer(text):
         if token[0] in ("[", "{"):

@@ -91,8 +91,10 @@ class Known:
             if sort in (Sort.ORDER, Sort.BARE):
                 self.identifiers.add(value)
                 self.exact.add(str(value))  # a phone that was typed without its zero
+            if sort not in (Sort.MONEY, Sort.BARE):
+                continue
             is_offer = amounts.is_offer(before, after)
-            if sort == Sort.MONEY or (sort == Sort.BARE and (bare_is_money or is_offer)):
+            if sort == Sort.MONEY or bare_is_money or is_offer:
                 found.append(value)
                 self.offers.update([value] if is_offer else [])
                 self.deductions += [value] if _DEDUCTED.search(before[-30:]) else []
