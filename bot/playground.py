@@ -87,7 +87,7 @@ def _trace(tx: Connection, turn_id: int) -> trace.Trace | None:
 
 
 def _verify_customers(tx: Connection) -> list[Customer]:
-    newest = orders.search(tx, "", None, _NEWEST_ORDERS)
+    newest = orders.newest(tx, _NEWEST_ORDERS)
     names = {order.phone: order.name for order in newest if order.phone}
     customers = []
     for phone, name in sorted(names.items()):

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field, replace
-from datetime import date
 from functools import cache
 
 from sqlalchemy import Connection, Executable, bindparam, func, select
@@ -14,10 +13,9 @@ from core.context import Context, Desk
 from core.db.sql import Upsert, upsert
 from core.db.tables.history import spending
 from core.db.tables.mailbox import accounts, conversations
-from core.egypt import cairo
 from core.mailbox import allowance
 from core.mailbox.leases import Postponed
-from core.mailbox.priority import HAS_ORDER
+from core.mailbox.priority import has_order
 from core.store import settings
 from core.wording import controls as words
 
@@ -56,8 +54,7 @@ class Spent:
         return most * 1e6 - self.by_sender
 
     def with_orders_of(self, tx: Connection, account_id: int | None) -> "Spent":
-        found = tx.scalar(select(accounts.c.id).where(accounts.c.id == account_id, HAS_ORDER))
-        return replace(self, has_order=found is not None)
+        return replace(self, has_order=has_order(tx, account_id))
 
 
 @dataclass
@@ -106,7 +103,7 @@ def spend(tx: Connection, context: Context, calls: Sequence[Call]) -> int:
     cost = sum(call.microdollars for call in calls)
     if not cost:
         return 0
-    here, today = context.conversation, _today(context)
+    here, today = context.conversation, context.today
     who = allowance.digest(today, here.channel, context.sender.id)
     row = {"day": today, "spender": who, "conversation_id": here.id, "microdollars": cost}
     totals = tx.execute(_adding(upsert(tx, spending)), row | {"today": today, "who": who}).one()
@@ -132,7 +129,7 @@ def top_spenders(tx: Connection, context: Context, most: int) -> dict[int, int]:
         .limit(most)
         .with_for_update(read=True, of=accounts)  # none is erased while they are being named
     )
-    return {row.id: row.microdollars for row in tx.execute(top, {"today": _today(context)})}
+    return {row.id: row.microdollars for row in tx.execute(top, {"today": context.today})}
 
 
 @cache
@@ -148,7 +145,3 @@ def _adding(row: Upsert) -> Executable:
     )
     statement = row.on_conflict_do_update(index_elements=spending.primary_key, set_=added)
     return statement.returning(spending.c.microdollars, by_others.scalar_subquery())
-
-
-def _today(context: Context) -> date:
-    return cairo.local(context.now).date()

@@ -9,8 +9,8 @@ from pathlib import Path
 
 import aiohttp
 
+from tests.standins.postgres import free_port
 from tests.standins.server import eventually
-from tests.world import free_port
 
 PROJECT = Path(__file__).parent.parent
 NO_LIMITS = {

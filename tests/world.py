@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import socket
 from contextlib import AsyncExitStack
 from datetime import datetime, timedelta
 from itertools import count
@@ -17,6 +16,7 @@ from core.db.tables.mailbox import inbox
 from core.egypt.cairo import CAIRO
 from core.mailbox.priority import Lane
 from tests.standins.anthropic import FakeAnthropic, call, say, tool_results, use
+from tests.standins.postgres import free_port
 from tests.standins.server import eventually
 from tests.standins.slack import FakeSlack
 from tests.standins.slack_workspace import BOT, MONA, SUPPORT
@@ -26,11 +26,6 @@ AHMED = "01000000001"  # has orders 1024 to 1027
 SALMA = "01000000002"  # has 2050, and 2051, which is paid
 STORE_PHONE = "01000000099"
 MONDAY_AFTERNOON = datetime(2026, 12, 21, 14, 0, tzinfo=CAIRO)
-
-
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as server:
-        return server.getsockname()[1]
 
 
 class World:

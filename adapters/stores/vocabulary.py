@@ -73,3 +73,6 @@ TOTALS = frozenset(map(word_key, ("total", "totals", "grand total", "sum", "ال
 
 def is_cash(method: str) -> bool:
     return PAID.get(word_key(method)) is False
+
+
+NO_CATEGORY = ("Uncategorized", "غير مصنف")  # what WooCommerce calls having none

@@ -34,7 +34,6 @@ class Database:
 
         A server that takes over `answer_seconds` to answer counts as gone.
         """
-        self.url = url
         # For a child process, whose connections must be as impatient as these.
         self.opener = partial(
             Database, url, stall_seconds=stall_seconds, answer_seconds=answer_seconds

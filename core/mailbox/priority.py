@@ -2,7 +2,7 @@
 
 from enum import IntEnum, StrEnum
 
-from sqlalchemy import ColumnElement, Table, exists, or_
+from sqlalchemy import ColumnElement, Connection, Table, exists, or_, select
 
 from core.db.tables.desk import cases
 from core.db.tables.mailbox import accounts, conversations, inbox
@@ -49,3 +49,7 @@ IS_HELD = exists().where(
     cases.c.closed_at.is_(None),
     cases.c.state == "held",
 )
+
+
+def has_order(tx: Connection, account_id: int | None) -> bool:
+    return tx.scalar(select(accounts.c.id).filter_by(id=account_id).where(HAS_ORDER)) is not None

@@ -120,11 +120,10 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
         return Response()
     after = changes.carry_out(tx, order, change, context.now, approval.asked_by, context.person)
     news = change_text.done(order, change, context.store)
+    end(tx, context, approval, "approved", title, news)
     if isinstance(change, Return | Other):
-        end(tx, context, approval, "approved", title, news)
         _leave_to_staff(tx, context, approval, order.number, PRESS_WHEN_DONE)
         return Response()
-    end(tx, context, approval, "approved", title, news)
     follow_refund(tx, context, order, change, approval.id)
     ratings.ask_next(tx, context, approval.conversation_id)
     return Response([replace(record_of(order, after), loud=True)] if after != order else [])

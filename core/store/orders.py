@@ -75,9 +75,8 @@ def owned_by(tx: Connection, viewer: Viewer, most: int) -> list[Order]:
     return [_order(row) for row in rows]
 
 
-def search(tx: Connection, text: str, status: Status | None, most: int) -> list[Order]:
-    query = select(orders).where(named_by(tx, text)).order_by(*_NEWEST_FIRST).limit(most)
-    return [_order(row) for row in tx.execute(query.filter_by(status=status) if status else query)]
+def newest(tx: Connection, most: int) -> list[Order]:
+    return [_order(row) for row in tx.execute(select(orders).order_by(*_NEWEST_FIRST).limit(most))]
 
 
 def named_by(tx: Connection, text: str) -> ColumnElement[bool]:

@@ -13,7 +13,7 @@ from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Audience, Button, Outgoing
 from core.mailbox.outbox import Rewrite
-from core.mailbox.priority import HAS_ORDER, Priority
+from core.mailbox.priority import HAS_ORDER, Priority, has_order
 from core.store import settings
 from core.support import cases
 from core.support.cases import Case
@@ -38,7 +38,7 @@ class FloodTick(Event, tag="flood_tick"):
 
 def open_case(tx: Connection, context: Context, reason: str) -> Case | None:
     """For this context's customer, who has no open case. In a flood, a stranger's is deferred."""
-    if context.priority == Priority.URGENT or _has_order(tx, context):
+    if context.priority == Priority.URGENT or has_order(tx, context.conversation.account_id):
         return cases.open_for(tx, _urgent(context), context.conversation, reason)
     # A crowd shares the lock, or its turns would hold every connection while they queued for it.
     summary_id = settings.share(tx, _SUMMARY) or settings.lock(tx, _SUMMARY)
@@ -58,7 +58,7 @@ def tell_customer(context: Context) -> Outgoing:
 
 def let_buyer_through(tx: Connection, context: Context, case: Case) -> Case:
     """After a customer's turn, which may have shown that they have an order."""
-    if case.deferred and _has_order(tx, context):
+    if case.deferred and has_order(tx, context.conversation.account_id):
         return cases.post_card(tx, _urgent(context), case)
     return case
 
@@ -99,11 +99,6 @@ def _is_on(tx: Connection, context: Context) -> bool:
         cases_table, cases_table.c.conversation_id == conversations_table.c.id
     ).where(lately, ~HAS_ORDER)
     return len(tx.execute(strangers.limit(MOST_CARDS)).all()) == MOST_CARDS
-
-
-def _has_order(tx: Connection, context: Context) -> bool:
-    buyer = select(accounts.c.id).filter_by(id=context.conversation.account_id).where(HAS_ORDER)
-    return tx.scalar(buyer) is not None
 
 
 def _post_summary(tx: Connection, context: Context) -> None:

@@ -9,7 +9,7 @@ from sqlalchemy import Connection, bindparam, exists, select
 
 from core.context import Context, Desk, send
 from core.db.tables.desk import approvals
-from core.egypt import cairo, phones
+from core.egypt import phones
 from core.mailbox import conversations, inbox, outbox
 from core.mailbox.conversations import Conversation
 from core.mailbox.inbox import Event, Received
@@ -90,7 +90,7 @@ def alert_once_a_day(tx: Connection, context: Context, text: str) -> None:
 def is_first_today(tx: Connection, context: Context, text: str) -> bool:
     """Whether there are staff who have yet to be told this today. They then count as told."""
     digest = hashlib.sha256(text.encode()).hexdigest()[:16]
-    name = f"alerted {cairo.local(context.now).date()} {digest}"
+    name = f"alerted {context.today} {digest}"
     return bool(context.desk.support_channel) and settings.put_once(tx, name, "yes")
 
 

@@ -14,7 +14,6 @@ from core.context import Context, Handler, Response, reply, send
 from core.db.tables.desk import workbooks
 from core.db.tables.mailbox import files as files_table
 from core.db.tables.mailbox import outbox as outbox_table
-from core.egypt import cairo
 from core.mailbox import files, inbox, outbox
 from core.mailbox.inbox import Event
 from core.mailbox.messages import File, Outgoing
@@ -71,7 +70,7 @@ async def make(context: Context, asked: SendWorkbook) -> Handler:
         log.warning("An export was given up, since %s", why)
         return lambda *_: reply(words.TOO_HEAVY)
     name = words.LIST_FILE if listed else words.STORE_FILE
-    file = File("document", name.format(day=cairo.local(context.now).date()), data)
+    file = File("document", name.format(day=context.today), data)
 
     def hand_over(tx: Connection, *_: object) -> Response:
         here, turn_id, now = context.conversation.id, context.turn_id, context.now

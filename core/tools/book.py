@@ -10,7 +10,6 @@ from sqlalchemy import Connection
 from core import Json
 from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
-from core.egypt import cairo
 from core.report import sales
 from core.report.span import Span
 from core.store import listing
@@ -32,7 +31,7 @@ async def sales_report(
     Call it once for each span that staff ask about, and never add up orders yourself. Sales are
     orders that are neither cancelled nor returned, in pounds with shipping. Always mention any
     orders that are `not_in_total` or left out."""
-    last = last_day or cairo.local(context.now).date()
+    last = last_day or context.today
     if not all(2000 <= day.year < 2100 for day in (first_day or last, last)):
         raise ToolError("Give days between the years 2000 and 2099.")
     first = first_day or last - timedelta(days=days - 1)

@@ -10,7 +10,6 @@ from sqlalchemy import Connection
 from core import Json
 from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
-from core.egypt import cairo
 from core.egypt.arabic import normalise
 from core.mailbox.messages import Outgoing
 from core.store.catalogue import policies, policy_search, unanswered
@@ -44,7 +43,7 @@ async def search_policies(
     if no_answer:
         return _as_unanswered({"next": NO_ANSWER}, context, query)
     db = context.db
-    today = cairo.local(context.now).date()
+    today = context.today
     fitting = await policy_search.find(db, query)
     found, others = fitting[:_MOST_PASSAGES], fitting[_MOST_PASSAGES:]
     if not found:

@@ -9,8 +9,8 @@ import pytest
 from bot import serve
 from bot.errors import UserError
 from bot.settings import Settings
+from tests.standins.postgres import free_port
 from tests.standins.server import eventually
-from tests.world import free_port
 
 ON_RENDER = "https://hader.onrender.example"
 

@@ -7,6 +7,7 @@ from adapters.stores import tidy
 from adapters.stores.sheets import dates
 from adapters.stores.sheets.problems import Unreadable
 from adapters.stores.sheets.sheet import Layout, Row
+from adapters.stores.vocabulary import NO_CATEGORY
 from core.egypt import cairo
 from core.wording import importing as words
 
@@ -84,7 +85,7 @@ def _prose(*html: str) -> str:
 def _categories(paths: str) -> str:
     """Each is written with its parents, as in `Clothing > Hoodies`."""
     names = (path.rpartition(">")[2].strip() for path in paths.split(", "))
-    return ", ".join(name for name in names if name not in ("Uncategorized", "غير مصنف"))
+    return ", ".join(name for name in names if name not in NO_CATEGORY)
 
 
 def _variant(row: Row, parent: Row) -> str:

@@ -6,13 +6,13 @@ from string import punctuation
 from urllib.parse import quote
 
 from adapters.stores import tidy
+from adapters.stores.vocabulary import NO_CATEGORY
 from adapters.stores.woocommerce.records import WooProduct
 from core.egypt.money import rounded
 from core.store.catalogue.products import Product
 from core.store.sync.live import LiveProduct
 
 _IN_STOCK = {"instock": True, "onbackorder": True, "outofstock": False}
-_NO_CATEGORY = ("Uncategorized", "غير مصنف")
 
 
 def has_variations(product: WooProduct) -> bool:
@@ -46,7 +46,7 @@ def _variant(sold: WooProduct, parent: WooProduct) -> Product | None:
         details=_details(parent),
         url=parent.permalink,
         aliases=_text(", ".join(term.name for term in (*parent.categories, *parent.tags))),
-        category=_text(", ".join(c.name for c in parent.categories if c.name not in _NO_CATEGORY)),
+        category=_text(", ".join(c.name for c in parent.categories if c.name not in NO_CATEGORY)),
         images=_images(sold, parent),
         product_id=str(parent.id),
         variant_id=str(sold.id) if is_variation else "",

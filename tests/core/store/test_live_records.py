@@ -28,7 +28,7 @@ PHONE = "01012345678"
 
 async def the_order(sync):
     await sync.catch_up()
-    (order,) = await sync.db.read(orders.search, "", None, 10)
+    (order,) = await sync.db.read(orders.newest, 10)
     return order
 
 

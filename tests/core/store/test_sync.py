@@ -16,7 +16,7 @@ PHONE = "01012345678"
 
 
 async def numbers(sync):
-    return {order.number for order in await sync.db.read(orders.search, "", None, 10)}
+    return {order.number for order in await sync.db.read(orders.newest, 10)}
 
 
 async def reported(sync):

@@ -34,8 +34,7 @@ def upgrade() -> None:
             postgresql_where=waiting,
         )
 
-    row_id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
-    op.add_column("spending", sa.Column("conversation_id", row_id))
+    op.add_column("spending", sa.Column("conversation_id", _ID))
     op.add_column(
         "cases", sa.Column("deferred", sa.Boolean(), nullable=False, server_default=sa.false())
     )
@@ -65,6 +64,9 @@ def upgrade() -> None:
     op.add_column("approvals", sa.Column("unsent_replies", sa.Text()))
     op.add_column("approvals", sa.Column("questioned_at", sa.DateTime()))
     _add_edits()
+    _add_parcels()
+    _add_to_dos_and_mailings()
+    _add_book()
 
 
 def _add_edits() -> None:
@@ -87,8 +89,6 @@ def _add_edits() -> None:
         sa.PrimaryKeyConstraint(*which, name="pk_edited_facts"),
     )
 
-    _add_parcels()
-
 
 def _add_parcels() -> None:
     op.add_column("orders", sa.Column("parcel_state", sa.Text()))
@@ -107,8 +107,6 @@ def _add_parcels() -> None:
         sa.PrimaryKeyConstraint("order_key", name="pk_parcels"),
     )
 
-    _add_to_dos_and_mailings()
-
 
 def _add_to_dos_and_mailings() -> None:
     # False for what was approved before, which staff may have carried out long ago.
@@ -118,11 +116,10 @@ def _add_to_dos_and_mailings() -> None:
     op.add_column("approvals", sa.Column("done_by", sa.Text()))
     op.add_column("approvals", sa.Column("done_at", sa.DateTime()))
 
-    row_id = sa.BigInteger().with_variant(sa.Integer(), "sqlite")
     op.create_table(
         "mailings",
-        sa.Column("id", row_id, nullable=False),
-        sa.Column("thread_id", row_id, nullable=False),
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("thread_id", _ID, nullable=False),
         sa.Column("made_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_mailings"),
         sa.ForeignKeyConstraint(["thread_id"], ["conversations.id"], name="fk_mailings_thread_id"),
@@ -130,10 +127,10 @@ def _add_to_dos_and_mailings() -> None:
     )
     op.create_table(
         "mailing_recipients",
-        sa.Column("id", row_id, nullable=False),
-        sa.Column("mailing_id", row_id, nullable=False),
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("mailing_id", _ID, nullable=False),
         sa.Column("order_number", sa.Text(), nullable=False),
-        sa.Column("conversation_id", row_id),
+        sa.Column("conversation_id", _ID),
         sa.Column("outcome", sa.Text(), nullable=False),
         sa.PrimaryKeyConstraint("id", name="pk_mailing_recipients"),
         sa.ForeignKeyConstraint(
@@ -146,8 +143,6 @@ def _add_to_dos_and_mailings() -> None:
         "mailing_recipients",
         ["mailing_id", "conversation_id"],
     )
-
-    _add_book()
 
 
 def _add_book() -> None:
