@@ -154,6 +154,7 @@ def _arguments_model(name: str, parameters: Iterable[inspect.Parameter]) -> type
 
 def _without_titles(schema: Json) -> Json:
     """Pydantic's titles only repeat the names, and every call would pay for them."""
-    for part in (schema, *schema["properties"].values()):
-        part.pop("title", None)
+    for model in (schema, *schema.get("$defs", {}).values()):
+        for part in (model, *model.get("properties", {}).values()):
+            part.pop("title", None)
     return schema

@@ -60,6 +60,7 @@ class File:
     kind: Literal["image", "voice", "document"]
     name: str
     data: bytes = field(repr=False)
+    caption: str = ""  # shown literally, under a photo
 
 
 @dataclass(frozen=True)

@@ -47,6 +47,7 @@ class Item:
     product: str
     quantity: int = 1
     price: Decimal | None = None  # of one
+    sku: str = ""  # a lasting one, only where these pieces were taken from its stock
 
 
 @dataclass(frozen=True)

@@ -195,6 +195,7 @@ def _has_reference(text: str) -> ColumnElement[bool]:
 def _row(order: Order) -> dict[str, Any]:
     items = [
         [i.product, i.quantity, None if i.price is None else to_piastres(i.price)]
+        + ([i.sku] if i.sku else [])
         for i in order.items
     ]
     derived = {"name_key": normalise(order.name), "figures_disagree": order.figures_disagree}
@@ -205,8 +206,8 @@ def _order(row: Row[Any]) -> Order:
     stored = row._asdict()
     values = {name: stored[name] for name in FACTS}
     items = tuple(
-        Item(product, quantity, None if price is None else from_piastres(price))
-        for product, quantity, price in values["items"]
+        Item(product, quantity, None if price is None else from_piastres(price), *sku)
+        for product, quantity, price, *sku in values["items"]
     )
     values.update(status=Status(row.status), items=items)
     values.update(setback=row.setback and Setback(row.setback))

@@ -3,11 +3,12 @@
 import re
 from collections.abc import Iterator
 from datetime import UTC, date, datetime, time, timedelta
+from decimal import Decimal
 from functools import lru_cache
 from itertools import count
-from typing import Literal, Self, get_args
+from typing import Annotated, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, PositiveInt, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
 from sqlalchemy import Connection
 
 from core.egypt import cairo
@@ -19,6 +20,7 @@ _WEEKDAYS = get_args(Weekday)
 _HOURS = re.compile(r"(\d\d?):(\d\d) *[-–] *(\d\d?):(\d\d)")
 
 SheetKind = Literal["orders", "products", "shipping", "questions", "offers"]
+Pounds = Annotated[Decimal, Field(ge=0, lt=10**9, decimal_places=2)]
 NOT_READ = "skip"
 
 STORED = settings.value_of("profile")
@@ -35,6 +37,15 @@ class Returns(_Section):
     instructions: str = ""
 
 
+class Selling(_Section):
+    enabled: bool = True
+    deposit: Pounds | None = None
+    deposit_from: Pounds | None = None  # the total from which it is asked for
+    payment_instructions: str = ""
+    most_open_orders: PositiveInt = 3  # for each customer, of those made in the chat
+    staff_approve_above: Pounds = Decimal(5000)
+
+
 class Profile(_Section):
     name: str = ""
     phone: str = ""
@@ -44,6 +55,7 @@ class Profile(_Section):
     # Unset, it holds for orders from a sheet, which can be hours old: the parcel may have left.
     staff_approve_every_change: bool | None = None
     returns: Returns = Returns()
+    selling: Selling = Selling()
     columns: dict[str, str] = {}  # her own headers, each with the column that it stands for
     statuses: dict[str, Status | Setback] = {}  # her own words for an order's status
     sheets: dict[str, SheetKind | Literal["skip"]] = {}  # by name, those that headers don't tell

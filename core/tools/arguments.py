@@ -4,10 +4,19 @@ from datetime import datetime
 from decimal import Decimal
 from typing import Annotated, Any
 
-from pydantic import AfterValidator, BeforeValidator, Field, PlainValidator, WithJsonSchema
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    PlainValidator,
+    WithJsonSchema,
+)
 
 from core.egypt import cairo
 from core.egypt.arabic import visible, western_digits
+from core.store.basket import Wanted
 from core.store.listing import Stage
 
 
@@ -42,4 +51,18 @@ Moment = Annotated[
     WithJsonSchema({"type": "string"}),
     "ISO 8601. Cairo time when it has no offset.",
 ]
+
+
+class Pieces(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    sku: Annotated[str, Field(max_length=100, description="From search_products.")]
+    quantity: Annotated[int, Field(ge=1, le=999), BeforeValidator(_digits)] = 1
+
+    @property
+    def wanted(self) -> Wanted:
+        return Wanted(self.sku, self.quantity)
+
+
+Items = Annotated[tuple[Pieces, ...], Field(max_length=30)]
 OrderStage = Annotated[Stage | None, "with_courier is all that left and hasn't arrived."]

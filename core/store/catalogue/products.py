@@ -46,6 +46,11 @@ class Product:
         return self.price
 
     @property
+    def label(self) -> str:
+        """As a line of an order names it."""
+        return f"{self.name} - {self.variant}" if self.variant else self.name
+
+    @property
     def key(self) -> str:
         """By id or code where there is one, since names get edited and can be shared."""
         if self.product_id:
@@ -106,6 +111,11 @@ def by_sku(tx: Connection, lasting_sku: str) -> Product | None:
     """Locked, to be changed."""
     row = tx.execute(_PRODUCTS.filter_by(lasting_sku=lasting_sku).with_for_update()).first()
     return Product(*row) if row else None
+
+
+def by_skus(tx: Connection, lasting_skus: Collection[str]) -> dict[str, Product]:
+    rows = tx.execute(_PRODUCTS.where(products.c.lasting_sku.in_(list(lasting_skus))))
+    return {row.lasting_sku: Product(*row) for row in rows}
 
 
 def remove(tx: Connection, keys: Collection[str]) -> None:

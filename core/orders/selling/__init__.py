@@ -1,0 +1,1 @@
+"""Selling in the chat: from a priced basket to an order."""
