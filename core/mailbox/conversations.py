@@ -5,11 +5,12 @@ from dataclasses import dataclass, fields
 from functools import cache
 from typing import Any
 
-from sqlalchemy import Connection, Executable, bindparam, func, insert, select, update
+from sqlalchemy import Connection, Executable, bindparam, insert, select, update
 from sqlalchemy.exc import IntegrityError
 
 from core.db.sql import Upsert, insert_new, upsert
 from core.db.tables.mailbox import accounts, conversations, inbox, leases, outbox
+from core.mailbox import customers
 from core.mailbox.messages import Audience, Incoming, Kind, Sender
 
 
@@ -98,13 +99,11 @@ def _take_address(tx: Connection, conversation_id: int, address: str) -> None:
 
 def register(tx: Connection, channel: str, sender: Sender, phone: str | None = None) -> int:
     """Make or refresh a customer's account. Pass `phone` only when it is proved to be theirs."""
-    row = {"channel": channel, "user_id": sender.id, "name": sender.name, "phone": phone or None}
-    account_id: int = tx.execute(_registering(upsert(tx, accounts)), row).scalar_one()
-    return account_id
-
-
-def set_switches(tx: Connection, account_id: int | None, **switches: bool) -> None:
-    tx.execute(update(accounts).filter_by(id=account_id).values(switches))
+    row = {"channel": channel, "user_id": sender.id, "name": sender.name}
+    account = tx.execute(_registering(upsert(tx, accounts)), row).one()
+    if phone and phone != account.phone:
+        customers.prove_phone(tx, account.id, phone)
+    return int(account.id)
 
 
 def await_phone(tx: Connection, conversation_id: int, turn_id: int | None) -> None:
@@ -115,12 +114,9 @@ def await_phone(tx: Connection, conversation_id: int, turn_id: int | None) -> No
 
 @cache
 def _registering(row: Upsert) -> Executable:
-    known = {
-        "name": row.excluded.name,
-        "phone": func.coalesce(row.excluded.phone, accounts.c.phone),
-    }
+    known = {"name": row.excluded.name}
     statement = row.on_conflict_do_update(index_elements=["channel", "user_id"], set_=known)
-    return statement.returning(accounts.c.id)
+    return statement.returning(accounts.c.id, accounts.c.phone)
 
 
 def _create(tx: Connection, **row: object) -> int | None:

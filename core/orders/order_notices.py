@@ -4,7 +4,7 @@ from sqlalchemy import Connection
 
 from core.context import Context, Response, ignored, reply
 from core.egypt.money import as_number
-from core.mailbox import conversations, inbox
+from core.mailbox import customers, inbox
 from core.mailbox.inbox import Received
 from core.orders import cash_orders, parcel_facts
 from core.store import orders, parcels
@@ -34,7 +34,7 @@ def tell(tx: Connection, context: Context, news: OrderMoved) -> Response:
 
 
 def stop(tx: Connection, context: Context, _: Received) -> Response:
-    conversations.set_switches(tx, context.conversation.account_id, stopped_news=True)
+    customers.set_switches(tx, context.conversation.account_id, stopped_news=True)
     return reply(words.STOPPED)
 
 

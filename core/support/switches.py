@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 from core import budget, confirmations
 from core.confirmations import Proposal
 from core.context import Context, Response, reply
-from core.mailbox import conversations
+from core.mailbox import customers
 from core.mailbox.messages import Outgoing
 from core.support import support_channel
 from core.wording import controls as words
@@ -24,7 +24,7 @@ class Mute(Proposal, tag="mute"):
         return confirmations.draft(tx, context, f"mute:{self.chat}", question, self)
 
     def carry_out(self, tx: Connection, context: Context) -> Response:
-        conversations.set_switches(tx, self.account, muted=self.muted)
+        customers.set_switches(tx, self.account, muted=self.muted)
         done = words.MUTED[self.muted].format(chat=self.chat, name=context.sender.name)
         return _announce(tx, context, done)
 

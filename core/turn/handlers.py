@@ -7,7 +7,7 @@ from sqlalchemy import Connection
 
 from core import confirmations, reminders
 from core.context import Context, Handler, Response, reply
-from core.mailbox import conversations
+from core.mailbox import customers
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Audience, Outgoing
 from core.mailbox.outbox import CutOff
@@ -45,7 +45,7 @@ from core.wording.time import in_days
 def welcome(tx: Connection, context: Context, start: Received) -> Response:
     store = context.store.name or customer.THE_STORE
     text = customer.WELCOME.format(store=store, days=in_days(context.desk.retention_days))
-    conversations.set_switches(tx, context.conversation.account_id, stopped_news=False)
+    customers.set_switches(tx, context.conversation.account_id, stopped_news=False)
     if start.value == cash_orders.INVITED:
         return Response([Outgoing(text), *cash_orders.welcome_invited(tx, context)])
     return Response([Outgoing(text, buttons=MENU)])

@@ -130,6 +130,8 @@ async def _admit(turn: Turn, channel: Channel[Any]) -> bool:
 
 def _after_verifying(turn: Turn) -> Route | Response | Handler:
     """Go on with whatever was waiting for the phone."""
+    if turn.context.conversation.muted:  # on another of her accounts
+        return ignored("muted")
     if not turn.asked_before:
         return Response([Outgoing(customer.PHONE_CONFIRMED, contact_button="hide")])
     kind = turn.asked_before[0].kind

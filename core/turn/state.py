@@ -120,7 +120,8 @@ class Turn:
         here, shared = self.context.conversation, self.first.value
         phone, waiting = phones.mobile(shared) or shared, here.turn_awaiting_phone
         await self.commit(conversations.register, here.channel, self.context.sender, phone)
-        self.context = replace(self.context, conversation=replace(here, phone=phone))
+        here = await self.context.db.read(conversations.load, here.id)  # with her switches
+        self.context = replace(self.context, conversation=here)
         if waiting:
             self.spent = await self.context.db.read(self.spent.with_orders_of, here.account_id)
             self.asked_before = await self.context.db.read(inbox.taken_by, waiting)

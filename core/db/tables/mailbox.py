@@ -24,6 +24,7 @@ accounts = numbered_table(
     Column("phone", Str, index=True),  # only ever a verified one
     required("muted", Boolean, default=False),
     required("stopped_news", Boolean, default=False),
+    Column("muted_phone", Str, index=True),  # a digest of the phone that it left while muted
     UniqueConstraint("channel", "user_id"),
 )
 

@@ -67,6 +67,7 @@ def upgrade() -> None:
     _add_parcels()
     _add_to_dos_and_mailings()
     _add_book()
+    _join_accounts()
 
 
 def _add_edits() -> None:
@@ -165,6 +166,17 @@ def _add_book() -> None:
         sa.PrimaryKeyConstraint("id", name="pk_workbooks"),
         sqlite_autoincrement=True,
     )
+
+
+def _join_accounts() -> None:
+    """The accounts on one phone become one customer, with every switch that any of them had on."""
+    op.add_column("accounts", sa.Column("muted_phone", sa.Text()))
+    op.create_index("ix_accounts_muted_phone", "accounts", ["muted_phone"])
+    for switch in ("muted", "stopped_news"):
+        op.execute(
+            f"UPDATE accounts SET {switch} = TRUE"
+            f" WHERE phone IN (SELECT phone FROM accounts WHERE {switch})"
+        )
 
 
 def _mark_disagreeing_orders() -> None:
