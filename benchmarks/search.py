@@ -18,7 +18,7 @@ from core.db import migrate
 from core.db.database import Database
 from core.egypt.arabic import normalise
 from core.store.catalogue import policies, policy_search, product_search, products, revisions
-from core.store.catalogue.products import Product
+from core.store.catalogue.products import Product, Within
 from core.store.catalogue.search import LEAST_FIT
 
 PRODUCTS = 10_000
@@ -94,12 +94,12 @@ async def speed(db: Database) -> None:
     queries = [row["query"] for row in QUERIES if row["subject"] == "products"]
     longest = [" ".join(queries[at:])[:100] for at in range(100)]
     for label, searches in {
-        "search": (product_search.find(db, query, None, date.min) for query in queries),
+        "search": (product_search.find(db, query, Within(date.min)) for query in queries),
         "with a ceiling": (
-            product_search.find(db, query, Decimal(1_500), date.min) for query in queries
+            product_search.find(db, query, Within(date.min, Decimal(1_500))) for query in queries
         ),
-        "100 characters": (product_search.find(db, query, None, date.min) for query in longest),
-        "browse": (product_search.browse(db, None, date.min, 7) for _ in queries),
+        "100 characters": (product_search.find(db, query, Within(date.min)) for query in longest),
+        "browse": (product_search.browse(db, Within(date.min), 7) for _ in queries),
     }.items():
         wall, cpu = zip(*[await timed(search) for search in searches], strict=True)
         print(f"{label}: elapsed {spread(wall)}; CPU {spread(cpu)}")

@@ -9,20 +9,22 @@ from core import Json
 from core.context import Context
 from core.egypt.arabic import normalise
 from core.egypt.money import as_number
-from core.store.catalogue import product_search, products
-from core.store.catalogue.products import Product
-from core.tools.arguments import Pounds
+from core.store.catalogue import categories, product_search, products
+from core.store.catalogue.products import Product, Within
+from core.tools.arguments import Line, Pounds
 
 _MOST_PRODUCTS = 6
 _MOST_VARIANTS = 20
+_MOST_CATEGORIES = 60
 _LONGEST_DESCRIPTION = 300
 _LONGEST_DETAILS = 1_500  # a warning often comes last
 _ENOUGH_CHARACTERS = 8_000
 
 NOTHING_FITS = (
-    "Nothing listed fits. Try once more with other words or without max_price, "
+    "Nothing listed fits. Try once more with other words or without max_price and category, "
     "then say that you couldn't find it."
 )
+NO_SUCH_CATEGORY = "No category is called that. Pick one of these, or search without one."
 NO_CATALOGUE = (
     "The store has listed no products here, so you can't tell what it sells. Offer staff."
 )
@@ -34,9 +36,11 @@ async def search_products(
         str,
         Field(max_length=100),
         "A few Arabic keywords in the singular, or a brand or code; for a product that may be "
-        "listed in English, add its English name. Empty to browse what is in stock.",
+        "listed in English, add its English name. Empty to browse what is in stock; with no "
+        "category, that also lists the categories.",
     ],
     max_price: Annotated[Pounds | None, "The most they want to pay for one, in pounds."] = None,
+    category: Annotated[Line, "Only this one of the store's categories, loosely named."] = "",
 ) -> Json:
     """Search the store's products. Call it for every question about what is sold, a price, a
     size, a colour, stock or how a product is used, and when someone wants to buy. It returns up to
@@ -44,18 +48,30 @@ async def search_products(
     one really is what they asked for. `price` is today's, in pounds, and in a sale `was` is the
     regular one and `sale_until` its last day. Facts that all variants share stand on the product, a
     fact that is left out is not known, and `more` says that the list was cut short."""
-    db = context.db
-    if normalise(query):
-        found = await product_search.find(db, query, max_price, context.today)
+    db, is_browsing = context.db, not normalise(query)
+    cells = await db.read(categories.cells_meant_by, category) if category else []
+    if category and not cells:
+        return {"products": [], "next": NO_SUCH_CATEGORY} | await _categories(context)
+    within = Within(context.today, max_price, cells)
+    if is_browsing:
+        found = await product_search.browse(db, within, _MOST_PRODUCTS + 1)
     else:
-        found = await product_search.browse(db, max_price, context.today, _MOST_PRODUCTS + 1)
+        found = await product_search.find(db, query, within)
     if not found:
         listed = await db.read(products.count)
         return {"products": [], "next": NOTHING_FITS if listed else NO_CATALOGUE}
     views = [_view(variants, context) for variants in found[:_MOST_PRODUCTS]]
     sizes = accumulate(len(str(view)) for view in views)
     shown = views[: max(1, sum(size <= _ENOUGH_CHARACTERS for size in sizes))]
-    return {"products": shown, "more": len(shown) < len(found)}
+    result = {"products": shown, "more": len(shown) < len(found)}
+    return result | (await _categories(context) if is_browsing and not category else {})
+
+
+async def _categories(context: Context) -> Json:
+    names = await context.db.read(categories.names)
+    shown = [_opening(name, 60) for name in names[:_MOST_CATEGORIES]]
+    more = {"more_categories": True} if len(names) > len(shown) else {}
+    return {"categories": shown} | more if names else {}
 
 
 def _view(variants: list[Product], context: Context) -> Json:

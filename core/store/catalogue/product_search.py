@@ -2,38 +2,33 @@
 
 import asyncio
 from collections.abc import Iterator
-from datetime import date
-from decimal import Decimal
 
 from sqlalchemy import Connection
 
 from core.db.database import Database
 from core.egypt.arabic import normalise
 from core.store.catalogue import products
-from core.store.catalogue.products import Product
+from core.store.catalogue.products import Product, Within
 from core.store.catalogue.search_cache import IndexCache
 
 _MOST_INDEXED = 400  # characters of any one cell, which bounds the index's memory
 
 
-async def find(db: Database, query: str, ceiling: Decimal | None, day: date) -> list[list[Product]]:
+async def find(db: Database, query: str, within: Within) -> list[list[Product]]:
     """The best products first, each with the variants that the query names first."""
     index = await INDEX.current(db)
-    cheap = None if ceiling is None else await db.read(products.priced_up_to, ceiling, day)
-    names = await asyncio.to_thread(index.search, query, lambda n: cheap is None or n in cheap)
-    return await db.read(_variants, names, query, ceiling, day)
+    only = await db.read(products.names_within, within) if within.conditions else None
+    names = await asyncio.to_thread(index.search, query, lambda n: only is None or n in only)
+    return await db.read(_variants, names, query, within)
 
 
-async def browse(
-    db: Database, ceiling: Decimal | None, day: date, most: int
-) -> list[list[Product]]:
-    names = await db.read(products.available, ceiling, day, most)
-    return await db.read(_variants, names, "", ceiling, day)
+async def browse(db: Database, within: Within, most: int) -> list[list[Product]]:
+    names = await db.read(products.available, within, most)
+    return await db.read(_variants, names, "", within)
 
 
-def _variants(
-    tx: Connection, names: list[str], query: str, ceiling: Decimal | None, day: date
-) -> list[list[Product]]:
+def _variants(tx: Connection, names: list[str], query: str, within: Within) -> list[list[Product]]:
+    ceiling, day = within.ceiling, within.day
     words = set(normalise(query).split())
 
     def relevance(row: Product) -> tuple[int, bool]:

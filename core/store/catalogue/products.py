@@ -148,19 +148,32 @@ def variants_of(tx: Connection, name_keys: Sequence[str]) -> list[list[Product]]
     return [variants for variants in found.values() if variants]
 
 
-def priced_up_to(tx: Connection, ceiling: Decimal, day: date) -> set[str]:
-    """The name keys of the products that have a variant at this price or less."""
+@dataclass(frozen=True)
+class Within:
+    """What a search is confined to."""
+
+    day: date
+    ceiling: Decimal | None = None
+    categories: Collection[str] = ()  # whole cells
+
+    @property
+    def conditions(self) -> list[ColumnElement[bool]]:
+        cheap = [] if self.ceiling is None else [self.ceiling >= _price_on(self.day)]
+        return cheap + ([products.c.category.in_(self.categories)] if self.categories else [])
+
+
+def names_within(tx: Connection, within: Within) -> set[str]:
+    """The name keys of the products that have such a variant."""
     # As one string, since fetching thousands of rows takes several times as long as a search.
     joined = select(func.aggregate_strings(products.c.name_key, "|"))
-    return set((tx.scalar(joined.where(ceiling >= _price_on(day))) or "").split("|"))
+    return set((tx.scalar(joined.where(*within.conditions)) or "").split("|"))
 
 
-def available(tx: Connection, ceiling: Decimal | None, day: date, most: int) -> list[str]:
+def available(tx: Connection, within: Within, most: int) -> list[str]:
     """The name keys of the first products that aren't known to be sold out."""
     query = select(products.c.id, products.c.name_key).order_by(products.c.id).limit(1)
     query = query.where(func.coalesce(products.c.in_stock, products.c.stock > 0, true()))
-    if ceiling is not None:
-        query = query.where(ceiling >= _price_on(day))
+    query = query.where(*within.conditions)
     names: list[str] = []
     # One at a time, because grouping would read the whole table.
     while len(names) < most and (row := tx.execute(query).first()):

@@ -49,8 +49,8 @@ class Index(Generic[T]):
         scores = self._scores(words)
         scored = (n for n, item in enumerate(self._items) if scores[n] and allowed(item))
         best = heapq.nlargest(_CANDIDATES, scored, key=scores.__getitem__)
-        fits = _fits(words, self._postings.words_of(best))
-        return [self._items[n] for n, fit in zip(best, fits, strict=True) if fit >= least_fit]
+        nearness = fits(words, self._postings.words_of(best))
+        return [self._items[n] for n, fit in zip(best, nearness, strict=True) if fit >= least_fit]
 
     def _scores(self, words: list[str]) -> list[float]:
         scores = [0.0] * len(self._items)
@@ -74,7 +74,7 @@ class Index(Generic[T]):
                 return
 
 
-def _fits(words: list[str], documents: list[set[str]]) -> Iterator[float]:
+def fits(words: list[str], documents: list[set[str]]) -> Iterator[float]:
     """From 0 to 1, how nearly each document has the query's words.
 
     A BM25 score depends on the other documents, so no threshold on it would suit every store.

@@ -14,7 +14,7 @@ from core.db import migrate
 from core.db.database import Database
 from core.store.catalogue import policies, policy_search, product_search, products
 from core.store.catalogue.policies import Passage
-from core.store.catalogue.products import Product
+from core.store.catalogue.products import Product, Within
 from core.store.catalogue.search import Index
 from core.store.catalogue.search_cache import IndexCache
 from tests.world import MONDAY_AFTERNOON as NOW
@@ -38,7 +38,7 @@ async def db(database_url):
 
 
 async def found(db, query):
-    return [row for rows in await product_search.find(db, query, None, date.min) for row in rows]
+    return [row for rows in await product_search.find(db, query, Within(date.min)) for row in rows]
 
 
 @pytest.mark.parametrize(

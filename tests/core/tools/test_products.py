@@ -122,3 +122,22 @@ async def test_the_regular_price_returns_the_day_after_a_sale(world, search, she
     await world.wait(minutes=1)  # midnight in Cairo
     assert (await search("كاب"))["products"] == [{"name": "كاب", "sku": ANY, "price": 100}]
     assert names(await search("كاب", max_price=90)) == names(await search("", max_price=90)) == []
+
+
+async def test_a_category_is_browsed_and_searched_by_a_loose_name(world, search):
+    shelf = [
+        Product("هودي قطن", Decimal(500), category="ملابس شتوية, عروض"),
+        Product("بالطو", Decimal(900), category="ملابس شتوية"),
+        Product("شورت قطن", Decimal(150), category="ملابس رياضية"),
+        Product("سواريه ستان", Decimal(1800), category="فساتين"),
+    ]
+    await world.program.db.write(products.save, shelf)
+    listed = ["ملابس شتوية", "عروض", "ملابس رياضية", "فساتين"]
+
+    assert (await search(""))["categories"] == listed
+    assert names(await search("", category="الملابس الشتوي")) == ["هودي قطن", "بالطو"]
+    assert names(await search("", category="ملابس", max_price=500)) == ["هودي قطن", "شورت قطن"]
+    assert names(await search("", category="فستان")) == ["سواريه ستان"]
+    assert names(await search("قطن", category="العروض")) == ["هودي قطن"]
+    unknown = await search("", category="موبايلات")
+    assert (unknown["products"], unknown["categories"]) == ([], listed)
