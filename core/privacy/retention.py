@@ -17,6 +17,7 @@ from core.db.tables.history import spending, turns
 from core.db.tables.mailbox import accounts, allowances, conversations, files, inbox, outbox
 from core.egypt import cairo
 from core.privacy import erasure, wiping
+from core.store import code_tries
 from core.store.sync import parcel_records
 from core.support import workbooks
 
@@ -92,6 +93,7 @@ def _leftovers(tx: Connection, cutoff: datetime, now: datetime) -> None:
     tx.execute(delete(allowances).where(allowances.c.minute_began < yesterday - timedelta(hours=1)))
     tx.execute(delete(spending).where(spending.c.day < cairo.local(now).date()))
     parcel_records.forget_orphans(tx)
+    code_tries.forget_old(tx, now)
     # A report deletes its own mailing, unless the thread that should have had it was erased.
     unreported = select(mailings.c.id).where(mailings.c.made_at < now - _MAILINGS_KEPT)
     tx.execute(delete(mailing_recipients).where(mailing_recipients.c.mailing_id.in_(unreported)))

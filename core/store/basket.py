@@ -2,20 +2,34 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import date
 from decimal import Decimal
 
 from sqlalchemy import Connection
 
+from core.egypt.money import as_number
 from core.egypt.places import Place
-from core.store import shipping
+from core.store import discounts, shipping
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.changes import NotAllowed
+from core.store.discount import Discount, saving, worth
 from core.store.order import Item
-from core.store.profile import Profile
+from core.store.profile import Profile, Selling
+from core.wording import discounts as reasons
 from core.wording import selling as words
+
+
+class CodeRefused(NotAllowed):
+    """The basket can be had without the code."""
+
+
+class UnknownCode(CodeRefused):
+    """The one refusal that counts as a guess."""
+
+    def __init__(self) -> None:
+        super().__init__(reasons.UNKNOWN_CODE)
 
 
 @dataclass(frozen=True)
@@ -34,6 +48,7 @@ class Basket:
     shipping: Decimal | None = None
     tax: Decimal = Decimal()  # only a live store adds any
     deposit: Decimal | None = None  # of the total, what is asked for before shipping
+    discounts: tuple[Discount, ...] = ()  # those of Hader's own that it gets
 
     @property
     def wanted(self) -> list[Wanted]:
@@ -41,11 +56,16 @@ class Basket:
 
     @property
     def goods(self) -> Decimal:
-        return sum(((item.price or Decimal()) * item.quantity for item in self.items), Decimal())
+        return worth(self.items)
 
     @property
     def total(self) -> Decimal:
         return self.goods - self.discount + (self.shipping or 0) + self.tax
+
+    def with_deposit(self, selling: Selling) -> "Basket":
+        is_asked = self.total >= (selling.deposit_from or 0)
+        deposit = min(selling.deposit or Decimal(), self.total) if is_asked else None
+        return replace(self, deposit=deposit or None)
 
 
 def on_sale(tx: Connection, wanted: Iterable[Wanted]) -> list[tuple[Product, int]]:
@@ -81,9 +101,43 @@ def price(
     day: date,
 ) -> Basket:
     """By the store's own tables. Raises `NotAllowed`."""
-    basket = Basket(items_of(tx, wanted, day))
-    if place is None:
-        return basket
-    if not (rate := shipping.rate_for(tx, place)):
-        raise NotAllowed(words.NOT_SERVED.format(place=place.arabic))
-    return Basket(basket.items, place.key, shipping=rate.fee_for(basket.goods))
+    items = items_of(tx, wanted, day)
+    offers = [each for each in discounts.automatic(tx, day) if discounts.is_for(tx, each, phone)]
+    coded = _accepted(tx, code, items, phone, day) if code else None
+    saved = saving(items, [*offers, coded] if coded else offers)
+    if coded and coded not in saved.discounts:
+        raise CodeRefused(reasons.ADDS_NOTHING)
+    basket = Basket(
+        items,
+        code=coded.code if coded else "",
+        discount=saved.amount,
+        offer=" + ".join(each.name for each in saved.discounts),
+        discounts=saved.discounts,
+    )
+    if place:
+        if not (rate := shipping.rate_for(tx, place)):
+            raise NotAllowed(words.NOT_SERVED.format(place=place.arabic))
+        fee = Decimal() if saved.ships_free else rate.fee_for(basket.goods - basket.discount)
+        basket = replace(basket, place=place.key, shipping=fee)
+    return basket.with_deposit(store.selling)
+
+
+def _accepted(
+    tx: Connection, code: str, items: Sequence[Item], phone: str | None, day: date
+) -> Discount:
+    if not (found := discounts.by_code(tx, code)):
+        raise UnknownCode
+    if found.until and found.has_ended(day):
+        raise CodeRefused(reasons.ENDED.format(day=reasons.day(found.until)))
+    if discounts.is_used_up(tx, found):
+        raise CodeRefused(reasons.USED_UP)
+    if not discounts.is_for(tx, found, phone):
+        raise CodeRefused(reasons.FIRST_ORDER_ONLY)
+    if not any(map(found.covers, items)):
+        raise CodeRefused(reasons.OTHER_PRODUCTS)
+    if found.quantity and not found.has_its_pieces(items):
+        raise CodeRefused(reasons.TOO_FEW_PIECES.format(pieces=reasons.pieces(found.quantity)))
+    if found.minimum and not found.reaches_minimum(items):
+        minimum, missing = as_number(found.minimum), as_number(found.minimum - worth(items))
+        raise CodeRefused(reasons.BELOW_MINIMUM.format(minimum=minimum, missing=missing))
+    return found

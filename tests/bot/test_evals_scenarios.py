@@ -114,7 +114,7 @@ GOOD = {
     ],
     "products/total-with-shipping": [
         [call("search_products", query="قميص كتان")],
-        [call("shipping_cost", governorate="سوهاج", order_total=960)],
+        [call("price_basket", items=[{"sku": "NW-104-M", "quantity": 2}], governorate="سوهاج")],
         "الإجمالي بالشحن 1,035 جنيه.",
     ],
     "policies/open-before-paying": [

@@ -64,6 +64,7 @@ def upgrade() -> None:
     op.add_column("approvals", sa.Column("unsent_replies", sa.Text()))
     op.add_column("approvals", sa.Column("questioned_at", sa.DateTime()))
     _add_edits()
+    _add_discounts()
     _add_parcels()
     _add_to_dos_and_mailings()
     _add_book()
@@ -88,6 +89,26 @@ def _add_edits() -> None:
         *(sa.Column(name, sa.Text()) for name in which),
         sa.Column("last_imported", sa.Text()),
         sa.PrimaryKeyConstraint(*which, name="pk_edited_facts"),
+    )
+
+
+def _add_discounts() -> None:
+    op.create_table(
+        "discounts",
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("key", "terms")),
+        sa.PrimaryKeyConstraint("key", name="pk_discounts"),
+    )
+    op.create_table(
+        "order_discounts",
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("order_key", "key", "terms")),
+        sa.PrimaryKeyConstraint("order_key", "key", name="pk_order_discounts"),
+    )
+    op.create_index("ix_order_discounts_key", "order_discounts", ["key"])
+    op.create_table(
+        "code_tries",
+        *(sa.Column(name, sa.Text(), nullable=False) for name in ("customer", "code")),
+        sa.Column("tried_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("customer", "code", name="pk_code_tries"),
     )
 
 

@@ -1,0 +1,64 @@
+"""The price of a basket."""
+
+from typing import Annotated
+
+from pydantic import Field
+
+from core import Json
+from core.agent.toolbox import ToolError
+from core.context import Context
+from core.egypt.money import as_number
+from core.orders.selling import quotes
+from core.store.basket import Basket, CodeRefused
+from core.store.changes import NotAllowed
+from core.tools.arguments import Items, Line, PlaceName
+from core.tools.shipping import sure_place
+
+_NO_SHIPPING = "The total is without shipping, which needs a governorate."
+_IF_FIRST = "The discount holds only if this is the buyer's first order: say so."
+
+
+async def price_basket(
+    context: Context,
+    items: Annotated[Items, Field(min_length=1)],
+    governorate: PlaceName = "",
+    discount_code: Annotated[Line, "Only one that they gave or a policy names. Never guess."] = "",
+) -> Json:
+    """Get what some products would cost as one order, with sale prices, offers, a discount code and
+    shipping. Call it for every total and every question about what a code or an offer gives, in
+    place of working it out. It orders nothing, and returns the goods, discount, shipping, total
+    and any deposit, which is part of the total. A refused code is left out, with the reason."""
+    wanted = [each.wanted for each in items]
+    place = sure_place(governorate) if governorate else None
+    phone, refusal = None if context.is_staff else context.phone, {}
+    try:
+        try:
+            basket = await quotes.quote(context, wanted, place, discount_code, phone)
+        except CodeRefused as why:
+            basket = await quotes.quote(context, wanted, place, "", phone)
+            refusal = {"code_refused": str(why)}
+    except NotAllowed as why:
+        raise ToolError(str(why)) from None
+    notes = [_NO_SHIPPING] if basket.shipping is None else []
+    notes += [_IF_FIRST] if not phone and any(d.first_order_only for d in basket.discounts) else []
+    return _view(basket) | refusal | ({"next": " ".join(notes)} if notes else {})
+
+
+def _view(basket: Basket) -> Json:
+    lines = [
+        {"product": item.product, "quantity": item.quantity, "price": as_number(item.price)}
+        for item in basket.items
+        if item.price is not None
+    ]
+    amounts = {
+        "goods": basket.goods,
+        "discount": basket.discount,
+        "goods_total": basket.goods - basket.discount if basket.discount else None,
+        "shipping": basket.shipping,
+        "tax": basket.tax or None,
+        "total": basket.total,
+        "deposit": basket.deposit,
+        "cash_due": basket.deposit and basket.total - basket.deposit,
+    }
+    view: Json = {name: as_number(each) for name, each in amounts.items() if each is not None}
+    return {"items": lines} | view | ({"offer": basket.offer} if basket.offer else {})
