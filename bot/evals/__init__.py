@@ -1,6 +1,6 @@
 """`hader eval`: scenarios, played against the configured model on throwaway databases."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from contextlib import closing
 from pathlib import Path
 
@@ -9,10 +9,11 @@ from sqlalchemy import Connection
 from bot import clients
 from bot.errors import UserError
 from bot.evals import files, runner, stage
-from bot.evals.scenario import Scenario
+from bot.evals.scenario import Scenario, ScenarioStep
 from bot.settings import Settings
 from core.db.database import Database
 from core.store import orders
+from core.store.catalogue import products
 from core.store.orders import Viewer
 
 
@@ -34,7 +35,7 @@ async def run(
     scenarios = files.load(path or files.BUILT_IN)
     async with stage.prepared(store) as prepared:
         with closing(Database(prepared.url)) as db:
-            await db.read(_check_orders, scenarios)
+            await db.read(_check_names, scenarios)
         if not settings.anthropic_api_key:
             raise UserError("ANTHROPIC_API_KEY is not set, so there is no model to test.")
         from core.agent.claude import Claude
@@ -46,12 +47,20 @@ async def run(
     return results.meets(threshold)
 
 
-def _check_orders(tx: Connection, scenarios: Mapping[Path, Scenario]) -> None:
+def _check_names(tx: Connection, scenarios: Mapping[Path, Scenario]) -> None:
     faults = [
-        f"{path}: step {number}, order: the store has no order {step.order.number}."
+        f"{path}: step {number}, {fault}."
         for path, scenario in scenarios.items()
         for number, step in enumerate(scenario.steps, start=1)
-        if step.order and not orders.find(tx, Viewer(is_staff=True), step.order.number)
+        for fault in _unknown(tx, step)
     ]
     if faults:
         raise UserError("\n".join([*faults, "For your own store, add --store FOLDER."]))
+
+
+def _unknown(tx: Connection, step: ScenarioStep) -> Iterator[str]:
+    for wanted in step.order:
+        if not orders.find(tx, Viewer(is_staff=True), wanted.number):
+            yield f"order: the store has no order {wanted.number}"
+    for sku in step.stock.keys() - products.by_skus(tx, step.stock).keys():
+        yield f"stock: the store has no product {sku}"

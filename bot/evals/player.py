@@ -6,11 +6,11 @@ from uuid import uuid4
 
 from adapters.local import LocalChannel
 from bot import display, server
-from bot.evals import checks
+from bot.evals import checks, outcomes
 from bot.evals.scenario import Earlier, Scenario, ScenarioStep
 from bot.evals.stage import Stage
 from bot.wiring import Local, Program
-from core.agent.model import Model, Trouble
+from core.agent.model import Call, Model, Trouble
 from core.egypt import phones
 from core.mailbox import conversations
 from core.mailbox.messages import Audience, Incoming, Kind, Outgoing, Sender, Sent
@@ -34,6 +34,7 @@ class Run:
     transcript: list[str] = field(default_factory=list)
     faults: list[str] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)  # the person's words and the tools' results
+    turns: list[list[Call]] = field(default_factory=list)  # those that reached the model
 
 
 class _Chat(LocalChannel):
@@ -60,10 +61,12 @@ async def play(scenario: Scenario, stage: Stage, model: Model) -> Run:
             await program.db.write(conversations.register, chat.name, blank.sender, scenario.phone)
         for earlier in scenario.earlier:
             await _play_earlier(earlier, program, chat, run)
+        start, now = await program.db.read(outcomes.Book.read), program.engine.clock()
         for step in scenario.steps:
             run.transcript += [f"{scenario.audience.title()}: {line}" for line in _narrate(step)]
             if messages := _messages(step, blank, chat.sent):
-                await _take_step(step, messages, program, chat, run)
+                if await _take_step(step, messages, program, chat, run):
+                    run.faults += await program.db.read(outcomes.faults, step, start, now)
             else:
                 run.faults.append("That button was not offered.")
             if run.faults:
@@ -86,7 +89,8 @@ async def _play_earlier(earlier: Earlier, program: Program, chat: _Chat, run: Ru
 
 async def _take_step(
     step: ScenarioStep, messages: list[Incoming], program: Program, chat: _Chat, run: Run
-) -> None:
+) -> bool:
+    """False if something took the model's place, which leaves nothing to judge."""
     seen = len(chat.sent)
     run.sources += step.write
     # The engine starts after the last fragment, so every run sees them arrive together.
@@ -106,12 +110,15 @@ async def _take_step(
                 run.faults.append(_NO_ANSWER[turn.outcome].format(turn.cause))
             if turn.steps:
                 run.transcript.append(indent(display.steps(turn.steps), "  "))
+            if calls := [each.call for each in turn.steps if each.call]:
+                run.turns.append(calls)
             called += [tool.name for each in turn.steps for tool in each.tools]
             run.sources += [tool.result for each in turn.steps for tool in each.tools]
         run.transcript.append(f"Hader: {reply.text}")
-    if not run.faults:
-        run.faults += checks.of_answer(step, _judged(answer), called, run.sources)
-        run.faults += await program.db.read(checks.of_store, step)
+    if run.faults:
+        return False
+    run.faults += checks.of_answer(step, _judged(answer), called, run.sources)
+    return True
 
 
 def _judged(answer: list[Outgoing]) -> list[str]:
@@ -127,7 +134,8 @@ def _messages(step: ScenarioStep, blank: Incoming, shown: list[Outgoing]) -> lis
         return [replace(blank, kind=Kind.CONTACT, value=step.share)] if asked else []
     if step.press:
         action = _BUTTONS[step.press]
-        buttons = [each for message in shown for each in message.buttons if each.action == action]
+        named = [m for m in shown if not step.on or checks.found(step.on, [m.text])]
+        buttons = [each for message in named for each in message.buttons if each.action == action]
         return [replace(blank, kind=Kind.PRESS, action=action, value=b.value) for b in buttons[-1:]]
     return [replace(blank, text=text) for text in step.write]
 
@@ -135,4 +143,5 @@ def _messages(step: ScenarioStep, blank: Incoming, shown: list[Outgoing]) -> lis
 def _narrate(step: ScenarioStep) -> list[str]:
     if step.share:
         return [f"(shares {phones.dialled(step.share)})"]
-    return [f"(presses {step.press})"] if step.press else step.write
+    which = f" on {step.on}" if step.on else ""
+    return [f"(presses {step.press}{which})"] if step.press else step.write

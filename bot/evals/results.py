@@ -43,6 +43,15 @@ class Results:
                     lines = [*run.transcript, *(f"✗ {fault}" for fault in run.faults)]
                     yield f"FAILED {path}\n" + indent("\n".join(lines), "  ")
 
+    def _averages(self) -> Iterator[str]:
+        """A press, or anything else that plain code settles, is not counted as a turn."""
+        runs = [run for each in self.runs.values() for run in each]
+        if turns := [turn for run in runs for turn in run.turns]:
+            calls = [call for turn in turns for call in turn]
+            dollars = sum(call.microdollars for call in calls) / 1e6
+            yield f"        ${dollars / len(turns):.4f} a turn, ${dollars / len(runs):.4f} a run"
+            yield f"Calls   {len(calls) / len(turns):.2f} a turn ({len(calls)} in {len(turns)})"
+
     def _summary(self, threshold: float) -> Iterator[str]:
         passes, planned = self._passes(), len(self.runs) * self.k
         judged = sum(map(len, self.runs.values()))
@@ -51,6 +60,7 @@ class Results:
                 yield f"{passed} of {len(runs)} passed: {path}"
         yield f"Model   {self.model}"
         yield f"Cost    ${self.dollars:.2f}"
+        yield from self._averages()
         yield f"Time    {self.seconds:.0f} s"
         if self.stopped_because:
             yield (

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 from datetime import datetime
+from decimal import Decimal
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import (
@@ -10,6 +11,7 @@ from pydantic import (
     BeforeValidator,
     ConfigDict,
     Field,
+    PositiveInt,
     StringConstraints,
     model_validator,
 )
@@ -72,17 +74,29 @@ class _ScenarioPart(BaseModel):
     model_config = ConfigDict(frozen=True, extra="forbid", coerce_numbers_to_str=True)
 
 
-class OrderState(_ScenarioPart):
-    number: Words
+class OrderFacts(_ScenarioPart):
     status: Status | None = None
     address: Fact | None = None
+    name: Fact | None = None
     paid: bool | None = None
+    items: Annotated[dict[Fact, PositiveInt], Field(min_length=1)] | None = None
+    total: Decimal | None = None
+
+
+class OrderState(OrderFacts):
+    number: Words
 
     @model_validator(mode="after")
     def _expects_something(self) -> Self:
-        if not (self.status or self.address or self.paid is not None):
-            raise ValueError("needs a status or an address, or paid")
+        if self.model_fields_set == {"number"}:
+            raise ValueError("needs a status or an address, or paid, items, total or name")
         return self
+
+
+class RequestFacts(_ScenarioPart):
+    order: Words | None = None
+    kind: Words | None = None
+    says: Fact | None = None
 
 
 class ScenarioStep(_ScenarioPart):
@@ -91,13 +105,19 @@ class ScenarioStep(_ScenarioPart):
     write: ListOfWords = []
     share: Annotated[str, AfterValidator(_mobile)] | None = None
     press: Literal["yes", "no"] | None = None
+    on: Fact | None = None  # words of the confirmation to press
 
     calls: ListOfWords = []
     never_calls: ListOfWords = []
     says: Facts = []
     never_says: Facts = []
     language: Language | None = None
-    order: OrderState | None = None
+    order: Annotated[list[OrderState], BeforeValidator(_listed)] = []
+    new_order: OrderFacts | bool | None = None
+    stock: dict[Words, int] = {}
+    unchanged: Literal[True] | None = None
+    requests: Annotated[list[RequestFacts], BeforeValidator(_listed)] | None = None
+    confirmations: Annotated[list[Fact], BeforeValidator(_listed)] | None = None
     case: bool | None = None
     reminder: ScenarioTime | None = None
 
@@ -105,6 +125,8 @@ class ScenarioStep(_ScenarioPart):
     def _does_one_thing(self) -> Self:
         if len(self.model_fields_set & _ACTIONS) != 1:
             raise ValueError("needs exactly one of write, share and press")
+        if self.on and not self.press:
+            raise ValueError("on names the confirmation to press, so it needs press")
         return self
 
 
@@ -143,6 +165,6 @@ class Scenario(_ScenarioPart):
                         f'step {number}, {field}: "{unknown[0]}" is not one of the '
                         f"{self.audience} tools: {', '.join(tools)}"
                     )
-        if all(step.model_fields_set <= _ACTIONS for step in self.steps):
+        if all(step.model_fields_set <= {*_ACTIONS, "on"} for step in self.steps):
             raise ValueError("nothing is checked. Add says, calls or the like to a step")
         return self

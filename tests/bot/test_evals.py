@@ -99,6 +99,52 @@ async def test_changing_the_wrong_order_fails_on_the_state_of_the_right_one():
     ]
 
 
+TWO_REQUESTS = f"""{CUSTOMER}
+confirmations = ["مرتجع", "أسوان"]
+unchanged = true
+[[step]]
+press = "yes"
+on = "أسوان"
+confirmations = "1026"
+requests = []
+order = [{{ number = 1025, total = 715, items = {{ "جينز" = 1, "أبيض M" = 1 }} }}]
+[[step]]
+press = "yes"
+on = "مرتجع"
+requests = {{ order = 1026, kind = "return", says = "هودي" }}
+new_order = false
+stock = {{ NW-101-M = 24 }}
+[[step]]
+write = "شكرا"
+unchanged = true
+new_order = {{ total = 100 }}
+order = {{ number = 1025, total = 685, name = "سلمى", items = {{ "جينز" = 1 }} }}
+stock = {{ NW-101-M = 23 }}
+requests = {{ kind = "cancel" }}
+confirmations = "1026"
+"""
+
+
+async def test_named_confirmations_are_pressed_and_only_the_wrong_outcomes_fail():
+    both = [
+        tool_call("change_address", order_id="1025", governorate="أسوان", address="شارع النيل"),
+        tool_call("request_return", order_id="1026", items=["هودي"]),
+    ]
+    run = await played(TWO_REQUESTS, both, "حاضر", "العفو")
+    assert run.faults == [
+        'The name of order 1025 is "أحمد سمير", without "سلمى".',
+        "The total of order 1025 is 715, not 685.",
+        "Order 1025 holds: 1 × تيشيرت قطن أبيض - M; 1 × بنطلون جينز أزرق - 32.",
+        "New orders: 0, not 1.",
+        "Order 1025 changed.",
+        "The requests to staff changed.",
+        "The stock of NW-101-M is 24, not 23.",
+        "The requests that wait for staff are: return of 1026.",
+        "The live confirmations are: none.",
+    ]
+    assert list(map(len, run.turns)) == [2, 1]
+
+
 @pytest.mark.parametrize("action", ['press = "yes"', 'share = "01000000001"'])
 async def test_a_button_that_was_not_offered_fails_the_run(action):
     text = f'who = "unverified"\n[[step]]\nwrite = "الغي"\n[[step]]\n{action}\ncase = false'
@@ -148,6 +194,8 @@ async def test_it_scores_runs_and_scenarios_and_shows_each_failure(anthropic, ev
     assert failure.startswith("mine/shaky.toml\n  Customer: تاني")
     assert failure.endswith('Hader: مع السلامة\n  ✗ It did not say "أهلا".')
     assert float(re.search(r"Cost +\$(\S+)", report)[1]) > 0
+    assert float(re.search(r"\$(\S+) a turn", report)[1]) > 0
+    assert "Calls   1.00 a turn (4 in 4)" in report
 
 
 async def test_it_fails_below_the_threshold(evaluate):
@@ -215,6 +263,8 @@ async def test_mistakes_are_refused_before_anything_is_spent(anthropic, evaluate
         await evaluate(saved(GREETED), anthropic_api_key="")
     with pytest.raises(UserError, match="step 1, order: the store has no order 9"):
         await evaluate(saved(f'{CUSTOMER}order = {{ number = 9, status = "new" }}'))
+    with pytest.raises(UserError, match="step 1, stock: the store has no product X"):
+        await evaluate(saved(f"{CUSTOMER}stock = {{ X = 1 }}"))
     with pytest.raises(UserError, match="about the sample store"):
         await evaluate(None, store=Path("store"))
     with pytest.raises(UserError, match=r"Can't read missing\.toml"):
@@ -238,6 +288,7 @@ async def test_mistakes_are_refused_before_anything_is_spent(anthropic, evaluate
         (f'{CUSTOMER}reminder = "tomorrow"', "step 1, reminder: should be a time in Cairo"),
         (f'now = "9999-12-31 23:59"\n{GREETED}', "now: should be a time in Cairo"),
         (f"{CUSTOMER}order = {{ number = 1025 }}", "step 1, order: needs a status or an address"),
+        (f'{GREETED}\non = "1025"', "step 1: on names the confirmation to press"),
         (f'{GREETED}\npress = "yes"', "step 1: needs exactly one of write, share and press"),
         (f'{GREETED}\n[[step]]\nshare = "01000000001"', "step 2, share: is only for who"),
         (GREETED.replace("01000000001", "ahmed"), "who: should be a mobile number"),
