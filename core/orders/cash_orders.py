@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import timedelta
+from datetime import datetime, timedelta
 from decimal import Decimal
 
 from sqlalchemy import Connection, select
@@ -130,6 +130,12 @@ async def note_in_store(context: Context, kept: KeepOrder) -> Handler:
 def _can_confirm(tx: Connection, context: Context, number: str) -> bool:
     order = orders.find(tx, context.viewer, number)
     return order is not None and order.status in CHANGEABLE and not is_confirmed(tx, order)
+
+
+def mark_confirmed(tx: Connection, order: Order, now: datetime) -> None:
+    """For an order that was placed by a press, which nobody should be asked about again."""
+    row = upsert(tx, cash_confirmations).values(order_key=order.key, confirmed_at=now)
+    tx.execute(row.on_conflict_do_update(index_elements=["order_key"], set_={"confirmed_at": now}))
 
 
 def is_confirmed(tx: Connection, order: Order) -> bool:

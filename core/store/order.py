@@ -36,6 +36,7 @@ class Setback(StrEnum):
         return Status.DELIVERY_FAILED if has_left or self == Setback.REFUSED else Status.NEW
 
 
+CHAT_PREFIX = "H"  # keeps the numbers that Hader gives apart from those of her sheet
 CHANGEABLE = (Status.NEW, Status.CONFIRMED)
 WITH_COURIER = (Status.SHIPPED, Status.OUT_FOR_DELIVERY, Status.DELIVERY_FAILED)
 FINISHED = (Status.DELIVERED, Status.CANCELLED, Status.RETURNED)

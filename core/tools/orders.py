@@ -74,7 +74,7 @@ async def list_my_orders(context: Context) -> Json:
     status, items, total, cash due and tracking number."""
     theirs = await context.db.read(orders.owned_by, context.viewer, _MOST_LISTED)
     if not theirs and not context.viewer.phone:
-        raise ToolError(UNVERIFIED, _ask_for_phone)
+        raise ToolError(UNVERIFIED, ask_for_phone)
 
     def with_what_staff_owe(tx: Connection) -> list[Json]:
         owed = [each for each in approvals.of_orders(tx, [o.key for o in theirs]) if each.to_do]
@@ -140,7 +140,7 @@ def visible_order(tx: Connection, context: Context, number: str) -> Order:
         return order
     if viewer.is_staff:
         raise ToolError(NOT_FOUND)
-    raise ToolError(NOT_THEIRS) if viewer.phone else ToolError(UNVERIFIED, _ask_for_phone)
+    raise ToolError(NOT_THEIRS) if viewer.phone else ToolError(UNVERIFIED, ask_for_phone)
 
 
 def _referred_to(tx: Connection, context: Context, reference: str) -> Order | None:
@@ -246,6 +246,6 @@ def _plain(fact: Any) -> Any:
     return fact
 
 
-def _ask_for_phone(tx: Connection, context: Context) -> list[Outgoing]:
+def ask_for_phone(tx: Connection, context: Context) -> list[Outgoing]:
     conversations.await_phone(tx, context.conversation.id, context.turn_id)
     return [Outgoing(SHARE_PHONE, contact_button="show")]

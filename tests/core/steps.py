@@ -28,7 +28,7 @@ async def edit_store(world, **settings):
 async def proposed(customer, tool, **arguments):
     """The confirmation that follows the model's reply."""
     used = await customer.uses(tool, **arguments)
-    assert used.error is None
+    assert used.error is None, used.error
     _, confirmation = used.sent
     return confirmation
 

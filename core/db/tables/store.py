@@ -49,6 +49,14 @@ orders = Table(
     required("figures_disagree", Boolean, server_default=false()),  # so that SQL can add up sales
 )
 
+# Which orders were sold through the chat, in the book or in a live store.
+chat_orders = Table(
+    "chat_orders",
+    metadata,
+    Column("order_key", Str, primary_key=True),
+    required("placed_at", UtcTime, index=True),
+)
+
 order_links = Table(
     "order_links",
     metadata,

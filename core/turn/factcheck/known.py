@@ -191,8 +191,8 @@ class Known:
 
 
 def arguments(call: Json) -> list[tuple[str, Any]]:
-    """What the model wrote in a call. One that worked proves its order's number."""
-    return [(name, value) for name, value in _leaves(call["input"]) if name != "order_id"]
+    """What the model wrote in a call. One that worked proves its order's number, or its sku."""
+    return [each for each in _leaves(call["input"]) if each[0] not in ("order_id", "sku")]
 
 
 def _number(value: Any) -> Decimal | None:

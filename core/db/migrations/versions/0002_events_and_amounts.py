@@ -68,6 +68,7 @@ def upgrade() -> None:
     _add_parcels()
     _add_to_dos_and_mailings()
     _add_book()
+    _add_chat_orders()
     _join_accounts()
 
 
@@ -198,6 +199,16 @@ def _join_accounts() -> None:
             f"UPDATE accounts SET {switch} = TRUE"
             f" WHERE phone IN (SELECT phone FROM accounts WHERE {switch})"
         )
+
+
+def _add_chat_orders() -> None:
+    op.create_table(
+        "chat_orders",
+        sa.Column("order_key", sa.Text(), nullable=False),
+        sa.Column("placed_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("order_key", name="pk_chat_orders"),
+    )
+    op.create_index("ix_chat_orders_placed_at", "chat_orders", ["placed_at"])
 
 
 def _mark_disagreeing_orders() -> None:

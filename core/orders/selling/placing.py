@@ -1,0 +1,73 @@
+"""The way of a new order: summed up, confirmed by a press, then placed or sent to staff."""
+
+from dataclasses import dataclass, replace
+
+from sqlalchemy import Connection
+
+from core import confirmations
+from core.confirmations import Proposal
+from core.context import Context, Response, reply
+from core.egypt import places
+from core.mailbox.messages import Outgoing, Quote
+from core.orders import approvals, cash_orders
+from core.orders.selling import sale_text
+from core.store import basket, edits, sales
+from core.store.changes import NotAllowed
+from core.store.order import Order
+from core.store.sales import Sale
+from core.support import support_channel
+from core.wording import changes
+from core.wording import placing as words
+
+
+@dataclass(frozen=True)
+class PlaceOrder(Proposal, tag="place_order"):
+    sale: Sale
+    shown: str  # its confirmation's text
+
+    def carry_out(self, tx: Connection, context: Context) -> Response:
+        """Only if it would still be worded as it was shown."""
+        edits.lock_lists(tx)  # so that prices, stock and limits hold until it is placed
+        try:
+            sale = repriced(tx, context, self.sale)
+            if (text := worded(tx, context, sale)) != self.shown:
+                return Response([Outgoing(words.MOVED), *propose(tx, context, sale, text)])
+            order = sales.book(tx, sale, context.now)
+        except NotAllowed as why:
+            return reply(words.CANNOT.format(why=why))
+        return reply(placed(tx, context, order, sale, approvals.asker(context)))
+
+
+def worded(tx: Connection, context: Context, sale: Sale) -> str:
+    """The text of its confirmation. Raises `NotAllowed`."""
+    rules, theirs = context.store.selling, sales.open_on(tx, sale.phone)
+    if not rules.enabled:
+        raise NotAllowed(words.NOT_SELLING)
+    if not context.is_staff and sale.phone != context.phone:
+        raise NotAllowed(words.PHONE_CHANGED)
+    unpaid = [order.number for order in theirs if not order.paid]
+    if not context.is_staff and len(unpaid) >= rules.most_open_orders:
+        raise NotAllowed(words.TOO_MANY_OPEN.format(orders="، ".join(unpaid)))
+    twins = [words.REPEATS.format(order=order.number) for order in theirs if sale.repeats(order)]
+    return "\n".join([words.TITLE, sale_text.summary(sale), *twins[-1:], changes.ASK])
+
+
+def propose(tx: Connection, context: Context, sale: Sale, text: str) -> list[Outgoing]:
+    """Within a turn, a second basket for one buyer corrects the first."""
+    return confirmations.draft(tx, context, f"sale:{sale.phone}", text, PlaceOrder(sale, text))
+
+
+def repriced(tx: Connection, context: Context, sale: Sale) -> Sale:
+    """By the store's own tables, as they are now. Raises `NotAllowed`."""
+    was = sale.basket
+    place = places.by_key(was.place) if was.place else None
+    now = basket.price(tx, was.wanted, place, was.code, sale.phone, context.store, context.today)
+    return replace(sale, basket=now)
+
+
+def placed(tx: Connection, context: Context, order: Order, sale: Sale, asker: Quote) -> str:
+    """All that follows a stored order, wherever it was made. Returns the words for its asker."""
+    sales.record(tx, order, sale.basket, context.now)
+    cash_orders.mark_confirmed(tx, order, context.now)
+    support_channel.post(tx, context, sale_text.staff_card(order, sale.basket, asker))
+    return sale_text.announcement(order, sale.basket.deposit, context.store)

@@ -1,0 +1,77 @@
+"""A sale, put into words by code so that the words are exactly true."""
+
+from decimal import Decimal
+
+from core.egypt import phones, places
+from core.egypt.money import as_number
+from core.mailbox.messages import Outgoing, Quote
+from core.store.basket import Basket
+from core.store.order import Item, Order
+from core.store.profile import Profile
+from core.store.sales import Sale
+from core.wording import changes
+from core.wording import placing as words
+
+
+def summary(sale: Sale) -> str:
+    """All that the buyer agrees to, so no line of it is ever left out."""
+    basket = sale.basket
+    return _lines(
+        *map(_priced, basket.items),
+        _amount(words.DISCOUNT, basket.discount, offer=basket.offer or basket.code),
+        _amount(words.SHIPPING, basket.shipping) or words.FREE_SHIPPING,
+        _amount(words.TAX, basket.tax),
+        words.TOTAL.format(amount=as_number(basket.total)),
+        _payment(basket.total, basket.deposit),
+        _buyer(sale.name, sale.phone, basket.place, sale.address),
+    )
+
+
+def announcement(order: Order, deposit: Decimal | None, store: Profile) -> str:
+    """For whoever asked. `deposit` is what is to be paid before shipping."""
+    how_to_pay = store.selling.payment_instructions.strip() or words.STAFF_SAY_HOW_TO_PAY
+    return _lines(
+        words.PLACED.format(order=order.number),
+        _amount(words.TOTAL, order.total),
+        _payment(order.total, deposit),
+        f"{how_to_pay}\n{words.SEND_THE_RECEIPT}" if deposit else "",
+    )
+
+
+def staff_card(order: Order, basket: Basket, *more: Quote) -> Outgoing:
+    """For whoever packs the parcel."""
+    details = _lines(
+        *map(_priced, order.items),
+        _amount(words.DISCOUNT, order.discount, offer=basket.offer or basket.code),
+        _amount(words.SHIPPING, order.shipping),
+        _amount(words.TOTAL, order.total),
+        _buyer(order.name, order.phone, order.place, order.address),
+    )
+    title = _lines(
+        words.CARD_TITLE.format(order=order.number), _amount(words.AWAITS_DEPOSIT, basket.deposit)
+    )
+    return Outgoing(title, quotes=(Quote(changes.THE_ORDER, details), *more))
+
+
+def _payment(total: Decimal | None, deposit: Decimal | None) -> str:
+    if not (total and deposit):
+        return words.CASH
+    return _amount(words.DEPOSIT, deposit, rest=as_number(total - deposit))
+
+
+def _buyer(name: str, phone: str | None, place: str | None, address: str) -> str:
+    where = "، ".join(filter(None, (place and places.by_key(place).arabic, address)))
+    return words.BUYER.format(name=name, phone=phones.dialled(phone or ""), address=where)
+
+
+def _amount(sentence: str, amount: Decimal | None, **more: object) -> str:
+    return sentence.format(amount=as_number(amount), **more) if amount else ""
+
+
+def _priced(item: Item) -> str:
+    cost = as_number((item.price or Decimal()) * item.quantity)
+    return words.LINE.format(quantity=item.quantity, product=item.product, amount=cost)
+
+
+def _lines(*lines: str) -> str:
+    return "\n".join(filter(None, lines))

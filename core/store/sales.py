@@ -1,0 +1,75 @@
+"""A sale made in the chat: what was agreed, its order in Hader's book, and the record of it."""
+
+from dataclasses import dataclass
+from datetime import datetime
+
+from sqlalchemy import Connection, insert, select
+
+from core.db.tables.store import chat_orders
+from core.db.tables.store import orders as orders_table
+from core.store import discounts, orders, settings, stock
+from core.store.basket import Basket
+from core.store.order import CHAT_PREFIX, FINISHED, Order, Status, key_of
+
+_BEFORE_FIRST = 90_000  # far above a small shop's own numbers, for whoever leaves the letter out
+
+
+@dataclass(frozen=True)
+class Sale:
+    basket: Basket  # priced with its place
+    name: str
+    phone: str  # in international form
+    address: str
+
+    def as_order(self, number: str, now: datetime) -> Order:
+        basket = self.basket
+        return Order(
+            number,
+            self.phone,
+            Status.NEW,
+            self.name,
+            basket.place,
+            self.address,
+            basket.items,
+            basket.shipping,
+            basket.total,
+            paid=False,
+            placed_at=now.replace(second=0, microsecond=0),  # as a sheet has it
+            discount=basket.discount or None,
+        )
+
+    def repeats(self, order: Order) -> bool:
+        ours, its = self.basket.items, order.items
+        return {(i.product, i.quantity) for i in ours} == {(i.product, i.quantity) for i in its}
+
+
+def book(tx: Connection, sale: Sale, now: datetime) -> Order:
+    """For a shop with no platform. Raises `NotAllowed`, with nothing changed."""
+    stock.move(tx, take=sale.basket.items)
+    return orders.save(tx, [sale.as_order(_next_number(tx), now)], now)[0]
+
+
+def record(tx: Connection, order: Order, basket: Basket, now: datetime) -> None:
+    """That the chat sold this order, whether it is in the book or in a live store."""
+    tx.execute(insert(chat_orders).values(order_key=order.key, placed_at=now))
+    discounts.record(tx, order.key, basket.discounts)
+
+
+def open_on(tx: Connection, phone: str) -> list[Order]:
+    """Those sold through the chat that have yet to arrive."""
+    keys = (
+        select(orders_table.c.key)
+        .join(chat_orders, chat_orders.c.order_key == orders_table.c.key)
+        .where(orders_table.c.phone == phone, orders_table.c.status.not_in(FINISHED))
+    )
+    return list(orders.by_keys(tx, tx.scalars(keys).all()).values())
+
+
+def _next_number(tx: Connection) -> str:
+    last = int(settings.lock(tx, "last_chat_order") or _BEFORE_FIRST)
+    while True:
+        last += 1
+        number = f"{CHAT_PREFIX}{last}"
+        if not orders.by_keys(tx, [key_of(number), str(last)]):
+            settings.put(tx, "last_chat_order", str(last))
+            return number

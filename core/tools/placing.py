@@ -1,0 +1,74 @@
+"""Proposing a new order. Only a person's press places one."""
+
+from functools import partial
+from typing import Annotated
+
+from pydantic import Field
+
+from core import Json
+from core.agent.toolbox import ToolError, WithEffect
+from core.context import Context
+from core.egypt import phones, places
+from core.egypt.money import as_number
+from core.orders.selling import placing, quotes
+from core.store import orders
+from core.store.changes import NotAllowed
+from core.store.sales import Sale
+from core.tools.arguments import Items, Line, PlaceName
+from core.tools.changes import AWAITS_A_PRESS
+from core.tools.orders import ask_for_phone
+from core.tools.shipping import full_name, sure_place
+
+NOT_SELLING = "This store takes no orders in the chat. Give the product's link, or offer staff."
+UNVERIFIED = (
+    "An order needs a verified phone. A share-phone button goes out with your reply: ask them to "
+    "tap it, and then call this again. A typed number doesn't count."
+)
+NEEDS_A_MOBILE = "Give the buyer's mobile number as `phone`."
+ASK_WHERE = "Not offered yet. Ask for what is missing of: name, governorate, street address."
+OFFER_THE_LAST = "Not offered yet. Ask if it goes to the name and address of their last order."
+_SHORTEST_ADDRESS = 3
+
+
+async def place_order(
+    context: Context,
+    items: Annotated[Items, Field(min_length=1)],
+    name: Annotated[Line, Field(max_length=100), "Who receives it."] = "",
+    governorate: PlaceName = "",
+    address: Annotated[Line, "District, street and building, as given."] = "",
+    discount_code: Annotated[Line, Field(max_length=60)] = "",
+    phone: Annotated[str, Field(max_length=40), "Only from staff: the buyer's."] = "",
+) -> Json | WithEffect:
+    """Offer a new cash-on-delivery order. Call it as soon as you know what they want to buy,
+    leaving out a name or address that they haven't given: it then says where their last order
+    went, for you to offer. It places nothing itself, and returns the summary that they will be
+    shown, or an error with what stands in the way."""
+    if not context.store.selling.enabled:
+        raise ToolError(NOT_SELLING)
+    buyer = _buyer(context, phone)
+    if not (name and governorate and len(address) >= _SHORTEST_ADDRESS):
+        return await _ask_where(context, buyer)
+    place, wanted = sure_place(governorate), [each.wanted for each in items]
+    try:
+        basket = await quotes.quote(context, wanted, place, discount_code, buyer)
+        sale = Sale(basket, name, buyer, address)
+        text = await context.db.read(placing.worded, context, sale)
+    except NotAllowed as why:
+        raise ToolError(f"Not offered. {why}") from None
+    result = {"confirmation": text, "total": as_number(basket.total), "next": AWAITS_A_PRESS}
+    return WithEffect(result, partial(placing.propose, sale=sale, text=text))
+
+
+def _buyer(context: Context, given: str) -> str:
+    if phone := phones.mobile(given) if context.is_staff else context.phone:
+        return phone
+    raise ToolError(NEEDS_A_MOBILE) if context.is_staff else ToolError(UNVERIFIED, ask_for_phone)
+
+
+async def _ask_where(context: Context, phone: str) -> Json:
+    for order in await context.db.read(orders.owned_by, orders.Viewer(phone=phone), 5):
+        if order.place and order.address:
+            place = full_name(places.by_key(order.place))
+            last = {"name": order.name, "governorate": place, "address": order.address}
+            return {"last_order": last, "next": OFFER_THE_LAST}
+    return {"next": ASK_WHERE}
