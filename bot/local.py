@@ -63,7 +63,7 @@ async def ask(
             )
         turns = [message.turn_id for message in channel.sent if message.turn_id]
         steps = (await hader.db.read(trace.of_turn, turns[-1])).steps if turns else []
-    return Answer("\n\n".join(message.text for message in channel.sent), steps)
+    return Answer("\n\n".join(message.in_full for message in channel.sent), steps)
 
 
 async def run_tool(

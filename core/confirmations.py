@@ -1,24 +1,28 @@
 """Confirmations: what the model proposed, waiting for a person to press a button."""
 
 import secrets
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from datetime import timedelta
+from textwrap import shorten
 from typing import Any
 
 from sqlalchemy import Connection, Row, Select, delete, insert, select, update
 
+from core import confirmation_card
+from core.confirmation_card import token_of
 from core.context import Context, Response, ignored, reply, send
 from core.db.tables.desk import confirmations
 from core.db.tables.history import turns
 from core.db.tagged import Tagged
 from core.egypt.arabic import normalise
+from core.mailbox import outbox
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Outgoing
 from core.mailbox.outbox import Rewrite
 from core.wording import changes as words
 
 LIFETIME = timedelta(hours=1)
-_CARD = "offer:"  # with its token, the stored name of a confirmation's message
+_LONGEST_HEADLINE = 100
 _CHOOSE = "choose_"  # with its number, the action of a choice's button
 
 
@@ -81,15 +85,15 @@ def show(tx: Connection, context: Context, say: Sequence[Outgoing]) -> Sequence[
 
     Returns `say` without those that its own turn replaced.
     """
-    if not any(map(_token, say)):
+    if not any(map(token_of, say)):
         return say
     theirs = {row.token: row for row in tx.execute(_theirs(context, "draft", "open"))}
-    shown = theirs.keys() & map(_token, say)
+    shown = theirs.keys() & map(token_of, say)
     for token, older in theirs.items():
-        if older.state == "open" and token not in shown:
+        if shown and older.state == "open" and token not in shown:
             _close(tx, context, older, "replaced", words.REPLACED)
     tx.execute(update(confirmations).where(confirmations.c.token.in_(shown)).values(state="open"))
-    return [message for message in say if _token(message) in (None, *shown)]
+    return [message for message in say if token_of(message) in (None, *shown)]
 
 
 def is_yes(text: str) -> bool:
@@ -119,10 +123,23 @@ def any_live(tx: Connection, context: Context) -> bool:
     return tx.execute(here.where(confirmations.c.expires_at > context.now)).first() is not None
 
 
-def unpressed(tx: Connection, context: Context) -> list[str]:
-    """The texts of the person's live confirmations, and of those that this turn will show."""
+def unpressed(tx: Connection, context: Context) -> dict[str, str]:
+    """By token, the texts of the person's live confirmations and of those this turn will show."""
     drafts = _theirs(context, "draft").filter_by(shown_in_turn=context.turn_id)
-    return [row.text for query in (drafts, _live(context)) for row in tx.execute(query)]
+    return {row.token: row.text for query in (drafts, _live(context)) for row in tx.execute(query)}
+
+
+def headline(text: str) -> str:
+    """Enough to tell one confirmation from another."""
+    return shorten(text, _LONGEST_HEADLINE, placeholder="…")
+
+
+def withdraw(tx: Connection, context: Context, tokens: Collection[str]) -> list[Outgoing]:
+    """One that this turn drafted is then never shown."""
+    chosen = _theirs(context, "draft", "open").where(confirmations.c.token.in_(tokens))
+    for row in tx.execute(chosen).all():
+        _close(tx, context, row, "withdrawn", words.WITHDRAWN)
+    return []
 
 
 def show_again(tx: Connection, context: Context) -> list[Outgoing]:
@@ -138,7 +155,7 @@ def press(tx: Connection, context: Context, pressed: Received) -> Response:
     """The conversation's lease lets one press through at a time, so a confirmation is used once."""
     here = select(confirmations).filter_by(conversation_id=context.conversation.id)
     row = tx.execute(here.filter_by(token=pressed.value)).first()
-    if row is None or row.state == "replaced":
+    if row is None or row.state in ("replaced", "withdrawn"):
         return reply(words.CONFIRMATION_GONE)
     if row.offered_to != context.sender.id:
         return reply(words.NOT_YOUR_CONFIRMATION)
@@ -175,7 +192,7 @@ def _live(context: Context) -> Select[Any]:
 
 
 def _card(token: str, text: str, proposal: Proposal) -> Outgoing:
-    return Outgoing(text, buttons=_buttons(token, proposal), card=_CARD + token)
+    return Outgoing(text, buttons=_buttons(token, proposal), card=confirmation_card.name(token))
 
 
 def _buttons(token: str, proposal: Proposal) -> tuple[Button, ...]:
@@ -185,13 +202,15 @@ def _buttons(token: str, proposal: Proposal) -> tuple[Button, ...]:
     return Button(words.YES_BUTTON, "confirm", token), Button(words.NO_BUTTON, "dismiss", token)
 
 
-def _token(message: Outgoing) -> str | None:
-    card = message.card or ""
-    return card.removeprefix(_CARD) if card.startswith(_CARD) else None
-
-
 def _close(tx: Connection, context: Context, row: Row[Any], state: str, label: str) -> None:
     tx.execute(update(confirmations).filter_by(token=row.token).values(state=state))
-    without_buttons = Outgoing(f"{row.text}\n\n({label})", card=_CARD + row.token)
-    # As part of the turn that showed it, so that erasing that turn erases this copy too.
-    send(tx, context, row.conversation_id, Rewrite(without_buttons), turn_id=row.shown_in_turn)
+    for shown in outbox.cards(tx, row.conversation_id, confirmation_card.name(row.token)):
+        closed = Rewrite(confirmation_card.closed(shown, row.text, label))
+        # As part of the turn that showed it, so that erasing that turn erases this copy too.
+        send(
+            tx,
+            context,
+            row.conversation_id,
+            closed,
+            turn_id=closed.message.turn_id or row.shown_in_turn,
+        )

@@ -114,7 +114,7 @@ async def _take_step(
                 run.turns.append(calls)
             called += [tool.name for each in turn.steps for tool in each.tools]
             run.sources += [tool.result for each in turn.steps for tool in each.tools]
-        run.transcript.append(f"Hader: {reply.text}")
+        run.transcript.append(f"Hader: {reply.in_full}")
     if run.faults:
         return False
     run.faults += checks.of_answer(step, _judged(answer), called, run.sources)
@@ -124,7 +124,8 @@ async def _take_step(
 def _judged(answer: list[Outgoing]) -> list[str]:
     """The reply and its confirmations. A handover's notice says "today" whatever the model did."""
     confirmations = [m for m in answer[1:] if any(b.action == "confirm" for b in m.buttons)]
-    return [message.text for message in (*answer[:1], *confirmations)]
+    shown = (*answer[:1], *confirmations)
+    return [text for each in shown for text in (each.text, *(q.text for q in each.quotes))]
 
 
 def _messages(step: ScenarioStep, blank: Incoming, shown: list[Outgoing]) -> list[Incoming]:
@@ -134,10 +135,15 @@ def _messages(step: ScenarioStep, blank: Incoming, shown: list[Outgoing]) -> lis
         return [replace(blank, kind=Kind.CONTACT, value=step.share)] if asked else []
     if step.press:
         action = _BUTTONS[step.press]
-        named = [m for m in shown if not step.on or checks.found(step.on, [m.text])]
+        named = [m for m in shown if not step.on or checks.found(step.on, [_summary(m)])]
         buttons = [each for message in named for each in message.buttons if each.action == action]
         return [replace(blank, kind=Kind.PRESS, action=action, value=b.value) for b in buttons[-1:]]
     return [replace(blank, text=text) for text in step.write]
+
+
+def _summary(confirmation: Outgoing) -> str:
+    """Without the reply above it, which may speak of another."""
+    return confirmation.quotes[-1].text if confirmation.quotes else confirmation.text
 
 
 def _narrate(step: ScenarioStep) -> list[str]:

@@ -106,7 +106,10 @@ class Button:
 
 @dataclass(frozen=True)
 class Quote:
-    """Someone's words, shown apart from ours so that they can't pass for them."""
+    """Someone's words, shown apart from ours so that they can't pass for them.
+
+    Under the model's reply it holds code's own summary of a confirmation, for the same reason.
+    """
 
     author: str
     text: str
@@ -129,6 +132,11 @@ class Outgoing(Body, tag="send"):
     loud: bool = False  # in a thread, also show it to the whole staff channel
     card: str | None = None  # a name by which a later `Rewrite` finds this message
     turn_id: int | None = None  # the turn that this is the answer of
+
+    @property
+    def in_full(self) -> str:
+        """With its quotes, for a place that has no styles."""
+        return "\n\n".join([self.text, *(f"{each.author}:\n{each.text}" for each in self.quotes)])
 
 
 @dataclass(frozen=True)

@@ -208,6 +208,14 @@ def sent_as(tx: Connection, conversation_id: int, card: str | None) -> list[str]
     return [parts[-1] for parts in tx.scalars(shown)]  # the last part has the buttons
 
 
+def cards(tx: Connection, conversation_id: int, prefix: str) -> list[Outgoing]:
+    """One message, sent or not, for each card whose name starts so."""
+    rows = select(outbox.c.body).filter_by(conversation_id=conversation_id)
+    stored = tx.scalars(rows.where(outbox.c.card.startswith(prefix, autoescape=True)))
+    bodies = map(_body, filter(None, stored))
+    return list({body.card: body for body in bodies if isinstance(body, Outgoing)}.values())
+
+
 def sent_by(tx: Connection, row_ids: Collection[int]) -> list[str]:
     """The platform's ids for every part of these rows."""
     sent = select(outbox.c.message_ids).where(outbox.c.id.in_(row_ids)).order_by(outbox.c.id)

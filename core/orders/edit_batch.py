@@ -1,7 +1,7 @@
 """All the edits that one message of staff's asked for, which one press makes together."""
 
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import TypeVar
 
@@ -123,6 +123,15 @@ def propose(tx: Connection, context: Context, *parts: EditBatch) -> list[Outgoin
         else:  # a later call has taken back all of an earlier one
             confirmations.discard(tx, context, subject)
     return cards
+
+
+def preview(tx: Connection, context: Context, parts: Sequence[EditBatch]) -> str:
+    """The lines that these would add to the confirmations. It is `propose` that refuses."""
+    paragraphs = []
+    for part in parts:
+        with suppress(NotAllowed):
+            paragraphs.append(part.plan(tx, context).in_words(context))
+    return "\n\n".join(filter(None, paragraphs))
 
 
 def record_payment(tx: Connection, context: Context, pressed: Received) -> Response:

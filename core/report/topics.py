@@ -15,7 +15,7 @@ _OF_TOOL = {
     "cancel_reminder": "reminders",
     "hand_over_to_staff": "staff",
 }
-_ONLY_A_STEP = {"get_current_datetime", "add_duration_to_datetime"}
+_ONLY_A_STEP = {"get_current_datetime", "add_duration_to_datetime", "withdraw_confirmation"}
 
 
 def of(tools: str) -> set[str]:

@@ -19,12 +19,13 @@ from core.tools.orders import visible_order
 from core.tools.shipping import NO_RATE, sure_place
 
 AWAITS_A_PRESS = (
-    "Nothing has changed yet. A confirmation goes out right after your reply: it shows the "
-    "details, says if staff must approve, and asks for a press. Lead into it in a few words, add "
-    "only what it doesn't say, and never say that it is done."
+    "Nothing has changed yet. The confirmation goes out under your reply, with the details and its "
+    "buttons. Lead into it in a few words: don't repeat it, mention a button or say it is done."
 )
 
-Reason = Annotated[Line, "Their reason in their own words, if they gave one."]
+Reason = Annotated[
+    Line, "If they gave one. They read it too, so «المقاس صغير», never «العميلة بتقول»."
+]
 
 
 async def cancel_order(context: Context, order_id: OrderId, reason: Reason = "") -> WithEffect:
@@ -77,7 +78,12 @@ async def request_return(
 async def request_order_change(
     context: Context,
     order_id: OrderId,
-    details: Annotated[Line, Field(min_length=3), "Exactly what they want, in Egyptian Arabic."],
+    details: Annotated[
+        Line,
+        Field(min_length=3),
+        "The change itself, in Egyptian Arabic. They read it too, so «مقاس 34 بدل 32», never "
+        "«العميل عايز».",
+    ],
 ) -> WithEffect:
     """Offer to ask staff for a change that no other tool covers. Call it for other items or
     sizes, an exchange, another phone number, a new delivery attempt, or cancelling or

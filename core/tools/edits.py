@@ -26,10 +26,9 @@ from core.tools.shipping import sure_place
 from core.wording import edits as words
 
 _ADDED = (
-    "Nothing has changed yet. After your reply they are shown all of this turn's edits as before "
-    "and after, to confirm. Money has a confirmation of its own, so there are two only if there "
-    "are both kinds. Lead into it in a few words, name anything that was refused, and never say "
-    "that it is done."
+    "Nothing has changed yet. This joins the turn's other edits in one confirmation under your "
+    "reply, and money in one of its own. Lead into it in a few words and name anything that was "
+    "refused: don't repeat it, mention a button or say it is done."
 )
 _POLICIES_TOO = " Remind them that a policy that quotes the old figure doesn't change by itself."
 
@@ -86,10 +85,13 @@ async def update_order(
     if order.parcel_state and tracking and move_is_money(order, Status.SHIPPED):  # it is sent again
         rest, money = replace(rest, tracking=None), replace(money, tracking=tracking)
     parts = ((False, rest), (True, money))
-    return _offer([EditBatch(m, orders=(u,)) for m, u in parts if u != OrderUpdate(order.key)])
+    return await _offer(
+        context, [EditBatch(m, orders=(u,)) for m, u in parts if u != OrderUpdate(order.key)]
+    )
 
 
 async def update_product(
+    context: Context,
     sku: Annotated[Line, "A variant's, from search_products. For a new one, its code or empty."],
     price: Annotated[_Amount | None, "The regular one, in pounds."] = None,
     sale_price: Annotated[_Amount | None, "0 ends a sale."] = None,
@@ -109,14 +111,17 @@ async def update_product(
     rest = ProductUpdate(sku, stock=stock, details=details, category=category)
     if name:
         new = replace(money, name=name, variant=variant, stock=stock)
-        return _offer(
-            [EditBatch(True, products=(replace(new, details=details, category=category),))]
+        return await _offer(
+            context, [EditBatch(True, products=(replace(new, details=details, category=category),))]
         )
     parts = ((False, rest), (True, money))
-    return _offer([EditBatch(m, products=(u,)) for m, u in parts if u != ProductUpdate(sku)])
+    return await _offer(
+        context, [EditBatch(m, products=(u,)) for m, u in parts if u != ProductUpdate(sku)]
+    )
 
 
 async def set_shipping(
+    context: Context,
     place: Annotated[
         PlaceName,
         'One place, a region such as الصعيد, "everywhere", or "elsewhere" for all with no fee of '
@@ -131,7 +136,9 @@ async def set_shipping(
     place or region, with only what staff said. It changes nothing itself: an approver confirms
     the turn's edits together."""
     asked = EditBatch(True, rates=(RateUpdate(_keys(place), fee, free_from),))
-    return _offer([] if fee is None and free_from is None else [asked], _POLICIES_TOO)
+    return await _offer(
+        context, [] if fee is None and free_from is None else [asked], _POLICIES_TOO
+    )
 
 
 def _keys(place: str) -> tuple[str, ...]:
@@ -141,7 +148,7 @@ def _keys(place: str) -> tuple[str, ...]:
     return tuple(each.key for each in places.covered_by(place) or [sure_place(place)])
 
 
-def _offer(parts: list[EditBatch], advice: str = "") -> WithEffect:
+async def _offer(context: Context, parts: list[EditBatch], advice: str = "") -> WithEffect:
     """The rules are checked in the effect, which alone sees the step's other calls."""
     if not parts:
         raise ToolError("Give at least one thing to change.")
@@ -149,4 +156,5 @@ def _offer(parts: list[EditBatch], advice: str = "") -> WithEffect:
     def propose(tx: Connection, context: Context) -> list[Outgoing]:
         return edit_batch.propose(tx, context, *parts)
 
-    return WithEffect({"next": _ADDED + advice}, propose)
+    added = await context.db.read(edit_batch.preview, context, parts)
+    return WithEffect({"confirmation": added, "next": _ADDED + advice}, propose)

@@ -19,6 +19,7 @@ from core.tools import (
     report,
     setup,
     shipping,
+    withdrawal,
 )
 
 SHARED: list[ToolFunction] = [
@@ -32,6 +33,7 @@ SHARED: list[ToolFunction] = [
     changes.change_address,
     changes.request_return,
     changes.request_order_change,
+    withdrawal.withdraw_confirmation,
     dates.get_current_datetime,
     dates.add_duration_to_datetime,
     reminders.set_reminder,

@@ -2,13 +2,13 @@
 
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field, replace
 from typing import Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection, bindparam, select, update
 
-from core import Json, budget, confirmations, telemetry
+from core import Json, budget, confirmation_card, confirmations, telemetry
 from core.agent import history, loop
 from core.agent.model import Call, Reply, Trouble
 from core.agent.toolbox import ToolError, ToolResult
@@ -236,7 +236,7 @@ class Turn:
         )
         said = record.ending(self.messages[self._recorded_messages :], response)
         history.append(tx, turn_id, said, self._unsaved_calls, now)
-        for body in (*self._addressed(response.say), *map(Upload, response.uploads)):
+        for body in (*self._addressed(response), *map(Upload, response.uploads)):
             send(tx, context, here, body, receipt=response.receipt, turn_id=turn_id)
         inbox.settle(tx, turn_id, now)
         if self.asked_before:
@@ -267,12 +267,16 @@ class Turn:
         said += [message for message in announced if message not in said]
         return result
 
-    def _addressed(self, say: Sequence[Outgoing]) -> list[Outgoing]:
-        """The first message is attached to the question."""
-        last = self.messages[-1]
+    def _addressed(self, response: Response) -> list[Outgoing]:
+        """The first message is attached to the question, and a confirmation to a model's reply."""
+        if not response.say:
+            return []
+        last, turn_id = self.messages[-1], self.context.turn_id
         question = None if last.kind == Kind.CONTACT else last.message_id
-        first = [replace(each, reply_to=question, turn_id=self.context.turn_id) for each in say[:1]]
-        return [*first, *say[1:]]
+        first, rest = replace(response.say[0], reply_to=question, turn_id=turn_id), response.say[1:]
+        if response.model_blocks:
+            return confirmation_card.under_reply(first, rest, turn_id)
+        return [first, *rest]
 
     def _save(self, tx: Connection, /, **values: object) -> None:
         entries = self._unsaved_entries

@@ -7,11 +7,13 @@ YES_WORDS = (
     "ايوه ايوا اه اها ااه نعم تمام ماشي موافق موافقه اكد اكيد اوك اوكي طبعا حاضر يلا "
     "yes yeah yep y ok okay sure confirm aywa aiwa aywah ah tamam mashy mashi akeed akid"
 )
-PRESS_TO_CONFIRM = "لسه مفيش حاجة اتغيّرت. فاضل بس دوسة من حضرتك على الزرار:"
+PRESS_TO_CONFIRM = "لسه مفيش حاجة اتغيّرت، عشان التأكيد مش بيبقى بالكتابة."
+TO_CONFIRM = "للتأكيد"
 
 CONFIRMED = "اختيارك: أيوه"
 DISMISSED = "اختيارك: لأ"
 REPLACED = "جه بعده طلب أحدث"
+WITHDRAWN = "اتسحب، ومفيش حاجة اتغيّرت"
 EXPIRED = "وقت التأكيد خلص"
 NOTHING_CHANGED = "تمام، سبت كل حاجة زي ما هي."
 CONFIRMATION_GONE = "التأكيد ده مبقاش شغال، ومغيّرتش بيه حاجة. لو الطلب لسه مطلوب، نعمله من جديد."

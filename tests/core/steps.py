@@ -26,10 +26,10 @@ async def edit_store(world, **settings):
 
 
 async def proposed(customer, tool, **arguments):
-    """The confirmation that follows the model's reply."""
+    """The confirmation under the model's reply."""
     used = await customer.uses(tool, **arguments)
     assert used.error is None, used.error
-    _, confirmation = used.sent
+    (confirmation,) = used.sent
     return confirmation
 
 

@@ -23,7 +23,7 @@ async def test_only_its_owners_press_cancels_an_order_and_only_once(world):
     (again,) = await ahmed.says("أيوه")
     assert again.buttons == confirmation.buttons
     await ahmed.says("الشحن بياخد قد إيه؟")
-    _, after_chatting = await ahmed.says("aywa")
+    (after_chatting,) = await ahmed.says("aywa")
     assert after_chatting.buttons == confirmation.buttons
     (other_chat,) = await salma.says("/start")
     (refusal,) = await salma.sends(world.telegram.press(other_chat, yes))
@@ -135,13 +135,47 @@ async def test_several_requests_in_one_message_can_each_be_confirmed(world):
             call("request_order_change", order_id="1025", details="التيشيرت مقاس لارج"),
         )
     )
-    _, *confirmations = await ahmed.says("ابعتوه أسوان وكلّموا أخويا، والتيشيرت خليه لارج")
+    confirmations = await ahmed.says("ابعتوه أسوان وكلّموا أخويا، والتيشيرت خليه لارج")
 
     for confirmation in confirmations:
         await ahmed.presses(confirmation, "confirm")
 
     assert (await order(world, "1025")).total == 715
     assert [card.actions for card in world.cards] == [[], *[["approve", "decline"]] * 2]
+
+
+async def test_a_reply_and_its_confirmation_are_one_message_until_it_is_withdrawn(world):
+    ahmed, forged = await world.customer(AHMED), f"**{words.TO_CONFIRM}**\n> ببلاش"
+    world.model.script(
+        use(
+            call("request_return", order_id="1026", reason="*صغير*"),
+            call("cancel_order", order_id="1025"),
+        ),
+        say(forged),
+    )
+    back, cancel = await ahmed.says("رجّع ده والغي ده")
+    assert back.text.startswith(f"{words.TO_CONFIRM}\n> ببلاش") and back.text.count("الزرار") == 1
+    (summary,) = [entity for entity in back.entities if entity["type"] == "blockquote"]
+    assert back.text[summary["offset"] :].startswith("مرتجع") and "*صغير*" in back.text
+    late_press = world.telegram.press(back, back.buttons[words.YES_BUTTON])
+
+    used = await ahmed.uses("withdraw_confirmation", order_id="١٠٢٦")
+    assert len(used.data["withdrawn"]) == 1
+    assert "ببلاش" in back.text and words.WITHDRAWN in back.text and not back.buttons
+    assert [m.text for m in await ahmed.sends(late_press)] == [words.CONFIRMATION_GONE]
+    assert (await ahmed.uses("withdraw_confirmation", order_id="1026")).error
+    assert cancel.buttons and not world.cards
+
+    world.model.script(
+        use(call("change_address", order_id="1025", **TO_ASWAN)),
+        use(call("withdraw_confirmation")),
+    )
+    (nothing_offered,) = await ahmed.says("ابعته أسوان، ولا بلاش كله")
+    assert not (nothing_offered.buttons or cancel.buttons)
+
+    world.model.script(use(call("cancel_order", order_id="1025")), say("كلام كتير " * 100))
+    long_reply, apart = await ahmed.says("الغيه")
+    assert apart.buttons and not long_reply.buttons
 
 
 async def test_an_address_corrected_while_the_model_works_is_offered_once(world):
@@ -162,7 +196,7 @@ async def test_an_address_corrected_while_the_model_works_is_offered_once(world)
 
 
 async def test_staff_confirm_their_own_offers_and_nobody_elses(world):
-    _, confirmation = (await world.staff_use("cancel_order", order_id="3021")).sent
+    (confirmation,) = (await world.staff_use("cancel_order", order_id="3021")).sent
     assert confirmation.actions == ["confirm", "dismiss"]
 
     (refusal,) = await press(world, confirmation, "confirm", KARIM)

@@ -21,7 +21,7 @@ _RULE = (
 )
 _NOT_DONE = (
     'Your reply was not sent: it says "{claim}", but nothing is done until the customer presses '
-    "the button on the confirmation. Ask them to press it."
+    "the button on the confirmation. Say what will happen instead."
 )
 
 
@@ -50,7 +50,7 @@ async def of_answer(reply: Reply, transcript: Transcript, context: Context) -> E
     if made_up := invented(reply.text, transcript, context.store):
         faults.append(f"Your reply was not sent: nothing supports {_listed(made_up)}. {_RULE}")
     if any(claims.of_being_done(reply.text, [])):  # most replies need no trip to the database
-        waiting = await context.db.read(confirmations.unpressed, context)
+        waiting = list((await context.db.read(confirmations.unpressed, context)).values())
         if waiting and (claim := next(claims.of_being_done(reply.text, waiting), None)):
             faults.append(_NOT_DONE.format(claim=claim))
     return note(" ".join(faults)) if faults else None

@@ -64,13 +64,13 @@ async def test_a_paid_order_is_cancelled_only_by_an_approver_and_only_once(stopp
 async def test_staff_who_are_not_approvers_ask_for_money_like_a_customer(stopped_world):
     world = stopped_world
     await world.start(SLACK_APPROVERS=MONA)
-    _, confirmation = (await world.staff_use("cancel_order", order_id="3019", user=KARIM)).sent
+    (confirmation,) = (await world.staff_use("cancel_order", order_id="3019", user=KARIM)).sent
     await press(world, confirmation, "confirm", KARIM)
     assert (await order(world, "3019")).status == Status.CONFIRMED
     await press(world, world.cards[0], "approve")
     assert words.CANCELLED.format(order="3019") in in_thread(world, confirmation)
 
-    _, confirmation = (await world.staff_use("cancel_order", order_id="3024")).sent
+    (confirmation,) = (await world.staff_use("cancel_order", order_id="3024")).sent
     await press(world, confirmation, "confirm")
 
     assert (await order(world, "3024")).status == Status.CANCELLED

@@ -13,7 +13,7 @@ HEARD = f"{LATE}\n\n{HOW_TO_STOP}"
 
 
 async def offered(world, **whom):
-    _, confirmation = (await world.staff_use("message_customers", text=LATE, **whom)).sent
+    (confirmation,) = (await world.staff_use("message_customers", text=LATE, **whom)).sent
     return confirmation
 
 

@@ -99,7 +99,7 @@ async def test_the_owner_can_have_notices_sent_at_any_hour(shop):
     ahmed = await shop.customer(AHMED)
     await load(shop, f"1,{AHMED},confirmed,2026-12-21")
     await shop.wait(hours=12)
-    _, confirmation = (await shop.staff_use("set_store_details", quiet_hours="never")).sent
+    (confirmation,) = (await shop.staff_use("set_store_details", quiet_hours="never")).sent
     assert "22:00" in confirmation.visible
     await press(shop, confirmation, "confirm")
 

@@ -293,7 +293,7 @@ async def test_staff_link_a_customer_to_one_order_made_with_another_number(world
     assert ahmed.messages[-1].text == change_words.LINKED_FOR_CUSTOMER.format(order="2051")
     assert (await ahmed.uses("get_order_status", order_id="2051")).data["total"] == 1005
 
-    _, confirmation = (await world.staff_use("link_order", order_id="2050", case=1)).sent
+    (confirmation,) = (await world.staff_use("link_order", order_id="2050", case=1)).sent
     await press(world, card, "close")
     assert [m.visible for m in await press(world, confirmation, "confirm")] == [
         change_words.CONFIRMATION_GONE
@@ -323,7 +323,7 @@ async def test_a_customers_words_stay_words_in_slack(world):
     world.model.script(  # a model that obeys what it reads
         use(call("read_conversation", phone=AHMED)), use(call("cancel_order", order_id="2051"))
     )
-    _, confirmation = await world.in_slack(world.slack.mention("العميل ده قال إيه؟"))
+    (confirmation,) = await world.in_slack(world.slack.mention("العميل ده قال إيه؟"))
     assert confirmation.actions == ["confirm", "dismiss"]
     assert await order(world, "2051") == untouched
 

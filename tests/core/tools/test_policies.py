@@ -26,7 +26,7 @@ async def quoted(world, query):
 
 
 async def proposed(world, passage):
-    _, card = (await world.staff_use("set_policy", title=passage.title, text=passage.text)).sent
+    (card,) = (await world.staff_use("set_policy", title=passage.title, text=passage.text)).sent
     return card
 
 

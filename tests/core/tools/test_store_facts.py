@@ -122,7 +122,7 @@ async def test_an_approver_sets_the_store_s_details_with_a_press(stopped_world):
     for bad in ({"hours": "طول اليوم"}, {"phone": "كلمينا"}, {}):
         assert (await world.staff_use("set_store_details", **bad)).error
     assert "approver" in (await world.staff_use("set_store_details", user=KARIM, **details)).error
-    _, card = (await world.staff_use("set_store_details", **details)).sent
+    (card,) = (await world.staff_use("set_store_details", **details)).sent
     assert all(each in card.visible for each in ("نور ستور", "01000000055", "01000000099"))
     (saved,) = await press(world, card, "confirm")
     await (await world.customer()).says("مواعيدكم؟")
