@@ -1,11 +1,12 @@
 """A channel with no platform behind it, for `hader ask`."""
 
 from core.mailbox.channel import Channel
+from core.mailbox.customers import REHEARSAL
 from core.mailbox.messages import Outgoing, Sender, Sent
 
 
 class LocalChannel(Channel[Outgoing]):
-    name = "local"
+    name = REHEARSAL
 
     def __init__(self) -> None:
         self.sent: list[Outgoing] = []

@@ -8,11 +8,15 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, select, update
+from sqlalchemy import ColumnElement, Connection, Row, exists, literal, select, update
 
+from core.db.columns import Str
 from core.db.tables.mailbox import accounts
 
 Account = Row[Any]
+
+# The channel on which the owner tries questions in a customer's name. That must not affect her.
+REHEARSAL = "local"
 
 
 def accounts_with(tx: Connection, account_id: int | None) -> Sequence[Account]:
@@ -32,13 +36,12 @@ def set_switches(tx: Connection, account_id: int | None, **switches: bool) -> No
 
 def prove_phone(tx: Connection, account_id: int, phone: str) -> None:
     """The account joins this phone's customer. A switch that either had on is then on for both."""
-    joined = (accounts.c.id == account_id) | (accounts.c.phone == phone)
-    hers = _locked(tx, joined | (accounts.c.muted_phone == _digest(phone)))
+    joined = _with(account_id, phone)
+    hers = _locked(tx, joined)
     _leave(tx, accounts.c.id == account_id)
-    muted = any(each.muted for each in hers)
-    stopped = any(
-        each.stopped_news for each in hers if each.id == account_id or each.phone == phone
-    )
+    was_muted = tx.scalar(select(exists().where(accounts.c.muted_phone == _digest(phone))))
+    muted = was_muted or any(each.muted for each in hers)
+    stopped = any(each.stopped_news for each in hers)
     tx.execute(
         update(accounts).where(joined).values(phone=phone, muted=muted, stopped_news=stopped)
     )
@@ -63,10 +66,14 @@ def _leave(tx: Connection, which: ColumnElement[bool]) -> None:
         tx.execute(left.values(phone=None, muted_phone=muted_phone(account)))
 
 
-def _with(account_id: int | None) -> ColumnElement[bool]:
+def _with(account_id: int | None, phone: str | None = None) -> ColumnElement[bool]:
+    """This account and those on `phone`, by default its own."""
     this = accounts.alias("this")
-    its_phone = select(this.c.phone).where(this.c.id == account_id).scalar_subquery()
-    return (accounts.c.id == account_id) | (accounts.c.phone == its_phone)
+    shared = select(literal(phone, Str) if phone else this.c.phone).where(
+        this.c.id == account_id, this.c.channel != REHEARSAL
+    )
+    others = (accounts.c.phone == shared.scalar_subquery()) & (accounts.c.channel != REHEARSAL)
+    return (accounts.c.id == account_id) | others
 
 
 def _locked(tx: Connection, which: ColumnElement[bool]) -> Sequence[Account]:

@@ -17,6 +17,7 @@ from core.mailbox.inbox import Event
 from core.mailbox.messages import Outgoing
 from core.mailbox.outbox import Receipt, SendOutcome
 from core.mailbox.priority import Priority
+from core.mailbox.reach import Notice
 from core.orders import recipients
 from core.orders.recipients import Outcome, Recipient
 from core.store.listing import Stage
@@ -32,9 +33,7 @@ _OUTCOMES = {SendOutcome.DELIVERED: Outcome.DELIVERED, SendOutcome.UNCONFIRMED: 
 
 
 @dataclass(frozen=True)
-class MailingDue(Event, tag="mailing_due"):
-    priority = Priority.BULK
-
+class MailingDue(Notice, tag="mailing_due"):
     mailing_id: int
     text: str
 
@@ -44,6 +43,7 @@ class MailingSent(Receipt, tag="mailing_sent"):
     priority = Priority.BULK
 
     mailing_id: int
+    due: MailingDue | None = None  # if she has another chat to try
 
 
 @dataclass(frozen=True)
@@ -98,19 +98,24 @@ def start(tx: Connection, context: Context, everyone: Collection[Recipient], tex
     here, now = context.conversation.id, context.now
     row = insert(mailings).values(thread_id=here, made_at=now)
     number = tx.execute(row.returning(mailings.c.id)).scalar_one()
-    rows = [vars(each) | {"mailing_id": number} for each in everyone]
+    kept = ("order_number", "conversation_id", "outcome")
+    rows = [{name: vars(each)[name] for name in kept} | {"mailing_id": number} for each in everyone]
     tx.execute(insert(mailing_recipients), rows)
-    chats = {each.conversation_id for each in everyone if each.outcome == Outcome.PENDING}
+    chats = {r.conversation_id: r.phone for r in everyone if r.outcome == Outcome.PENDING}
     for chat in sorted(filter(None, chats)):
-        inbox.post(tx, chat, MailingDue(number, text), now)
+        inbox.post(tx, chat, MailingDue(number, text, phone=chats[chat]), now)
     inbox.post(tx, here, MailingOver(number), now, due_at=now + _PATIENCE if chats else now)
 
 
 def deliver(tx: Connection, context: Context, due: MailingDue) -> Response:
-    """Her wishes are checked again, since the message may have waited all night."""
-    here = context.conversation
-    if why := recipients.obstacle(muted=here.muted, stopped_news=here.stopped_news):
-        _settle(tx, context, due.mailing_id, why)
+    """Her wishes and her chat are checked again, since the message may have waited all night."""
+    here, chats = context.conversation, due.chats_left(tx, context.conversation.id)
+    if chats and chats[0] != here.id:
+        _pass_on(tx, context, due, chats[0])
+        return ignored("wrote_elsewhere")
+    why = recipients.obstacle(muted=here.muted, stopped_news=here.stopped_news)
+    if why or not chats:
+        _settle(tx, context, due.mailing_id, why or Outcome.NO_CHAT)
         return ignored("not_wanted")
     if morning := context.store.quiet_until(context.now):
         inbox.post(tx, here.id, due, context.now, due_at=morning)
@@ -119,12 +124,17 @@ def deliver(tx: Connection, context: Context, due: MailingDue) -> Response:
         [Outgoing(f"{due.text}\n\n{HOW_TO_STOP}")],
         note="The store's staff sent the customer the next message.",
         author=Author.STAFF,
-        receipt=MailingSent(due.mailing_id),
+        receipt=MailingSent(due.mailing_id, due if chats[1:] else None),
     )
 
 
 def note_sent(tx: Connection, context: Context, receipt: MailingSent) -> Response:
     outcome = _OUTCOMES.get(receipt.outcome or SendOutcome.FAILED, Outcome.REFUSED)
+    if outcome == Outcome.REFUSED and receipt.due:
+        due = receipt.due.refused(context.conversation.id)
+        if chats := due.chats_left(tx, context.conversation.id):
+            _pass_on(tx, context, due, chats[0])
+            return Response()
     _settle(tx, context, receipt.mailing_id, outcome)
     return Response()
 
@@ -139,6 +149,12 @@ def report(tx: Connection, context: Context, over: MailingOver) -> Response:
     tx.execute(delete(mailings).filter_by(id=over.mailing_id))
     everyone = [Recipient(r.order_number, r.conversation_id, Outcome(r.outcome)) for r in rows]
     return reply(_tally(everyone, Outcome.DELIVERED, words.REACHED))
+
+
+def _pass_on(tx: Connection, context: Context, due: MailingDue, chat: int) -> None:
+    hers = {"mailing_id": due.mailing_id, "conversation_id": context.conversation.id}
+    tx.execute(update(mailing_recipients).filter_by(**hers).values(conversation_id=chat))
+    inbox.post(tx, chat, due, context.now)
 
 
 def _settle(tx: Connection, context: Context, mailing_id: int, outcome: Outcome) -> None:

@@ -1,12 +1,14 @@
 """Telling a customer about their order before they ask."""
 
+from dataclasses import replace
+
 from sqlalchemy import Connection
 
 from core.context import Context, Response, ignored, reply
 from core.egypt.money import as_number
-from core.mailbox import customers, inbox
+from core.mailbox import customers
 from core.mailbox.inbox import Received
-from core.orders import cash_orders, parcel_facts
+from core.orders import cash_orders, parcel_facts, telling
 from core.store import orders, parcels
 from core.store.order import Order, Status
 from core.store.parcels import ParcelState
@@ -17,20 +19,21 @@ from core.wording import parcels as parcel_words
 
 def tell(tx: Connection, context: Context, news: OrderMoved) -> Response:
     """Everything is checked now, since the news may have waited all night."""
-    order, here = orders.find(tx, context.viewer, news.order_key), context.conversation
-    if order is None or order.status != news.status:
+    order = orders.by_keys(tx, [news.order_key]).get(news.order_key)
+    if order is None or not order.phone or order.status != news.status:
         return ignored("old_news")
     parcel = parcels.of_orders(tx, [order]).get(order.key)
     if parcel and (parcel.visit > news.visit or parcel.state == ParcelState.RETURNING):
         return ignored("old_news")
-    if here.muted or here.stopped_news:
-        return ignored("not_wanted")
-    if morning := context.store.quiet_until(context.now):
-        inbox.post(tx, here.id, news, context.now, due_at=morning)
-        return ignored("night")
-    if order.status == Status.NEW:
-        return Response(cash_orders.ask(tx, context, [order]))
-    return reply(_worded(order, parcel_facts.of(order, parcel, context.now)), "The order moved.")
+
+    def word() -> Response:
+        if order.status == Status.NEW:
+            return Response(cash_orders.ask(tx, context, [order]))
+        text = _worded(order, parcel_facts.of(order, parcel, context.now))
+        return reply(text, "The order moved.")
+
+    # It is for whoever has the order's phone, which this account may have left.
+    return telling.tell(tx, context, replace(news, phone=order.phone), word)
 
 
 def stop(tx: Connection, context: Context, _: Received) -> Response:

@@ -4,17 +4,17 @@ from collections import defaultdict
 from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, func, select
+from sqlalchemy import Connection, select
 
-from core.db.tables.mailbox import accounts, conversations
 from core.db.tables.store import order_links, orders
+from core.mailbox import reach
+from core.mailbox.reach import Chat
 from core.store.listing import Stage, statuses_in
 
 
 class Outcome(StrEnum):
-    """From best to worst. A customer with several chats counts by her best."""
+    """From best to worst. An order that is linked to another account counts by its best."""
 
     DELIVERED = "delivered"
     UNCONFIRMED = "unconfirmed"
@@ -30,6 +30,7 @@ class Recipient:
     order_number: str  # one of the customer's, by which staff know her. Empty if sought by phone.
     conversation_id: int | None
     outcome: Outcome
+    phone: str | None = None  # None for a linked account: her other accounts must not hear
 
 
 def matching(tx: Connection, keys: Collection[str], status: Stage | None, most: int) -> list[str]:
@@ -44,18 +45,30 @@ def of_orders(tx: Connection, keys: Collection[str]) -> list[Recipient]:
     """The orders on one phone are one customer's. An account that staff linked hears too."""
     chosen = select(*orders.c["key", "number", "phone"]).where(orders.c.key.in_(keys))
     found = tx.execute(chosen.order_by(orders.c.key)).all()
-    by_phone = _chats(tx, accounts.c.phone, {order.phone for order in found if order.phone})
-    by_link = _chats(tx, order_links.c.order_key, keys)
+    links = tx.execute(select(order_links).where(order_links.c.order_key.in_(keys))).all()
+    phones = {order.phone for order in found if order.phone}
+    chats = reach.chats_of(tx, phones, {link.account_id for link in links})
+    # One chat a customer, even if she is both an order's owner and linked to another.
+    best = {chat.phone or chat.account_id: chat for chat in reversed(chats)}
+    of_account = {chat.account_id: best[chat.phone or chat.account_id] for chat in chats}
+    linked: defaultdict[str, set[Chat]] = defaultdict(set)
+    for link in links:
+        if link.account_id in of_account:
+            linked[link.order_key].add(of_account[link.account_id])
     numbers: dict[str, str] = {}
-    chats: defaultdict[str, dict[int, Outcome]] = defaultdict(dict)
+    hearers: defaultdict[str, set[Chat]] = defaultdict(set)
     for order in found:
         number = numbers.setdefault(order.phone or order.key, order.number)
-        chats[number] |= by_phone[order.phone] | by_link[order.key]
-    return [each for number, theirs in chats.items() for each in _in_chats(number, theirs)]
+        hearers[number] |= linked[order.key] | (
+            {best[order.phone]} if order.phone in best else set()
+        )
+    return [
+        each for number, theirs in hearers.items() for each in _in_chats(number, theirs, phones)
+    ]
 
 
 def of_phone(tx: Connection, phone: str) -> list[Recipient]:
-    return _in_chats("", _chats(tx, accounts.c.phone, [phone])[phone])
+    return _in_chats("", reach.chats_of(tx, [phone])[:1], [phone])
 
 
 def by_outcome(recipients: Collection[Recipient]) -> dict[Outcome, list[str]]:
@@ -73,21 +86,14 @@ def obstacle(*, muted: bool | None, stopped_news: bool | None) -> Outcome | None
     return Outcome.MUTED if muted else Outcome.STOPPED if stopped_news else None
 
 
-def _chats(
-    tx: Connection, sought: ColumnElement[Any], values: Collection[str]
-) -> defaultdict[str, dict[int, Outcome]]:
-    """For each value, the chat that each of its accounts started last."""
-    facts = (sought, accounts.c.muted, accounts.c.stopped_news)
-    query = select(*facts, func.max(conversations.c.id)).join_from(accounts, conversations)
-    if order_links.c.contains_column(sought):
-        query = query.join(order_links)
-    found: defaultdict[str, dict[int, Outcome]] = defaultdict(dict)
-    rows = tx.execute(query.where(sought.in_(values)).group_by(accounts.c.id, *facts))
-    for value, muted, stopped_news, chat in rows:
-        found[value][chat] = obstacle(muted=muted, stopped_news=stopped_news) or Outcome.PENDING
-    return found
-
-
-def _in_chats(number: str, chats: dict[int, Outcome]) -> list[Recipient]:
-    reachable = [Recipient(number, chat, outcome) for chat, outcome in chats.items()]
+def _in_chats(number: str, chats: Collection[Chat], phones: Collection[str]) -> list[Recipient]:
+    reachable = [
+        Recipient(
+            number,
+            chat.id,
+            obstacle(muted=chat.muted, stopped_news=chat.stopped_news) or Outcome.PENDING,
+            chat.phone if chat.phone in phones else None,
+        )
+        for chat in chats
+    ]
     return reachable or [Recipient(number, None, Outcome.NO_CHAT)]

@@ -12,13 +12,15 @@ from core.db.tables.desk import disclosures
 from core.db.tables.mailbox import accounts, conversations, inbox, leases, outbox
 from core.db.tables.store import order_changes, order_links
 from core.mailbox import conversations as conversation_list
+from core.mailbox import customers
 from core.mailbox import inbox as incoming
 from core.mailbox import outbox as outgoing
+from core.mailbox.customers import Account
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Audience, Outgoing
 from core.mailbox.outbox import Receipt
 from core.privacy import wiping
-from core.support import workbooks
+from core.support import support_channel, workbooks
 from core.wording import customer as words
 
 _CLOCK_SKEW = timedelta(hours=1)  # between processes, with room to spare
@@ -37,14 +39,28 @@ class FarewellSent(Receipt, tag="farewell_sent"):
 EVENTS = (EraseNow.tag, FarewellSent.tag)
 
 
-def propose(tx: Connection, context: Context, _: Received) -> Response:
-    return Response(confirmations.draft(tx, context, "forget", words.FORGET, ForgetMe()))
+def propose(tx: Connection, context: Context, _: Received | None = None) -> Response:
+    others = _other_accounts(tx, context)
+    text = words.FORGET
+    if others:
+        hers = [context.conversation, *others]
+        named = [
+            words.ACCOUNT.format(name=support_channel.name_of(a.name), channel=a.channel.title())
+            for a in hers
+        ]
+        text = "\n".join([text, "", words.ALL_ACCOUNTS, *named])
+    proposal = ForgetMe(tuple(account.id for account in others))
+    return Response(confirmations.draft(tx, context, "forget", text, proposal))
 
 
 @dataclass(frozen=True)
 class ForgetMe(Proposal, tag="forget"):
+    others: tuple[int, ...] = ()  # her other accounts, which the confirmation named
+
     def carry_out(self, tx: Connection, context: Context) -> Response:
         """In a turn of its own, since this one still has to be written down."""
+        if any(account.id not in self.others for account in _other_accounts(tx, context)):
+            return propose(tx, context)
         incoming.post(tx, context.conversation.id, EraseNow(), context.now)
         return Response()
 
@@ -56,17 +72,25 @@ def on_event(tx: Connection, context: Context, event: Event) -> None:
         _delete_conversations(tx, [here.id], context.now)
         return
     assert here.account_id is not None
-    workbooks.withdraw_naming(tx, here.phone, context.now)
-    erase(tx, here.account_id, context.now)
+    if here.phone:
+        erase_phone(tx, here.phone, context.now)
+    erase(tx, here.account_id, context.now)  # it may have no phone, or have just lost it
     farewell = conversation_list.start_unheard(tx, here.channel, here.address, Audience.CUSTOMER)
     done = Outgoing(words.FORGOTTEN, contact_button="hide")
     outgoing.add(tx, farewell, done, context.now, receipt=FarewellSent())
 
 
 def erase_phone(tx: Connection, phone: str, now: datetime) -> int:
-    """Erase every account that verified this phone, and say how many there were."""
+    """Erase every account that verified this phone, and say how many there were.
+
+    It is one transaction, so a crash leaves all of her or nothing.
+    """
+    hers = select(accounts.c.id).filter_by(phone=phone).order_by(accounts.c.id)
+    # Every lease before any account, which is the order in which her turns lock them.
+    chats = select(conversations.c.id).where(conversations.c.account_id.in_(hers))
+    wiping.interrupt(tx, tx.scalars(chats).all(), inbox)
     workbooks.withdraw_naming(tx, phone, now)
-    account_ids = tx.scalars(select(accounts.c.id).filter_by(phone=phone)).all()
+    account_ids = tx.scalars(hers.with_for_update()).all()
     for account_id in account_ids:
         erase(tx, account_id, now)
     return len(account_ids)
@@ -84,11 +108,14 @@ def erase(tx: Connection, account_id: int, now: datetime) -> None:
     tx.execute(delete(order_links).filter_by(account_id=account_id))
     tx.execute(delete(accounts).filter_by(id=account_id))
     if account.muted:  # or erasure would be a way out of it
-        tx.execute(
-            accounts.insert().values(
-                channel=account.channel, user_id=account.user_id, name="", muted=True
-            )
-        )
+        who = {"channel": account.channel, "user_id": account.user_id, "name": ""}
+        kept = {"muted": True, "muted_phone": customers.muted_phone(account)}
+        tx.execute(accounts.insert().values(who | kept))
+
+
+def _other_accounts(tx: Connection, context: Context) -> list[Account]:
+    this = context.conversation.account_id
+    return [account for account in customers.accounts_with(tx, this) if account.id != this]
 
 
 def _delete_conversations(tx: Connection, ids: list[int], now: datetime) -> None:

@@ -5,8 +5,9 @@ import re
 from sqlalchemy import Connection, func, select
 
 from core.db.tables.history import turns
-from core.db.tables.mailbox import accounts, conversations
+from core.db.tables.mailbox import conversations
 from core.egypt import phones
+from core.mailbox import reach
 from core.mailbox.conversations import Conversation, load
 
 _RECENT_TURNS = 2_000
@@ -20,7 +21,8 @@ def chat_id(conversation_id: int) -> str:
 def find(tx: Connection, phone_or_chat_id: str) -> Conversation | None:
     if chat := re.fullmatch(r"chat-(\d{1,15})", phone_or_chat_id.strip()):
         return _numbered(tx, int(chat[1]))
-    return _latest_with_phone(tx, phones.mobile(phone_or_chat_id) or "")
+    hers = reach.chats_of(tx, [phones.mobile(phone_or_chat_id) or ""])
+    return load(tx, hers[0].id) if hers else None
 
 
 def recent(tx: Connection, most: int) -> list[Conversation]:
@@ -36,17 +38,10 @@ def recent(tx: Connection, most: int) -> list[Conversation]:
     return [load(tx, conversation_id) for conversation_id in ids.all()]
 
 
-def _latest_with_phone(tx: Connection, phone: str) -> Conversation | None:
-    """Several accounts can verify one phone, and one account can have several conversations."""
-    conversation_id = tx.scalar(
-        select(turns.c.conversation_id)
-        .join_from(turns, conversations)
-        .join_from(conversations, accounts)
-        .where(accounts.c.phone == phone)
-        .order_by(turns.c.id.desc())
-        .limit(1)
-    )
-    return None if conversation_id is None else load(tx, conversation_id)
+def other_chats(tx: Connection, chat: Conversation) -> list[Conversation]:
+    """The latest of each of the customer's other accounts."""
+    hers = reach.chats_of(tx, [chat.phone]) if chat.phone else []
+    return [load(tx, each.id) for each in hers if each.account_id != chat.account_id]
 
 
 def _numbered(tx: Connection, conversation_id: int) -> Conversation | None:

@@ -114,10 +114,17 @@ def nudge_later(
 
 
 def introduce(customer: Conversation) -> str:
-    name = " ".join((customer.name or words.NO_NAME).split())
+    name = name_of(customer.name)
     if customer.phone:
-        return words.VERIFIED.format(name=name, phone=phones.dialled(customer.phone))
-    return words.UNVERIFIED.format(name=name)
+        who = words.VERIFIED.format(name=name, phone=phones.dialled(customer.phone))
+    else:
+        who = words.UNVERIFIED.format(name=name)
+    return words.ON_CHANNEL.format(customer=who, channel=customer.channel.title())
+
+
+def name_of(given: str | None) -> str:
+    """On one line, so that it can't pass for a line of ours."""
+    return " ".join((given or words.NO_NAME).split())
 
 
 def _start(tx: Connection, desk: Desk) -> int:

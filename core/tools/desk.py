@@ -41,7 +41,10 @@ async def read_conversation(context: Context, phone: PhoneOrChat) -> WithEffect:
             {"from": _SPEAKERS.get(author, "bot"), "text": text[:800]}
             for author, text in history.last_said(tx, customer.id, 30)
         ]
-        return disclosing(_view(customer) | {"messages": messages}, [customer])
+        found = _view(customer) | {"messages": messages}
+        if others := customers.other_chats(tx, customer):
+            found["their_other_chats"] = [_chat(each) for each in others]
+        return disclosing(found, [customer])
 
     return await context.db.read(read)
 
@@ -171,4 +174,8 @@ def _request(approval: Row[Any]) -> Json:
 
 def _view(customer: Conversation) -> Json:
     phone = customer.phone and phones.dialled(customer.phone)
-    return {"chat": customers.chat_id(customer.id), "name": customer.name, "verified_phone": phone}
+    return _chat(customer) | {"name": customer.name, "verified_phone": phone}
+
+
+def _chat(chat: Conversation) -> Json:
+    return {"chat": customers.chat_id(chat.id), "channel": chat.channel}

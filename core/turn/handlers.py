@@ -18,6 +18,7 @@ from core.orders import (
     edit_batch,
     mailings,
     order_notices,
+    telling,
     to_do,
     write_back,
 )
@@ -108,6 +109,7 @@ STALE_BUTTON = reply(customer.STALE_BUTTON)
 
 _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
     OrderMoved: order_notices.tell,
+    telling.NoticeSent: telling.try_elsewhere,
     ratings.RatingDue: ratings.ask,
     reminders.ReminderDue: reminders.fire,
     handoff.NewsFromStaff: handoff.tell_news,

@@ -24,6 +24,7 @@ BUTTONS = {"take_over": "استلام", "give_back": "تحويل للبوت", "c
 CLOSED_BUTTONS = {"reopen": "فتح الحالة تاني"}
 WHO = "العميل"
 VERIFIED = "{name}، الرقم متأكَّد منه: {phone}"
+ON_CHANNEL = "{customer} (على {channel})"
 UNVERIFIED = "{name}، الرقم لسه مش متأكَّد منه"
 NO_NAME = "من غير اسم"
 WHY = "السبب"

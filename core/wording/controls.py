@@ -43,8 +43,8 @@ WHERE_SETTINGS_ARE = (
 
 # By whether it is being switched on.
 MUTE = {
-    True: "أكتم حساب {chat}؟ البوت مش هيرد على أي رسالة منه.",
-    False: "أشيل الكتم عن حساب {chat}؟",
+    True: "أكتم حساب {chat}؟ البوت مش هيرد على أي رسالة منه، ولا من أي حساب على نفس الرقم.",
+    False: "أشيل الكتم عن حساب {chat}، وعن أي حساب على نفس الرقم؟",
 }
 MUTED = {
     True: "🔇 حساب {chat} اتكتم ({name}).",

@@ -4,14 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection
 
 from core.db.sql import upsert
 from core.db.tables.live import order_notices
-from core.db.tables.mailbox import accounts, conversations
-from core.mailbox import inbox
-from core.mailbox.inbox import Event
-from core.mailbox.priority import Priority
+from core.mailbox import inbox, reach
+from core.mailbox.reach import Notice
 from core.store.order import Order, Setback, Status
 from core.store.sync.merge_outcome import Move
 
@@ -21,9 +19,7 @@ _TOO_OLD = timedelta(days=30)
 
 
 @dataclass(frozen=True)
-class OrderMoved(Event, tag="order_news"):
-    priority = Priority.BULK
-
+class OrderMoved(Notice, tag="order_news"):
     order_key: str
     status: Status
     visit: int = 1
@@ -37,14 +33,13 @@ def spread(tx: Connection, moves: Sequence[Move], now: datetime, *, visit: int =
     worth_telling = [move.order for move in moves if _is_news(move, now)]
     if not worth_telling:
         return
-    chats = _latest_chats(tx, {order.phone for order in worth_telling if order.phone})
+    chats = reach.where_to_tell(tx, {order.phone for order in worth_telling if order.phone})
     for order in worth_telling:
-        theirs = [conversation_id for phone, conversation_id in chats if phone == order.phone]
+        chat = chats.get(order.phone or "")
         told = f"{order.status} {visit}" if visit > 1 else order.status
         notice = upsert(tx, order_notices).values(order_key=order.key, status=told)
-        if theirs and tx.scalar(notice.on_conflict_do_nothing().returning(order_notices.c.id)):
-            for conversation_id in theirs:
-                inbox.post(tx, conversation_id, OrderMoved(order.key, order.status, visit), now)
+        if chat and tx.scalar(notice.on_conflict_do_nothing().returning(order_notices.c.id)):
+            inbox.post(tx, chat, OrderMoved(order.key, order.status, visit), now)
 
 
 def awaits_confirmation(order: Order) -> bool:
@@ -61,12 +56,3 @@ def _is_news(move: Move, now: datetime) -> bool:
             awaits_confirmation(order) or (order.status in _NEWS and bool(order.placed_at))
         )
     return order.status in _NEWS and not (order.placed_at and now - order.placed_at > _TOO_OLD)
-
-
-def _latest_chats(tx: Connection, phones: set[str]) -> list[tuple[str, int]]:
-    """For each account that verified one of these phones, the chat that it started last."""
-    query = select(accounts.c.phone, func.max(conversations.c.id)).join_from(
-        accounts, conversations
-    )
-    rows = tx.execute(query.where(accounts.c.phone.in_(phones)).group_by(accounts.c.id))
-    return [(phone, conversation_id) for phone, conversation_id in rows]

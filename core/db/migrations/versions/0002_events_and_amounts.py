@@ -70,6 +70,7 @@ def upgrade() -> None:
     _add_book()
     _add_chat_orders()
     _join_accounts()
+    _keep_one_of_each_notice()
 
 
 def _add_edits() -> None:
@@ -197,7 +198,8 @@ def _join_accounts() -> None:
     for switch in ("muted", "stopped_news"):
         op.execute(
             f"UPDATE accounts SET {switch} = TRUE"
-            f" WHERE phone IN (SELECT phone FROM accounts WHERE {switch})"
+            " WHERE channel <> 'local'"
+            f" AND phone IN (SELECT phone FROM accounts WHERE {switch} AND channel <> 'local')"
         )
 
 
@@ -209,6 +211,23 @@ def _add_chat_orders() -> None:
         sa.PrimaryKeyConstraint("order_key", name="pk_chat_orders"),
     )
     op.create_index("ix_chat_orders_placed_at", "chat_orders", ["placed_at"])
+
+
+def _keep_one_of_each_notice() -> None:
+    """Each account had a copy of its own, and now every copy would find its way to one chat."""
+    op.execute(
+        "DELETE FROM inbox WHERE action = 'order_news' AND turn_id IS NULL"
+        " AND channel = 'local'"  # where `hader ask` left them unread
+    )
+    op.execute(
+        "DELETE FROM inbox WHERE turn_id IS NULL AND id IN (SELECT id FROM ("
+        " SELECT inbox.id, row_number() OVER ("
+        "  PARTITION BY inbox.value, inbox.text ORDER BY inbox.turn_id IS NULL, inbox.id) AS place"
+        " FROM inbox LEFT JOIN turns ON turns.id = inbox.turn_id"
+        " WHERE inbox.kind = 'event' AND inbox.action = 'order_news'"
+        " AND (inbox.settled_at IS NULL OR turns.outcome = 'handled')"
+        ") AS copies WHERE place > 1)"
+    )
 
 
 def _mark_disagreeing_orders() -> None:
