@@ -41,7 +41,7 @@ confirmations = Table(
 approvals = numbered_table(
     "approvals",
     reference("conversation_id", "conversations", index=True),
-    reference("thread_id", "conversations"),
+    reference("thread_id", "conversations", index=True),
     required("order_key", Str, index=True),
     required("change", JsonText),
     required("asked_by", Str),

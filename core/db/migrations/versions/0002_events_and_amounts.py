@@ -63,6 +63,7 @@ def upgrade() -> None:
 
     op.add_column("approvals", sa.Column("unsent_replies", sa.Text()))
     op.add_column("approvals", sa.Column("questioned_at", sa.DateTime()))
+    op.create_index("ix_approvals_thread_id", "approvals", ["thread_id"])
     _add_edits()
     _add_discounts()
     _add_parcels()
