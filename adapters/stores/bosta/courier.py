@@ -1,7 +1,6 @@
 """Asking Bosta about a parcel, hearing its webhooks, and checking the key."""
 
 import hmac
-import json
 import re
 from collections.abc import Awaitable, Callable
 from datetime import timedelta
@@ -12,6 +11,7 @@ import aiohttp
 from aiohttp import web
 from pydantic import ValidationError
 
+from adapters import payloads
 from adapters.finding import Finding, try_later
 from adapters.stores.bosta import deliveries
 from core.egypt.arabic import normalise
@@ -83,7 +83,7 @@ class Bosta:
             given = request.headers.get("Authorization", "").removeprefix("Bearer ")
             if not hmac.compare_digest(given.encode(errors="replace"), secret):
                 raise web.HTTPUnauthorized
-            match _json(await request.read()):
+            match payloads.parse(await request.read()):
                 case {"trackingNumber": str(number) | int(number)} if _CODE.fullmatch(str(number)):
                     await hint(str(number))
                     return web.Response()
@@ -116,7 +116,7 @@ class Bosta:
             named = response.headers.get("Retry-After", "")
             seconds = min(float(named), _LONGEST_WAIT_SECONDS) if named.isdecimal() else 0
             raise TooManyRequests(self.name, timedelta(seconds=seconds))
-        return response.status, _json(body)
+        return response.status, payloads.parse(body)
 
 
 def _reading(data: Any, tracking: str) -> Reading:
@@ -128,10 +128,3 @@ def _reading(data: Any, tracking: str) -> Reading:
     if delivery.tracking_number != tracking:
         raise UnreadableRecord("Bosta answered with another parcel.")
     return deliveries.reading(delivery)
-
-
-def _json(body: bytes) -> Any:
-    try:
-        return json.loads(body)
-    except (ValueError, RecursionError):
-        return None
