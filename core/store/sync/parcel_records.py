@@ -2,10 +2,9 @@
 
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
-from itertools import islice
 from typing import Any
 
-from sqlalchemy import Connection, case, delete, func, or_, select, update
+from sqlalchemy import Connection, Select, case, delete, func, or_, select, update
 
 from core.db.sql import upsert
 from core.db.tables.parcels import parcels as table
@@ -52,12 +51,7 @@ def due(
     if not early:
         followed = followed.where(or_(table.c.due_at.is_(None), table.c.due_at <= now))
     followed = followed.order_by(table.c.due_at.nulls_first(), order.placed_at.desc(), order.key)
-    theirs = (
-        Due(key, tracking, count)
-        for key, name, tracking, count in (*tx.execute(hinted), *tx.execute(followed))
-        if courier.may_carry(name, tracking)
-    )
-    return list(islice(theirs, most))
+    return [*_carried(tx, courier, hinted, most), *_carried(tx, courier, followed, most)][:most]
 
 
 def hint(tx: Connection, tracking: str) -> None:
@@ -109,6 +103,19 @@ def take(
 def forget_orphans(tx: Connection) -> None:
     its_order = select(orders_table).where(orders_table.c.key == table.c.order_key)
     tx.execute(delete(table).where(~its_order.exists()))
+
+
+def _carried(
+    tx: Connection, courier: Courier, query: Select[*tuple[Any, ...]], most: int | None
+) -> list[Due]:
+    """Only the courier can tell its parcels from others', so more rows are read if too few were."""
+    limit = most
+    while True:
+        rows = tx.execute(query.limit(limit)).all()
+        theirs = [Due(key, code, n) for key, name, code, n in rows if courier.may_carry(name, code)]
+        if not (most and limit) or len(theirs) >= most or len(rows) < limit:
+            return theirs
+        limit *= 10
 
 
 def _trouble(order: Order, reading: Reading, now: datetime) -> str | None:

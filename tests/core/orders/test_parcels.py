@@ -16,7 +16,7 @@ from bot.sources.command import sync_now
 from core.db import periodic
 from core.store import orders
 from core.store.order import Order, Status
-from core.store.sync import parcel_sync
+from core.store.sync import parcel_records, parcel_sync
 from core.wording import edits as edit_words
 from core.wording import overview, sources
 from core.wording import parcels as words
@@ -322,3 +322,15 @@ async def test_sync_reads_a_live_stores_parcels_and_the_doctor_checks_the_key(sh
         found = await doctor.examine(settings(BOSTA_API_KEY=key), shop.program.db, test_call=False)
         (line,) = [each.in_arabic() for each in found if each.part.english == "Bosta"]
         assert verdict in line
+
+
+async def test_a_batch_reads_only_as_far_as_its_own_parcels(shop, monkeypatch):
+    others = [f"{n},{AHMED},shipped,Aramex,A{n}" for n in range(100, 105)]
+    await load(shop, *others, *(f"{n},{AHMED},shipped,Bosta,7000{n}" for n in range(105, 200)))
+    bosta, looked_at = shop.program.courier, []
+    may_carry = bosta.may_carry
+    monkeypatch.setattr(bosta, "may_carry", lambda *row: looked_at.append(row) or may_carry(*row))
+
+    batch = await shop.program.db.read(parcel_records.due, bosta, shop.now, 2)
+
+    assert [each.order_key for each in batch] == ["105", "106"] and len(looked_at) < 30
