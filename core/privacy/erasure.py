@@ -43,7 +43,7 @@ def propose(tx: Connection, context: Context, _: Received | None = None) -> Resp
     others = _other_accounts(tx, context)
     text = words.FORGET
     if others:
-        hers = [context.conversation, *others]
+        hers = customers.accounts_with(tx, context.conversation.account_id)
         named = [
             words.ACCOUNT.format(name=support_channel.name_of(a.name), channel=a.channel.title())
             for a in hers
