@@ -72,12 +72,12 @@ async def heard(action, telegram, pigeon):
 
 async def mail(world, **whom):
     """The last thing that staff are told."""
-    _, confirmation = (await world.staff_use("message_customers", text="هنتأخر يوم", **whom)).sent
+    (confirmation,) = (await world.staff_use("message_customers", text="هنتأخر يوم", **whom)).sent
     return (await press(world, confirmation, "confirm"))[-1].visible
 
 
 async def mute(world, phone, *, muted=True):
-    _, confirmation = (await world.staff_use("mute_customer", phone=phone, muted=muted)).sent
+    (confirmation,) = (await world.staff_use("mute_customer", phone=phone, muted=muted)).sent
     await press(world, confirmation, "confirm")
 
 
