@@ -24,7 +24,7 @@ def drawn(tx: Connection, context: Context, order: Order, change: Change, asker:
     ]
     if isinstance(change, Return) and (pieces := change_text.returned(order, change)):
         quotes.append(Quote(words.THE_RETURN, pieces))
-    lines = [words.APPROVAL_TITLE, change_text.advice(order, change)]
+    lines = [words.APPROVAL_TITLE, change_text.advice(order, change, context.store)]
     if not context.is_staff:
         said = case_card.last_said(tx, context.conversation)
         quotes += case_card.fitted([each for each in said if each.author == AUTHORS["person"]])

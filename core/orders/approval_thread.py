@@ -16,6 +16,7 @@ from core.mailbox.outbox import Rewrite, SendOutcome, Unmark
 from core.orders import approvals, to_do
 from core.orders.approvals import ApprovalPosted, ApprovalWaiting
 from core.store import orders
+from core.store.changes import decode
 from core.support import relays, support_channel
 from core.wording import changes, replies
 from core.wording.to_do import REFUND_STILL_OWED, STILL_OPEN
@@ -97,7 +98,7 @@ def nudge(tx: Connection, context: Context, timer: ApprovalWaiting) -> Response:
     if approvals.waiting(tx, request):
         line = Outgoing(changes.STILL_WAITING.format(order=order), loud=True)
     elif approval := to_do.still_open(tx, request):
-        wording = REFUND_STILL_OWED if approval.change["kind"] == "cancel" else STILL_OPEN
+        wording = STILL_OPEN if decode(approval.change).by_staff else REFUND_STILL_OWED
         line = to_do.with_buttons(wording.format(order=order), request, loud=True)
     else:
         return ignored("already_decided")

@@ -14,15 +14,14 @@ from core.mailbox.messages import Outgoing, Quote, Sender
 from core.mailbox.outbox import Receipt, Rewrite
 from core.mailbox.priority import Priority
 from core.orders import approval_card, change_text, to_do
-from core.store import changes, orders
-from core.store.changes import Cancel, Change, LiveChange, NewAddress, NotAllowed, Other, Return
+from core.store import change_rules, changes, orders
+from core.store.changes import Change, LiveChange, NotAllowed
 from core.store.order import Order
 from core.support import case_card, ratings, support_channel
 from core.support.handoff import NewsFromStaff
 from core.wording import changes as words
 from core.wording.to_do import OPEN, PRESS_WHEN_DONE, REFUND_OPEN, REFUND_OWED
 
-_MOST_WAITING = 3  # for one order
 _OF_ORDERS = (
     select(*approvals.c["order_key", "change", "state", "to_do", "done_at"])
     .where(approvals.c.order_key.in_(bindparam("keys")), approvals.c.state != "lapsed")
@@ -65,16 +64,8 @@ def oldest(tx: Connection, most: int, **state: object) -> Sequence[Row[Any]]:
     return tx.execute(query.order_by(approvals.c.id).limit(most)).all()
 
 
-def repeats_one(tx: Connection, order: Order, change: Change) -> bool:
-    requests = of_orders(tx, [order.key])
-    if isinstance(change, Return):
-        standing = [each.change for each in requests if each.state != "declined"]
-        return any(isinstance(each, Return) and each.overlaps(change) for each in standing)
-    undecided = [each.change for each in requests if each.state == "waiting"]
-    if isinstance(change, Other):
-        undone = [each.change for each in requests if each.to_do]
-        return change in undecided + undone or len(undecided) >= _MOST_WAITING
-    return any(earlier.kind == change.kind for earlier in undecided)
+def standing(tx: Connection, order: Order) -> list[Request]:
+    return [each for each in of_orders(tx, [order.key]) if each.state != "declined"]
 
 
 def ask(tx: Connection, context: Context, order: Order, change: Change) -> Response:
@@ -88,7 +79,7 @@ def ask(tx: Connection, context: Context, order: Order, change: Change) -> Respo
     if not context.is_staff:
         said = case_card.last_said(tx, context.conversation)
         case_card.show_what_was_cut(tx, context, thread_id, said)
-    if isinstance(change, Return | Other) and not context.is_staff:
+    if change.by_staff and not context.is_staff:
         support_channel.show_files(tx, context, context.conversation, thread_id)
     support_channel.nudge_later(tx, context, thread_id, ApprovalWaiting(number, order.number))
     return reply(words.REQUESTED.format(order=order.number))
@@ -108,20 +99,20 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
         decline(tx, context, approval, order.number)
         return Response()
     change = changes.decode(approval.change)
+    title, approver = _approved(context, order, change), context.person
     try:
-        changes.check(tx, order, change, context.store, approval.asked_at)
+        change_rules.check(tx, order, change, context.store, approval.asked_at)
+        if changes.goes_to_live_store(order, change):
+            end(tx, context, approval, "approved", title, news="")
+            agreed = LiveChange(order, change, _who_asked(approval), approver, approval.id)
+            inbox.post(tx, approval.conversation_id, agreed, context.now)
+            return Response()
+        after = change_rules.carry_out(tx, order, change, context.now, approval.asked_by, approver)
     except NotAllowed as why:
         return _lapse(tx, context, approval, order.number, str(why))
-    title = _approved(context, order, change)
-    if order.live_id and isinstance(change, Cancel | NewAddress):
-        end(tx, context, approval, "approved", title, news="")
-        agreed = LiveChange(order, change, _who_asked(approval), context.person, approval.id)
-        inbox.post(tx, approval.conversation_id, agreed, context.now)
-        return Response()
-    after = changes.carry_out(tx, order, change, context.now, approval.asked_by, context.person)
     news = change_text.done(order, change, context.store)
     end(tx, context, approval, "approved", title, news)
-    if isinstance(change, Return | Other):
+    if change.by_staff:
         _leave_to_staff(tx, context, approval, order.number, PRESS_WHEN_DONE)
         return Response()
     follow_refund(tx, context, order, change, approval.id)
@@ -177,9 +168,10 @@ def asker(context: Context) -> Quote:
 
 def record_of(before: Order, after: Order, *more: Quote) -> Outgoing:
     """For whoever packs the parcel."""
+    shown = change_text.summary if before.items == after.items else change_text.details
     quotes = (
-        Quote(words.BEFORE, change_text.summary(before)),
-        Quote(words.AFTER, change_text.summary(after)),
+        Quote(words.BEFORE, shown(before)),
+        Quote(words.AFTER, shown(after)),
     )
     return Outgoing(words.CHANGE_TITLE.format(order=before.number), quotes=quotes + more)
 
@@ -216,7 +208,7 @@ def end(
 def _approved(context: Context, order: Order, change: Change) -> str:
     """The card's title, with what is still left to staff."""
     title = words.APPROVED_BY.format(name=context.sender.name)
-    if isinstance(change, Return | Other):
+    if change.by_staff:
         return f"{title}\n{OPEN}"
     return f"{title}\n{REFUND_OPEN}" if changes.owes_refund(order, change) else title
 

@@ -8,6 +8,8 @@ from decimal import Decimal
 
 from sqlalchemy import Connection, select
 
+from core import confirmations
+from core.confirmations import Proposal
 from core.context import Context, Handler, Response, ignored, reply, send
 from core.db.sql import upsert
 from core.db.tables.live import cash_confirmations
@@ -44,6 +46,28 @@ class KeepOrder(Event, tag="note_order"):
 
     live_id: str
     order_number: str
+
+
+@dataclass(frozen=True)
+class ConfirmedByPhone(Proposal, tag="confirmed_by_phone"):
+    """Staff have called her, so the order leaves the call list."""
+
+    order: str  # its number
+
+    def propose(self, tx: Connection, context: Context) -> list[Outgoing]:
+        text = words.CONFIRM_BY_PHONE.format(order=self.order)
+        return confirmations.draft(tx, context, f"confirm:{self.order}", text, self)
+
+    def carry_out(self, tx: Connection, context: Context) -> Response:
+        order = orders.find(tx, context.viewer, self.order, lock=True)
+        if not order:
+            return reply(STALE_BUTTON)
+        if order.status not in CHANGEABLE:
+            return reply(words.NO_LONGER_NEW.format(order=order.number, status=order.status_text))
+        _mark_confirmed(tx, context, order)
+        record = words.CONFIRMED_BY_PHONE.format(order=order.number, name=context.sender.name)
+        support_channel.alert(tx, context.desk, record, context.now)
+        return reply(words.OFF_THE_CALL_LIST.format(order=order.number))
 
 
 def ask(tx: Connection, context: Context, candidates: Sequence[Order]) -> list[Outgoing]:
@@ -97,8 +121,7 @@ def confirm(tx: Connection, context: Context, number: str) -> Response:
         return _too_late(tx, context, order)
     if is_confirmed(tx, order):
         return ignored("already_confirmed")
-    asked = cash_confirmations.update().filter_by(order_key=order.key)
-    tx.execute(asked.values(confirmed_at=context.now))
+    _mark_confirmed(tx, context, order)
     _remove_buttons(tx, context, order)
     if not order.live_id:  # a sheet can't be written to
         record = words.CONFIRMED_BY_CUSTOMER.format(order=order.number)
@@ -125,6 +148,12 @@ async def note_in_store(context: Context, kept: KeepOrder) -> Handler:
         return confirm(tx, context, number)
 
     return respond
+
+
+def _mark_confirmed(tx: Connection, context: Context, order: Order) -> None:
+    when = {"confirmed_at": context.now}
+    row = upsert(tx, cash_confirmations).values(order_key=order.key, **when)
+    tx.execute(row.on_conflict_do_update(index_elements=["order_key"], set_=when))
 
 
 def _can_confirm(tx: Connection, context: Context, number: str) -> bool:

@@ -5,11 +5,13 @@ from decimal import Decimal
 
 from core.egypt import cairo, places
 from core.egypt.money import as_number
-from core.store import changes
-from core.store.changes import Cancel, Change, NewAddress, Other, Return
+from core.store import change_rules, changes, lines
+from core.store.changes import Cancel, Change, Exchange, NewAddress, NewItems, Other, Return
+from core.store.discount import worth
 from core.store.order import Item, Order
 from core.store.profile import Profile
 from core.wording import changes as words
+from core.wording import to_do
 
 _MOST_ITEMS = 15  # a card must fit in one message
 
@@ -28,9 +30,14 @@ def asked(order: Order, change: Change) -> str:
             )
         case NewAddress():
             return _address(words.ADDRESS, order, change)
-        case Return(items, defective, reason):
-            listed = "، ".join(items) or words.WHOLE_ORDER
-            what = words.RETURN.format(order=order.number, items=listed)
+        case NewItems():
+            what = words.ITEMS.format(order=order.number)
+            return _lines(what, _swapped(change), _bill(order, change))
+        case Exchange(defective=defective):
+            what = words.EXCHANGE.format(order=order.number)
+            return _lines(what, agreed(change), words.DEFECT if defective else "")
+        case Return(_, defective, reason):
+            what = words.RETURN.format(order=order.number, items=_returning(change))
             return _lines(what, words.DEFECT if defective else "", _reason(reason))
         case Other(details):
             return words.OTHER.format(order=order.number, details=details)
@@ -45,22 +52,42 @@ def done(order: Order, change: Change, store: Profile) -> str:
             return _lines(words.CANCELLED.format(order=order.number), money)
         case NewAddress():
             return _lines(_address(words.ADDRESS_CHANGED, order, change), money)
+        case NewItems() if change.bill:
+            changed = words.ITEMS_CHANGED.format(order=order.number)
+            items = _listed(changes.applied(order, change).items)
+            return _lines(changed, items, _bill(order, change))
+        case Exchange():
+            return _lines(words.EXCHANGE_APPROVED.format(order=order.number), agreed(change))
         case Return():
             approved = words.RETURN_APPROVED.format(order=order.number)
             return _lines(approved, store.returns.instructions.strip() or words.RETURN_WITH_STAFF)
-        case Other():
-            return words.OTHER_APPROVED.format(order=order.number)
+    return words.OTHER_APPROVED.format(order=order.number)
 
 
-def advice(order: Order, change: Change) -> str:
+def agreed(change: Change) -> str:
+    """What staff took on. It is empty for a change that the bot makes itself."""
+    match change:
+        case NewItems(bill=None):
+            return _swapped(change)
+        case Exchange():
+            return _lines(_swapped(change), _cost(change))
+        case Return():
+            return to_do.RETURN.format(items=_returning(change))
+        case Other(details):
+            return details
+    return ""
+
+
+def advice(order: Order, change: Change, store: Profile) -> str:
     """What staff should know before they decide."""
-    edits_order = isinstance(change, Cancel | NewAddress)
-    undated = isinstance(change, Return) and not order.delivered_at
+    undated = isinstance(change, Return | Exchange) and not order.delivered_at
     payment = {True: words.PAID, None: words.PAYMENT_UNKNOWN, False: ""}[order.paid]
     if order.deposit and not order.paid:
         payment = _total(words.PARTLY_PAID, order.deposit)
     return _lines(
-        words.CHECK_NOT_SHIPPED if edits_order else words.FOR_STAFF_TO_DO,
+        words.CHECK_NOT_SHIPPED if not change.by_staff or isinstance(change, NewItems) else "",
+        words.FOR_STAFF_TO_DO if change.by_staff else "",
+        words.GROWS_LARGE if change_rules.grows_large(order, change, store.selling) else "",
         words.NO_DELIVERY_DATE if undated else "",
         payment if changes.moves_money(order, change) else "",
     )
@@ -82,16 +109,56 @@ def details(order: Order) -> str:
 
 
 def returned(order: Order, change: Return) -> str:
-    """A return names products, so it counts every piece of them that the order has."""
-    items = [item for item in order.items if item.product in change.items or not change.items]
-    prices = [item.price * item.quantity for item in items if item.price is not None]
-    if items and len(prices) == len(items):
-        value = _total(words.RETURN_VALUE, sum(prices, Decimal()))
+    stay, items = lines.split(lines.itemised(order.items), changes.sent_back(order, change))
+    if lines.are_priced(items):
+        value = _total(words.RETURN_VALUE, worth(items))
         return _lines(_listed(items), value, _total(words.ORDER_DISCOUNT, order.discount or None))
-    is_whole = len(items) == len(order.items)
+    is_whole = not stay and bool(order.items or not change.items)
     return _lines(
         _listed(items), _total(words.RETURN_VALUE, order.goods_total if is_whole else None)
     )
+
+
+def _returning(change: Return) -> str:
+    counted = [_priced(Item(*each)) for each in zip(change.items, change.quantities, strict=False)]
+    return "، ".join(counted or change.items) or words.WHOLE_ORDER
+
+
+def _swapped(change: NewItems | Exchange) -> str:
+    """Never shortened, since she confirms it."""
+    out = (words.TAKEN_OUT.format(item=_priced(item)) for item in change.remove)
+    return _lines(*out, *(words.PUT_IN.format(item=_priced(item)) for item in change.add))
+
+
+def _bill(order: Order, change: NewItems) -> str:
+    if not (bill := change.bill):
+        return words.TOTAL_UNKNOWN
+    was = order.discount or Decimal()
+    discount = words.SMALLER_DISCOUNT if bill.discount else words.NO_DISCOUNT
+    discount = discount.format(total=as_number(bill.discount), was=as_number(was))
+    return _lines(
+        "" if bill.discount == was else discount,
+        words.NEW_FEE.format(fee=as_number(bill.fee)),
+        _total(words.NEW_TOTAL, bill.total),
+        _left_to_pay(changes.applied(order, change)),
+        _total(words.OVERPAID, changes.overpaid(order, change) or None),
+    )
+
+
+def _cost(change: Exchange) -> str:
+    difference, fee = change.difference, change.fee
+    no_difference = words.DIFFERENCE_UNKNOWN if difference is None else words.NO_DIFFERENCE
+    no_fee = words.EXCHANGE_FEE_UNKNOWN if fee is None else words.EXCHANGE_FREE
+    both = difference + fee if difference and fee else None
+    return _lines(
+        _either_way(words.DIFFERENCE_DUE, words.DIFFERENCE_OWED, difference) or no_difference,
+        _total(words.EXCHANGE_FEE, fee) if fee else no_fee,
+        _either_way(words.EXCHANGE_DUE, words.EXCHANGE_OWED, both),
+    )
+
+
+def _either_way(due: str, owed: str, amount: Decimal | None) -> str:
+    return _total(due if amount > 0 else owed, abs(amount)) if amount else ""
 
 
 def _listed(items: Sequence[Item]) -> str:
@@ -131,5 +198,5 @@ def _reason(reason: str) -> str:
     return reason and words.REASON.format(reason=reason)
 
 
-def _lines(*lines: str) -> str:
-    return "\n".join(filter(None, lines))
+def _lines(*parts: str) -> str:
+    return "\n".join(filter(None, parts))

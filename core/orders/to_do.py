@@ -1,6 +1,6 @@
 """A request that only staff can carry out stays open after its approval, until they say so.
 
-Of a cancellation, what is left to them is the refund.
+Of a change that the bot made, what is left to them is the refund.
 """
 
 from dataclasses import replace
@@ -14,13 +14,13 @@ from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Outgoing
 from core.mailbox.outbox import Rewrite
-from core.orders import mailings, recipients
+from core.orders import change_text, mailings, recipients
 from core.store import changes, orders
-from core.store.changes import Cancel, Change, Other, Return
+from core.store.changes import Change, Other
 from core.support import ratings
 from core.support.handoff import NewsFromStaff
 from core.wording import to_do as words
-from core.wording.changes import APPROVERS_ONLY, WHOLE_ORDER
+from core.wording.changes import APPROVERS_ONLY
 
 _CARD = "to_do"  # every message that has the buttons
 
@@ -52,13 +52,15 @@ def close(tx: Connection, context: Context, pressed: Received) -> Response:
     facts: dict[str, Any] = {}
     if is_done:
         facts, title = {"done_by": context.person, "done_at": context.now}, words.DONE_BY
-        news = _done(number, change, agreed(change))
+        news = _done(number, change, change_text.agreed(change))
         ratings.ask_next(tx, context, approval.conversation_id)
         if order and conversations.load(tx, approval.conversation_id).is_staff:
             # She didn't ask the bot, so it is a notice. Staff's own wording wasn't meant for her.
-            hers = _done(number, change, "" if isinstance(change, Other) else agreed(change))
+            hers = _done(
+                number, change, "" if isinstance(change, Other) else change_text.agreed(change)
+            )
             mailings.start(tx, context, recipients.of_orders(tx, [order.key]), hers)
-    elif isinstance(change, Cancel):  # the cancellation itself stands
+    elif not change.by_staff:  # the change itself stands
         title = words.REFUND_CALLED_OFF_BY
         news = words.REFUND_CALLED_OFF.format(order=number, call_us=context.call_us)
     else:
@@ -73,13 +75,6 @@ def close(tx: Connection, context: Context, pressed: Received) -> Response:
     return Response()
 
 
-def agreed(change: Change) -> str:
-    """What staff took on. It is empty for a change that the bot makes itself."""
-    if isinstance(change, Return):
-        return words.RETURN.format(items="، ".join(change.items) or WHOLE_ORDER)
-    return change.details if isinstance(change, Other) else ""
-
-
 def _done(number: str, change: Change, details: str) -> str:
-    wording = words.REFUNDED if isinstance(change, Cancel) else words.DONE
+    wording = words.DONE if change.by_staff else words.REFUNDED
     return wording.format(order=number, agreed=details).strip()

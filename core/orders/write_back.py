@@ -12,7 +12,7 @@ from core.egypt.arabic import normalise
 from core.mailbox import leases
 from core.mailbox.messages import Outgoing
 from core.orders import approvals, change_text, read_back
-from core.store import changes, orders
+from core.store import change_rules, orders
 from core.store.changes import Cancel, LiveChange, NotAllowed, OrderEdit
 from core.store.order import Order, Status
 from core.store.orders import Viewer
@@ -68,8 +68,8 @@ def _check(tx: Connection, context: Context, agreed: LiveChange) -> None:
     """The platforms check nothing: WooCommerce will cancel an order that was delivered."""
     leases.check(tx, context.lease)
     order = _stored(tx, agreed)
-    changes.check(tx, order, agreed.change, context.store, context.now)
-    if not agreed.approved_by and changes.needs_approval(order, agreed.change, context.store):
+    change_rules.check(tx, order, agreed.change, context.store, context.now)
+    if not agreed.approved_by and change_rules.needs_approval(order, agreed.change, context.store):
         raise _NeedsApproval
 
 
@@ -114,7 +114,7 @@ def _shows(order: Order, change: OrderEdit, *, accepted: bool = False) -> bool:
 
 def _done(tx: Connection, context: Context, agreed: LiveChange, after: Order) -> Response:
     before, change = agreed.order, agreed.change
-    changes.record(tx, before, after, change, context.now, context.person, agreed.approved_by)
+    change_rules.record(tx, before, after, change, context.now, context.person, agreed.approved_by)
     record = approvals.record_of(before, after, approvals.asker(context))
     lines = [record.text, *read_back.to_do(agreed, after)]
     if before.tracking:

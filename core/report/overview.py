@@ -17,6 +17,7 @@ from core.db.tables.store import orders
 from core.egypt import cairo
 from core.report import daily, sales
 from core.report.span import Span
+from core.store import changes
 from core.support import parcel_troubles
 from core.support.cases import State
 from core.wording import overview as words
@@ -111,9 +112,9 @@ def _case(row: Row[Any], now: datetime) -> Line:
 
 
 def _request(row: Row[Any], now: datetime) -> Line:
-    kind = row.change["kind"]
-    wording = words.REFUND if row.to_do and kind == "cancel" else words.REQUEST
-    subject = wording.format(order=row.number, kind=REQUEST_KIND[kind])
+    change = changes.decode(row.change)
+    wording = words.REFUND if row.to_do and not change.by_staff else words.REQUEST
+    subject = wording.format(order=row.number, kind=REQUEST_KIND[change.kind])
     return Line(subject, _known(row.name, _since(row.asked_at, now)), row.thread)
 
 

@@ -8,6 +8,8 @@ _OF_TOOL = {
     "search_policies": "policies",
     "cancel_order": "cancellations",
     "change_address": "changes",
+    "change_items": "changes",
+    "confirm_order": "orders",
     "request_order_change": "changes",
     "request_return": "returns",
     "set_reminder": "reminders",

@@ -1,29 +1,27 @@
-"""The changes that can be asked for on an order, and the rules for each."""
+"""The changes that can be asked for on an order, and what each would do to it.
 
+The bot makes a change itself unless it is `by_staff`: that one goes on their to-do list.
+"""
+
+from collections import Counter
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
-from datetime import datetime
 from decimal import Decimal
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, TypeGuard
 
 from pydantic import Discriminator, PlainSerializer, TypeAdapter
-from sqlalchemy import Connection, insert
 
-from core.db.tables.store import order_changes
-from core.egypt import cairo, places
-from core.egypt.places import Place
 from core.mailbox.inbox import Event
 from core.mailbox.messages import Sender
-from core.store import orders, shipping
-from core.store.order import CHANGEABLE, Order, Status
-from core.store.profile import Profile
-from core.wording import changes as words
-from core.wording.time import in_days
+from core.store import lines
+from core.store.order import Item, Order, Status
 
 
 @dataclass(frozen=True)
 class Cancel:
     reason: str = ""
     kind: Literal["cancel"] = "cancel"
+    by_staff = False
 
 
 @dataclass(frozen=True)
@@ -33,34 +31,71 @@ class NewAddress:
     fee: Decimal | None
     total: Decimal | None
     kind: Literal["address"] = "address"
+    by_staff = False
+
+
+@dataclass(frozen=True)
+class Bill:
+    discount: Decimal
+    fee: Decimal
+    total: Decimal
+
+
+@dataclass(frozen=True)
+class NewItems:
+    """Before shipping."""
+
+    add: tuple[Item, ...]
+    remove: tuple[Item, ...]
+    bill: Bill | None = None  # None where code can't know it, or can't write to the order
+    kind: Literal["items"] = "items"
+
+    @property
+    def by_staff(self) -> bool:
+        return self.bill is None
+
+
+@dataclass(frozen=True)
+class Exchange:
+    """After delivery. An amount that isn't known is left to staff."""
+
+    add: tuple[Item, ...]
+    remove: tuple[Item, ...]
+    difference: Decimal | None  # below zero when the store owes it
+    fee: Decimal | None = None
+    defective: bool = False
+    kind: Literal["exchange"] = "exchange"
+    by_staff = True
 
 
 @dataclass(frozen=True)
 class Return:
-    items: tuple[str, ...]
+    items: tuple[str, ...]  # none means the whole order, when the store's data lists none
     defective: bool = False
     reason: str = ""
+    quantities: tuple[int, ...] = ()  # of each item. Without them, all that were bought.
     kind: Literal["return"] = "return"
-
-    def overlaps(self, other: "Return") -> bool:
-        """No items means the whole order, when the store's data lists none."""
-        return not self.items or not other.items or bool(set(self.items) & set(other.items))
+    by_staff = True
 
 
 @dataclass(frozen=True)
 class Other:
-    """Anything that only staff can carry out."""
+    """Anything that no other kind covers."""
 
     details: str
     kind: Literal["other"] = "other"
+    by_staff = True
 
 
 # Inside a stored value too, a change is written whole, with the `kind` by which it is read back.
 _WHOLE = PlainSerializer(lambda change: vars(change))
-Change = Annotated[Cancel | NewAddress | Return | Other, Discriminator("kind"), _WHOLE]
-OrderEdit = Annotated[Cancel | NewAddress, Discriminator("kind"), _WHOLE]  # the bot can make these
+Change = Annotated[
+    Cancel | NewAddress | NewItems | Exchange | Return | Other, Discriminator("kind"), _WHOLE
+]
+OrderEdit = Annotated[
+    Cancel | NewAddress, Discriminator("kind"), _WHOLE
+]  # what can be written to a live store
 _CHANGE = TypeAdapter[Change](Change)
-_ORDER = TypeAdapter(Order)
 
 
 @dataclass(frozen=True)
@@ -86,38 +121,30 @@ def decode(stored: Any) -> Change:
     return _CHANGE.validate_python(stored)
 
 
-def new_address(tx: Connection, order: Order, place: Place, address: str) -> NewAddress | None:
-    """The change with its new fee and total, or None where the store has no rate."""
-    rate = shipping.rate_for(tx, place)
-    if rate is None:
-        return None
-    same_zone = order.place and shipping.rate_for(tx, places.by_key(order.place)) == rate
-    if same_zone:  # the figures stay as agreed, discounts included
-        return NewAddress(place.key, address, order.shipping, order.sure_total)
-    goods = order.goods_total
-    fee = rate.fee_for(goods or order.total or Decimal())
-    # A total with no fee beside it may hold a discount, which adding up the items would drop.
-    unsure = order.figures_disagree or (order.total is not None and order.shipping is None)
-    return NewAddress(place.key, address, fee, None if goods is None or unsure else goods + fee)
+def goes_to_live_store(order: Order, change: Change) -> TypeGuard[OrderEdit]:
+    """Other items on such an order get no bill, and so are `by_staff`."""
+    return bool(order.live_id) and not change.by_staff
 
 
-def check(tx: Connection, order: Order, change: Change, store: Profile, asked_at: datetime) -> None:
-    """Raises `NotAllowed`. Run when a change is proposed, confirmed and approved."""
-    match change:
-        case Cancel() | NewAddress() if order.status == Status.CANCELLED:
-            raise NotAllowed(words.ALREADY_CANCELLED)
-        case Cancel() | NewAddress() if order.status not in CHANGEABLE:
-            raise NotAllowed(words.TOO_LATE_TO_CHANGE.format(status=order.status_text))
-        case NewAddress(place, address):
-            if change != new_address(tx, order, places.by_key(place), address):
-                raise NotAllowed(words.FIGURES_CHANGED)
-        # Some sources never learn of delivery, so a shipped order may well have arrived.
-        case Return() if order.status not in (Status.DELIVERED, Status.SHIPPED):
-            raise NotAllowed(words.NOT_RETURNABLE.format(status=order.status_text))
-        case Return(defective=defective) if order.delivered_at:
-            days = store.returns.defect_days if defective else store.returns.days
-            if cairo.days_between(order.delivered_at, asked_at) > days:
-                raise NotAllowed(words.RETURN_WINDOW_OVER.format(days=in_days(days)))
+def sent_back(order: Order, change: Return | Exchange) -> Counter[str]:
+    """The pieces of each product."""
+    if isinstance(change, Exchange):
+        return lines.pieces(change.remove)
+    if change.quantities:
+        return Counter(dict(zip(change.items, change.quantities, strict=True)))
+    if not order.items:
+        return Counter(change.items)
+    whole = [item for item in order.items if item.product in change.items or not change.items]
+    return lines.pieces(lines.itemised(whole))
+
+
+def still_hers(order: Order, requests: Iterable[Change]) -> Counter[str]:
+    """The pieces that none of these returns or exchanges."""
+    left = lines.pieces(lines.itemised(order.items))
+    for each in requests:
+        if isinstance(each, Return | Exchange):
+            left -= sent_back(order, each)
+    return left
 
 
 def moves_money(order: Order, change: Change) -> bool:
@@ -127,23 +154,26 @@ def moves_money(order: Order, change: Change) -> bool:
             return not order.is_unpaid
         case NewAddress(fee=fee):
             return not order.is_unpaid and fee != order.shipping
-    return isinstance(change, Return)
+        case NewItems():
+            return not order.is_unpaid
+    return isinstance(change, Return | Exchange)
 
 
 def owes_refund(order: Order, change: Change) -> bool:
-    return isinstance(change, Cancel) and bool(order.paid or order.deposit)
+    if isinstance(change, Cancel):
+        return bool(order.paid or order.deposit)
+    return overpaid(order, change) > 0
+
+
+def overpaid(order: Order, change: Change) -> Decimal:
+    """What was paid beyond the total of fewer or cheaper items."""
+    if isinstance(change, NewItems) and change.bill:
+        return max(order.amount_paid - change.bill.total, Decimal())
+    return Decimal()
 
 
 def leaves_total_to_staff(order: Order, change: Change) -> bool:
     return isinstance(change, NewAddress) and change.total is None and order.total is not None
-
-
-def needs_approval(order: Order, change: Change, store: Profile) -> bool:
-    by_hand = isinstance(change, Other) or leaves_total_to_staff(order, change)
-    always = store.staff_approve_every_change
-    return (
-        by_hand or moves_money(order, change) or (not order.live_id if always is None else always)
-    )
 
 
 def applied(order: Order, change: Change) -> Order:
@@ -152,40 +182,7 @@ def applied(order: Order, change: Change) -> Order:
             return replace(order, status=Status.CANCELLED, setback=None)
         case NewAddress(place, address, fee, total):
             return order.readdressed(place, address, fee, total)
+        case NewItems(add, remove, Bill(discount, fee, total)):
+            stay, _ = lines.split(order.items, lines.pieces(remove))
+            return order.rebilled(lines.joined(stay + add), discount, fee, total)
     return order  # staff carry out the others, and the store's data then shows it
-
-
-def carry_out(
-    tx: Connection,
-    order: Order,
-    change: Change,
-    now: datetime,
-    asked_by: str,
-    approved_by: str | None,
-) -> Order:
-    after = applied(order, change)
-    orders.save(tx, [after], now)
-    record(tx, order, after, change, now, asked_by, approved_by)
-    return after
-
-
-def record(
-    tx: Connection,
-    order: Order,
-    after: Order,
-    change: Change,
-    now: datetime,
-    asked_by: str,
-    approved_by: str | None,
-) -> None:
-    tx.execute(
-        insert(order_changes).values(
-            order_key=order.key,
-            change=encode(change),
-            asked_by=asked_by,
-            approved_by=approved_by,
-            made_at=now,
-            before=_ORDER.dump_python(order, mode="json"),
-            after=_ORDER.dump_python(after, mode="json"),
-        )
-    )

@@ -101,6 +101,11 @@ class Order:
         return self.paid is False and not self.deposit
 
     @property
+    def amount_paid(self) -> Decimal:
+        """As far as is known."""
+        return (self.total if self.paid else self.deposit) or Decimal()
+
+    @property
     def figures_disagree(self) -> bool:
         """Then neither its total nor what is due is quoted."""
         total, deposit = self.total, self.deposit or 0
@@ -166,6 +171,20 @@ class Order:
         remaining = self.remaining if total == self.total else None  # it was of the old total
         moved = replace(self, place=place, address=address, shipping=fee, total=total)
         return replace(moved, remaining=remaining)
+
+    def rebilled(
+        self, items: tuple[Item, ...], discount: Decimal, fee: Decimal, total: Decimal
+    ) -> "Order":
+        """What was paid counts towards the new total."""
+        goods = self.goods and total - fee + discount
+        order = replace(self, items=items, goods=goods, shipping=fee, total=total)
+        if self.discount:
+            order = replace(order, discount=discount)
+        if total == self.total:
+            return order
+        if paid := self.amount_paid:
+            order = replace(order, paid=paid >= total, deposit=paid if paid < total else None)
+        return replace(order, remaining=None)
 
 
 FACTS = tuple(each.name for each in fields(Order))

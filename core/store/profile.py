@@ -34,6 +34,8 @@ class Returns(_Section):
     # The least that Consumer Law 181/2018 allows, counted from receipt.
     days: PositiveInt = 14
     defect_days: PositiveInt = 30
+    exchange_fee: Pounds | None = None  # for its shipping. Unset, staff name it.
+    first_exchange_free: bool = False  # of each order
     instructions: str = ""
 
 

@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 from core import Json, confirmations
 from core.confirmations import Proposal
 from core.context import Context, Response, reply
+from core.egypt.money import as_number
 from core.mailbox.messages import Outgoing
 from core.store import profile
 from core.store.profile import Profile, Returns
@@ -45,4 +46,9 @@ def _shown(store: Profile, key: str) -> str:
         return words.HOURS.format(opens=f"{quiet[0]:%H:%M}", closes=f"{quiet[1]:%H:%M}")
     if key == "staff_approve_every_change":
         return words.APPROVAL[store.staff_approve_every_change]
+    if key == "exchange_fee":
+        fee = store.returns.exchange_fee
+        return words.FEE_UNSET if fee is None else words.FEE.format(fee=as_number(fee))
+    if key == "first_exchange_free":
+        return words.YES_OR_NO[store.returns.first_exchange_free]
     return str(getattr(store.returns if key in Returns.model_fields else store, key) or words.NONE)

@@ -51,17 +51,25 @@ Moment = Annotated[
     WithJsonSchema({"type": "string"}),
     "ISO 8601. Cairo time when it has no offset.",
 ]
+Quantity = Annotated[int, Field(ge=1, le=999), BeforeValidator(_digits)]
 
 
 class Pieces(BaseModel):
     model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
 
     sku: Annotated[str, Field(max_length=100, description="From search_products.")]
-    quantity: Annotated[int, Field(ge=1, le=999), BeforeValidator(_digits)] = 1
+    quantity: Quantity = 1
 
     @property
     def wanted(self) -> Wanted:
         return Wanted(self.sku, self.quantity)
+
+
+class Bought(BaseModel):
+    model_config = ConfigDict(extra="forbid", coerce_numbers_to_str=True)
+
+    item: Annotated[Line, Field(min_length=1, description="Its name on the order.")]
+    quantity: Annotated[Quantity | None, Field(description="Left out for all of them.")] = None
 
 
 Items = Annotated[tuple[Pieces, ...], Field(max_length=30)]

@@ -1,17 +1,37 @@
-"""The cash orders that somebody has to phone about."""
+"""Confirming cash orders, and the list of those that somebody has to phone about."""
 
+from functools import partial
 from urllib.parse import quote
 
-from core.agent.toolbox import WithEffect
+from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
 from core.egypt import phones
 from core.mailbox.messages import Outgoing
 from core.orders import cash_orders
 from core.store.order import Order
+from core.store.sync.notices import awaits_confirmation
+from core.tools.arguments import OrderId
+from core.tools.changes import AWAITS_A_PRESS
+from core.tools.orders import visible_order
 from core.wording import notices as words
 from core.wording.customer import THE_STORE
 
 _MOST = 30
+
+
+async def confirm_order(context: Context, order_id: OrderId) -> WithEffect:
+    """Offer the button that confirms a new cash-on-delivery order. Call it when a customer says
+    that they confirm an order that has a number, or staff say that she confirmed by phone. It
+    confirms nothing itself, and gives an error for an order that needs no confirming."""
+    order = await context.db.read(visible_order, context, order_id)
+    if not awaits_confirmation(order):
+        raise ToolError(f"Only a new, unpaid order needs confirming. {order.headline}")
+    if await context.db.read(cash_orders.is_confirmed, order):
+        raise ToolError("It is confirmed already, and there is nothing more to do. Say so.")
+    result = {"order_id": order.number, "next": AWAITS_A_PRESS}
+    if context.is_staff:
+        return WithEffect(result, cash_orders.ConfirmedByPhone(order.number).propose)
+    return WithEffect(result, partial(cash_orders.ask, candidates=[order]))
 
 
 async def call_list(context: Context) -> WithEffect:

@@ -1,6 +1,8 @@
 """Proposing a change to an order. Only a person's press carries one out."""
 
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 from typing import Annotated
 
@@ -9,12 +11,11 @@ from sqlalchemy import Connection
 
 from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
-from core.egypt.arabic import normalise
-from core.orders import change_text, order_changes
-from core.store import changes
+from core.orders import approvals, change_text, order_changes
+from core.store import change_rules, changes, item_changes, lines
 from core.store.changes import Cancel, Change, NotAllowed, Other, Return
-from core.store.order import Order
-from core.tools.arguments import Line, OrderId, PlaceName
+from core.store.order import WITH_COURIER, Order, Status
+from core.tools.arguments import Bought, Items, Line, OrderId, PlaceName
 from core.tools.orders import visible_order
 from core.tools.shipping import NO_RATE, sure_place
 
@@ -22,10 +23,20 @@ AWAITS_A_PRESS = (
     "Nothing has changed yet. The confirmation goes out under your reply, with the details and its "
     "buttons. Lead into it in a few words: don't repeat it, mention a button or say it is done."
 )
+WITH_THE_COURIER = (
+    "The order is with the courier, so its items can't be changed now. Once it is delivered, this "
+    "tool offers an exchange. If it has in fact arrived, or they can't wait, call "
+    "request_order_change."
+)
+NO_SWAP = (
+    "The order was delivered, so only an exchange is possible, with both `remove` and `add`. "
+    "For money back, call request_return. More pieces are a new order."
+)
 
 Reason = Annotated[
     Line, "If they gave one. They read it too, so «المقاس صغير», never «العميلة بتقول»."
 ]
+Defective = Annotated[bool, "True if faulty or not what was ordered."]
 
 
 async def cancel_order(context: Context, order_id: OrderId, reason: Reason = "") -> WithEffect:
@@ -47,9 +58,43 @@ async def change_address(
     place = sure_place(governorate)
 
     def priced(tx: Connection, order: Order) -> Change:
-        if change := changes.new_address(tx, order, place, address):
+        if change := change_rules.new_address(tx, order, place, address):
             return change
         raise ToolError(NO_RATE)
+
+    return await _propose(context, order_id, priced)
+
+
+async def change_items(
+    context: Context,
+    order_id: OrderId,
+    add: Items = (),
+    remove: Annotated[tuple[Bought, ...], Field(max_length=20)] = (),
+    defective: Defective = False,
+) -> WithEffect:
+    """Offer to add, remove or swap items before an order ships, or to exchange them after
+    delivery. Call it once with the whole change: another size or colour is one `remove` and one
+    `add`, and removing everything is cancel_order. It changes nothing itself, and returns the
+    confirmation that they will be shown, with the new total or the difference and fee where those
+    are known, or an error with the rule that forbids it."""
+    if not (add or remove):
+        raise ToolError("Give something to add or to remove.")
+    wanted = [each.wanted for each in add]
+
+    def priced(tx: Connection, order: Order) -> Change:
+        if order.status in WITH_COURIER:
+            raise ToolError(WITH_THE_COURIER)
+        if order.status != Status.DELIVERED:
+            change_rules.check_not_shipped(order)
+            going = _pieces(order, remove, earlier=[])
+            return item_changes.new_items(tx, order, wanted, going, context.today)
+        if not (add and remove):
+            raise ToolError(NO_SWAP)
+        earlier = _earlier(tx, order)
+        going = _pieces(order, remove, earlier)
+        change = item_changes.exchange(tx, order, wanted, going, context.today)
+        change = replace(change, defective=defective)
+        return item_changes.with_fee(change, context.store.returns, earlier)
 
     return await _propose(context, order_id, priced)
 
@@ -58,21 +103,26 @@ async def request_return(
     context: Context,
     order_id: OrderId,
     items: Annotated[
-        tuple[Line, ...],
+        tuple[Bought | Line, ...],
         Field(max_length=20),
-        "The products' names in the order. Empty for all. For fewer pieces of a product than were "
-        "bought, say how many in `reason`.",
+        "What goes back. A name alone is all its pieces, and an empty list is the whole order.",
     ] = (),
-    defective: Annotated[bool, "True if faulty or not what was ordered."] = False,
+    defective: Defective = False,
     reason: Reason = "",
 ) -> WithEffect:
     """Offer to ask staff for a return of some or all of a delivered order. Call it when the
     customer wants their money back for something; a defect has a longer time limit. It requests
     nothing itself, and returns the confirmation that they will be shown, or an error with the
     rule that forbids it."""
-    return await _propose(
-        context, order_id, lambda tx, order: Return(_named(order, items), defective, reason)
-    )
+    named = [Bought(item=each) if isinstance(each, str) else each for each in items if each]
+
+    def counted(tx: Connection, order: Order) -> Change:
+        earlier = _earlier(tx, order)
+        going = _pieces(order, named, earlier) if named else changes.still_hers(order, earlier)
+        is_counted = order.items or any(each.quantity for each in named)
+        return Return(tuple(going), defective, reason, tuple(going.values()) if is_counted else ())
+
+    return await _propose(context, order_id, counted)
 
 
 async def request_order_change(
@@ -85,10 +135,10 @@ async def request_order_change(
         "«العميل عايز».",
     ],
 ) -> WithEffect:
-    """Offer to ask staff for a change that no other tool covers. Call it for other items or
-    sizes, an exchange, another phone number, a new delivery attempt, or cancelling or
-    readdressing after shipping. It requests nothing itself, and returns the confirmation that
-    they will be shown."""
+    """Offer to ask staff for a change that no other tool covers. Call it for another phone
+    number, a new delivery attempt, any change while the order is with the courier, or an item
+    that search_products doesn't list. It requests nothing itself, and returns the confirmation
+    that they will be shown."""
     return await _propose(context, order_id, lambda tx, order: Other(details))
 
 
@@ -115,13 +165,18 @@ async def _propose(
     return WithEffect(result, partial(order_changes.propose, order=order, change=change))
 
 
-def _named(order: Order, names: tuple[str, ...]) -> tuple[str, ...]:
-    products = list(dict.fromkeys(item.product for item in order.items))
-    chosen = []
-    for name in names if products else ():
-        exact = [product for product in products if normalise(product) == normalise(name)]
-        fits = exact or [product for product in products if normalise(name) in normalise(product)]
-        if len(fits) != 1:
-            raise ToolError(f"Name each item as the order does: {'; '.join(products)}.")
-        chosen += fits
-    return tuple(dict.fromkeys(chosen or products or names))
+def _earlier(tx: Connection, order: Order) -> list[Change]:
+    return [each.change for each in approvals.standing(tx, order)]
+
+
+def _pieces(order: Order, named: Sequence[Bought], earlier: Sequence[Change]) -> Counter[str]:
+    """With no quantity, all that she still has. Of none left, one, which the rules then refuse."""
+    bought, left = changes.still_hers(order, []), changes.still_hers(order, earlier)
+    going: Counter[str] = Counter()
+    for each in named:
+        if not (products := lines.named(bought, each.item) if bought else [each.item]):
+            listed = "; ".join(f"{count} × {product}" for product, count in bought.items())
+            raise ToolError(f"Name each item as the order does: {listed}.")
+        for product in products:
+            going[product] = going[product] + each.quantity if each.quantity else left[product] or 1
+    return going

@@ -14,7 +14,7 @@ from core.egypt import cairo, phones, places
 from core.egypt.money import as_number
 from core.mailbox import conversations
 from core.mailbox.messages import Outgoing
-from core.orders import approvals, cash_orders, parcel_facts, to_do
+from core.orders import approvals, cash_orders, change_text, parcel_facts
 from core.store import listing, orders, parcels, settings
 from core.store.listing import Age, Wanted
 from core.store.order import FINISHED, Order, Status
@@ -153,10 +153,10 @@ def _referred_to(tx: Connection, context: Context, reference: str) -> Order | No
 def _request(request: approvals.Request, context: Context) -> Json:
     facts: Json = {"kind": request.change.kind, "state": request.state}
     if request.to_do or request.is_done:
-        facts["refunded" if request.change.kind == "cancel" else "carried_out"] = request.is_done
+        facts["carried_out" if request.change.by_staff else "refunded"] = request.is_done
     # Staff read a customer's words through list_cases, whose turns erasure can find.
     if request.state == "approved" and not context.is_staff:
-        facts["agreed"] = to_do.agreed(request.change)
+        facts["agreed"] = change_text.agreed(request.change)
     return _known(facts)
 
 

@@ -9,10 +9,11 @@ from core import Json
 from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
 from core.egypt.arabic import western_digits
+from core.egypt.money import as_number
 from core.mailbox.messages import Outgoing
 from core.store.profile import Profile, Weekday
 from core.support.store_details import SetDetails
-from core.tools.arguments import Line
+from core.tools.arguments import Line, Pounds
 from core.tools.changes import AWAITS_A_PRESS
 
 _SHORTEST_PHONE = 5  # a hotline
@@ -45,15 +46,17 @@ async def set_store_details(
         Annotated[str, Field(max_length=1_000)] | None,
         "What a customer is told once her return is approved. Empty removes it.",
     ] = None,
+    exchange_fee: Annotated[Pounds | None, "What a customer pays to ship an exchange."] = None,
+    first_exchange_free: Annotated[bool | None, "True waives it once for each order."] = None,
     staff_approve_every_change: Annotated[
-        bool | None, "False lets a customer cancel or readdress an unpaid, unsent order herself."
+        bool | None, "False lets a customer cancel or change an unpaid, unsent order herself."
     ] = None,
     quiet_hours: Annotated[
         Line, "When notices about orders wait, such as 22:00-09:00, or the word never."
     ] = "",
 ) -> WithEffect:
-    """Offer to set the store's name, phone, working hours, days off, quiet hours, return window or
-    return instructions, or whether staff approve every change to an order. Call it when staff give
+    """Offer to set the store's name, phone, working hours, days off, quiet hours, terms of returns
+    and exchanges, or whether staff approve every change to an order. Call it when staff give
     one, with only what they gave. It changes nothing itself: an approver is shown the old and new
     values with two buttons, and anyone else gets an error."""
     if not context.is_approver:
@@ -66,7 +69,13 @@ async def set_store_details(
         changes["days_off"] = list(map(str, days_off))
     if staff_approve_every_change is not None:
         changes["staff_approve_every_change"] = staff_approve_every_change
-    terms = {"days": return_days, "defect_days": defect_days, "instructions": return_instructions}
+    terms = {
+        "days": return_days,
+        "defect_days": defect_days,
+        "instructions": return_instructions,
+        "exchange_fee": None if exchange_fee is None else as_number(exchange_fee),
+        "first_exchange_free": first_exchange_free,
+    }
     if returns := {key: value for key, value in terms.items() if value is not None}:
         changes["returns"] = returns
     if quiet_hours:

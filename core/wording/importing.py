@@ -390,6 +390,17 @@ CONFLICTS = {
         "sheet's status is used. Call the customer.",
         "أوردر {name} اتلغى من البوت، بس الشيت بيقول إنه اتشحن، فمشيت على الشيت. كلّموا العميل.",
     ),
+    "items_kept": Text(
+        "Order {name} keeps the items and total that were set through the bot: «{value}». "
+        "Update the sheet.",
+        "أوردر {name} هيفضل على المنتجات والإجمالي اللي اتسجّلوا من البوت: «{value}». عدّلوا الشيت.",
+    ),
+    "items_replaced": Text(
+        "Order {name} had its items changed through the bot, but the sheet has yet others, which "
+        "are used: «{value}». Check that they are right.",
+        "أوردر {name} منتجاته اتعدّلت من البوت، بس الشيت فيه منتجات غيرها ومشيت عليه: «{value}». "
+        "اتأكدوا إنها صح.",
+    ),
     "address_kept": Text(
         "Order {name} keeps the address and fee that were set through the bot: «{value}». "
         "Update the sheet.",

@@ -27,6 +27,9 @@ NOTHING_TO_CONFIRM = "مفيش أوردرات على رقمك مستنية تأ�
 
 # For staff, and on the order itself.
 CONFIRMED_BY_CUSTOMER = "✅ أوردر {order} (دفع عند الاستلام) اتأكد من العميل على البوت."
+CONFIRM_BY_PHONE = "أسجّل إن أوردر {order} اتأكد بالتليفون، وأشيله من قايمة المكالمات؟"
+CONFIRMED_BY_PHONE = "✅ أوردر {order} (دفع عند الاستلام) اتأكد بالتليفون ({name})."
+OFF_THE_CALL_LIST = "تمام، أوردر {order} اتأكد واتشال من قايمة المكالمات ✅"
 NOTE_FAILED = "مقدرتش أكتب على أوردر {order} في المتجر إنه اتأكد من العميل، فاكتبوها إنتو."
 CALL_LINE = "{order} · {phone} · {link}"
 INVITATION = "أهلاً، مع حضرتك {store}. تأكيد أوردر {order} ومتابعته من هنا: {link}"

@@ -28,6 +28,8 @@ SETBACK = {
 REQUEST_KIND = {
     "cancel": "إلغاء",
     "address": "تغيير عنوان",
+    "items": "تعديل منتجات",
+    "exchange": "استبدال",
     "return": "مرتجع",
     "other": "تعديل",
 }

@@ -13,7 +13,9 @@ DETAILS = {
     "days": "أيام الاسترجاع",
     "defect_days": "أيام استرجاع المنتج اللي فيه عيب",
     "instructions": "تعليمات المرتجع",
-    "staff_approve_every_change": "موافقة الفريق على الإلغاء وتغيير العنوان",
+    "exchange_fee": "شحن الاستبدال",
+    "first_exchange_free": "أول استبدال في الأوردر ببلاش",
+    "staff_approve_every_change": "موافقة الفريق على الإلغاء وتغيير العنوان والمنتجات",
 }
 APPROVAL = {
     True: "لازمة في كل أوردر",
@@ -21,6 +23,9 @@ APPROVAL = {
     None: "لازمة في كل أوردرات الشيت",
 }
 HOURS = "من {opens} لحد {closes}"
+YES_OR_NO = {True: "أيوه", False: "لأ"}
+FEE = "{fee} جنيه"
+FEE_UNSET = "الفريق بيحدّده"
 NONE = "مفيش"
 _ENGLISH_DAYS = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 DAYS = dict(zip(_ENGLISH_DAYS, WEEKDAYS, strict=True))

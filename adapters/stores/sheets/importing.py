@@ -78,6 +78,8 @@ def _located(conflict: Conflict, reading: Reading) -> Problem:
         amounts = [(f"{item.quantity} ×", item.price) for item in order.items if not order.goods]
         amounts += ((sheet.headers.get(fact, fact), getattr(order, fact)) for fact in _AMOUNTS)
         column, parts = "total", [f"{name} {as_number(n)}" for name, n in amounts if n is not None]
+    elif conflict.outcome.startswith("items"):
+        column, parts = "product", [f"{item.quantity} × {item.product}" for item in order.items]
     else:
         column = "address" if conflict.outcome.startswith("address") else "status"
         parts = [places.by_key(order.place).arabic if order.place else "", order.address]

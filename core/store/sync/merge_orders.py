@@ -4,14 +4,15 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
+from decimal import Decimal
 
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, select
 
 from core.db.tables.store import order_changes
 from core.egypt.arabic import normalise
-from core.store import changes, extras, orders
-from core.store.changes import Cancel, NewAddress
+from core.store import changes, extras, lines, orders
+from core.store.changes import Bill, Cancel, NewAddress, NewItems
 from core.store.edits import Source
 from core.store.order import CHANGEABLE, WITH_COURIER, Order, Status
 from core.store.sync import notices
@@ -19,6 +20,7 @@ from core.store.sync.edited import Edited
 from core.store.sync.merge_outcome import Conflict, MergeOutcome, Move
 
 _ORDER = TypeAdapter(Order)
+_BILL = ("goods", "discount", "shipping", "total")
 _NOT_SENT = (*CHANGEABLE, Status.UNKNOWN)
 
 
@@ -29,6 +31,8 @@ class _History:
     cancelled: bool = False
     new_address: NewAddress | None = None
     before_moving: list[Order] = field(default_factory=list)
+    new_items: list[tuple[Order, Order]] = field(default_factory=list)  # before and after each
+    earlier: list[Order] = field(default_factory=list)  # before each change of any kind
 
 
 def merge(
@@ -61,6 +65,7 @@ def merge(
             order = _keeping_edits(order, old, silent_on, edited, outcome)
             if history := histories.get(key):
                 order = _keeping_cancellation(order, old, history, outcome.conflicts)
+                order = _keeping_items(order, old, history, outcome.conflicts)
                 order = _keeping_address(order, old, history, outcome.conflicts)
             if edited.has(key, "paid") and not is_paid_there:
                 order = _keeping_amount_paid(order, old)
@@ -116,12 +121,18 @@ def _histories(tx: Connection, keys: Collection[str]) -> dict[str, _History]:
     histories = defaultdict[str, _History](_History)
     made = select(order_changes).where(order_changes.c.order_key.in_(keys))
     for row in tx.execute(made.order_by(order_changes.c.id)):
+        history, before = histories[row.order_key], _ORDER.validate_python(row.before)
+        history.earlier.append(before)
         match changes.decode(row.change):
             case Cancel():
-                histories[row.order_key].cancelled = True
+                history.cancelled = True
             case NewAddress() as change:
-                histories[row.order_key].new_address = change
-                histories[row.order_key].before_moving.append(_ORDER.validate_python(row.before))
+                history.new_address = change
+                history.before_moving.append(before)
+            case NewItems(bill=Bill(fee=fee, total=total)):
+                history.new_items.append((before, _ORDER.validate_python(row.after)))
+                if history.new_address:
+                    history.new_address = replace(history.new_address, fee=fee, total=total)
     return histories
 
 
@@ -137,6 +148,34 @@ def _keeping_cancellation(
     elif old.status == Status.CANCELLED:
         conflicts.append(Conflict(order, "sent_anyway"))
     return order
+
+
+def _keeping_items(order: Order, old: Order, history: _History, conflicts: list[Conflict]) -> Order:
+    """A source is stale while it gives items, or a total, that the order has already left."""
+    given, ours = lines.as_written(order.items), lines.as_written(old.items)
+    if not history.new_items or ours != lines.as_written(history.new_items[-1][1].items):
+        return order  # a sheet has had the last word since
+    earlier = history.earlier
+    if given and given not in [ours, *(lines.as_written(each.items) for each in earlier)]:
+        conflicts.append(Conflict(order, "items_replaced"))
+        return order
+    order = replace(order, items=old.items)  # which know whose stock they took
+    is_stale = order.total != old.total and order.total in [each.total for each in earlier]
+    if given == ours and not is_stale:
+        return order
+    kept = replace(order, remaining=None, **{fact: getattr(old, fact) for fact in _BILL})
+    fee, goods = order.shipping, old.goods_total
+    if fee is not None and goods is not None and all(fee != each.shipping for each in earlier):
+        kept = replace(kept, shipping=fee, total=goods + fee)  # staff have set it since
+    for before, after in history.new_items:
+        if _payment(order) == _payment(before) != _payment(after):
+            kept = replace(kept, paid=old.paid, deposit=old.deposit)
+    conflicts.append(Conflict(kept, "items_kept"))
+    return kept
+
+
+def _payment(order: Order) -> tuple[bool | None, Decimal | None]:
+    return order.paid, order.deposit or None
 
 
 def _keeping_address(

@@ -35,6 +35,8 @@ class Conflict:
         "sent_anyway",
         "address_kept",
         "address_replaced",
+        "items_kept",
+        "items_replaced",
         "live_kept",
         "figures_disagree",
     ]

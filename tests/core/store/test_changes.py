@@ -11,7 +11,7 @@ from sqlalchemy import create_engine
 from core.db.tables.store import shipping_rates
 from core.egypt import places
 from core.egypt.cairo import CAIRO
-from core.store import changes, shipping
+from core.store import change_rules, changes, shipping
 from core.store.changes import Cancel, NewAddress, NotAllowed, Other, Return
 from core.store.order import Item, Order, Status
 from core.store.profile import Profile, Returns
@@ -51,7 +51,7 @@ def tx():
 
 def allowed(tx, order, change, store=TRUSTING, at=NOW):
     try:
-        changes.check(tx, order, change, store, at)
+        change_rules.check(tx, order, change, store, at)
     except NotAllowed:
         return False
     return True
@@ -93,7 +93,7 @@ def test_a_return_is_allowed_until_its_last_day_ends_in_cairo(
 def test_with_no_delivery_date_a_return_is_for_staff_to_decide(tx):
     order = replace(ORDER, status=Status.DELIVERED, placed_at=NOW - timedelta(days=400))
     assert allowed(tx, order, Return(()))
-    assert changes.needs_approval(order, Return(()), TRUSTING)
+    assert change_rules.needs_approval(order, Return(()), TRUSTING)
 
 
 @pytest.mark.parametrize(
@@ -109,14 +109,14 @@ def test_with_no_delivery_date_a_return_is_for_staff_to_decide(tx):
 def test_staff_approve_what_may_move_money_and_by_default_everything(change, when_paid_is):
     for paid in (True, None, False):
         order = replace(ORDER, paid=paid)
-        assert changes.needs_approval(order, change, TRUSTING) == (paid in when_paid_is)
-        assert changes.needs_approval(order, change, Profile())
+        assert change_rules.needs_approval(order, change, TRUSTING) == (paid in when_paid_is)
+        assert change_rules.needs_approval(order, change, Profile())
 
 
 @given(goods=pounds, fee=pounds)
 def test_a_move_to_another_zone_changes_the_fee_and_keeps_the_price_of_the_goods(tx, goods, fee):
     order = replace(ORDER, shipping=fee, total=goods + fee)
-    moved = changes.applied(order, changes.new_address(tx, order, ASWAN, "الكورنيش"))
+    moved = changes.applied(order, change_rules.new_address(tx, order, ASWAN, "الكورنيش"))
 
     assert moved.shipping == (0 if goods >= 2_000 else 75)
     assert (moved.goods_total, moved.place, moved.address) == (goods, ASWAN.key, "الكورنيش")
@@ -125,7 +125,7 @@ def test_a_move_to_another_zone_changes_the_fee_and_keeps_the_price_of_the_goods
 @pytest.mark.parametrize("fee", [Decimal(45), Decimal(0), None])
 def test_a_move_within_the_zone_keeps_the_figures_as_they_were_agreed(tx, fee):
     order = replace(ORDER, shipping=fee, total=Decimal(500), paid=True)
-    change = changes.new_address(tx, order, NASR_CITY, "شارع الطيران")
+    change = change_rules.new_address(tx, order, NASR_CITY, "شارع الطيران")
 
     assert (change.fee, change.total) == (fee, 500)
     assert not changes.moves_money(order, change)
@@ -133,19 +133,19 @@ def test_a_move_within_the_zone_keeps_the_figures_as_they_were_agreed(tx, fee):
 
 def test_a_total_that_hides_its_fee_is_left_for_staff_to_work_out(tx):
     discounted = replace(ORDER, shipping=None, total=Decimal(500))
-    change = changes.new_address(tx, discounted, ASWAN, "الكورنيش")
+    change = change_rules.new_address(tx, discounted, ASWAN, "الكورنيش")
 
     assert (change.fee, change.total) == (75, None)
-    assert changes.needs_approval(discounted, change, TRUSTING)
+    assert change_rules.needs_approval(discounted, change, TRUSTING)
 
 
 def test_a_large_total_earns_free_shipping_even_with_no_item_prices(tx):
     order = replace(ORDER, items=(), shipping=None, total=Decimal(3_000))
-    assert changes.new_address(tx, order, ASWAN, "الكورنيش").fee == 0
+    assert change_rules.new_address(tx, order, ASWAN, "الكورنيش").fee == 0
 
 
 def test_a_place_with_no_rate_gets_no_price(tx):
-    assert changes.new_address(tx, ORDER, QENA, "شارع المحطة") is None
+    assert change_rules.new_address(tx, ORDER, QENA, "شارع المحطة") is None
 
 
 @given(

@@ -8,7 +8,7 @@ import pytest
 from core.db import migrate
 from core.db.database import Database
 from core.egypt import places
-from core.store import changes, orders, settings, shipping
+from core.store import change_rules, changes, orders, settings, shipping
 from core.store.catalogue import policies, products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
@@ -48,7 +48,7 @@ async def stored(db):
 
 
 async def through_bot(db, change):
-    await db.write(changes.carry_out, await stored(db), change, NOW, "telegram:1", None)
+    await db.write(change_rules.carry_out, await stored(db), change, NOW, "telegram:1", None)
 
 
 async def test_a_merge_says_which_orders_are_new_and_which_changed_status(db):
@@ -92,7 +92,9 @@ async def test_a_cancellation_stands_until_the_parcel_is_said_to_have_left(db):
 async def test_a_new_address_stands_until_the_source_gives_one_never_seen(db):
     await take(db, ORDER)
     await db.write(shipping.replace_all, [Rate("EG-ASN", Decimal(75))])
-    await through_bot(db, await db.read(changes.new_address, ORDER, places.by_key("EG-ASN"), "ب"))
+    await through_bot(
+        db, await db.read(change_rules.new_address, ORDER, places.by_key("EG-ASN"), "ب")
+    )
     moved = replace(ORDER, place="EG-ASN", address="ب", shipping=Decimal(75), total=Decimal(715))
     third = replace(ORDER, address="9 شارع النصر")
     confirmed = {"status": Status.CONFIRMED}
