@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass, field, replace
 from datetime import datetime
-from decimal import Decimal
+from itertools import product
 
 from pydantic import TypeAdapter
 from sqlalchemy import Connection, select
@@ -167,15 +167,11 @@ def _keeping_items(order: Order, old: Order, history: _History, conflicts: list[
     fee, goods = order.shipping, old.goods_total
     if fee is not None and goods is not None and all(fee != each.shipping for each in earlier):
         kept = replace(kept, shipping=fee, total=goods + fee)  # staff have set it since
-    for before, after in history.new_items:
-        if _payment(order) == _payment(before) != _payment(after):
-            kept = replace(kept, paid=old.paid, deposit=old.deposit)
+    for (before, after), fact in product(history.new_items, ("paid", "deposit")):
+        if getattr(order, fact) == getattr(before, fact) != getattr(after, fact):
+            kept = replace(kept, **{fact: getattr(old, fact)})  # its "paid" is of the old total
     conflicts.append(Conflict(kept, "items_kept"))
     return kept
-
-
-def _payment(order: Order) -> tuple[bool | None, Decimal | None]:
-    return order.paid, order.deposit or None
 
 
 def _keeping_address(

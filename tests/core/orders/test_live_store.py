@@ -1,15 +1,21 @@
 """Staying current with a live store and writing back to it, on both platforms."""
 
+from decimal import Decimal
+
 import pytest
 
 from adapters.stores import sheets
 from bot.sources import live_store, schedule
 from core.egypt import places
 from core.orders import write_back
+from core.store.catalogue import products
+from core.store.catalogue.products import Product
 from core.store.sync.live import StoreError
 from core.store.sync.live_sync import Sync
 from core.wording import notices
 from core.wording import sources as words
+from core.wording.changes import TOTAL_UNKNOWN
+from tests.core.steps import confirmed, order, press
 from tests.standins.server import eventually
 from tests.standins.shopify import FakeShopify
 from tests.standins.woocommerce import FakeWooCommerce
@@ -44,6 +50,18 @@ def world(stopped_world, store):
 
 async def webhook(world, store, kind, live_id):
     assert await store.webhook(kind, live_id, f"{world.url}/{world.program.store.name}") == 200
+
+
+async def test_other_items_are_left_to_staff_with_no_total_promised(world, store):
+    before = await order(world, "1025")
+    await world.program.db.write(products.save, [Product("شال", Decimal(100), sku="S", stock=5)])
+    ahmed = await world.customer(AHMED)
+    await confirmed(ahmed, "change_items", order_id="1025", add=[{"sku": "S"}])
+    (buttons,) = await press(world, world.cards[-1], "approve")
+
+    assert "1 × شال: 100" in world.cards[-1].visible and TOTAL_UNKNOWN in world.cards[-1].visible
+    assert "done" in buttons.actions
+    assert await order(world, "1025") == before
 
 
 async def test_webhooks_and_catch_ups_keep_the_tables_current(world, store):

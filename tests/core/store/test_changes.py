@@ -12,7 +12,16 @@ from core.db.tables.store import shipping_rates
 from core.egypt import places
 from core.egypt.cairo import CAIRO
 from core.store import change_rules, changes, shipping
-from core.store.changes import Cancel, NewAddress, NotAllowed, Other, Return
+from core.store.changes import (
+    Bill,
+    Cancel,
+    Exchange,
+    NewAddress,
+    NewItems,
+    NotAllowed,
+    Other,
+    Return,
+)
 from core.store.order import Item, Order, Status
 from core.store.profile import Profile, Returns
 from core.store.shipping import Rate
@@ -36,6 +45,7 @@ SAME_FEE = NewAddress(NASR_CITY.key, "شارع الطيران", Decimal(45), Dec
 NEW_FEE = NewAddress(ASWAN.key, "الكورنيش", Decimal(75), Decimal(715))
 
 pounds = st.decimals(0, 5_000, places=2)
+items = st.tuples(st.builds(Item, st.text(), st.integers(1, 9), st.none() | pounds, st.text()))
 
 
 @pytest.fixture(scope="module")
@@ -153,6 +163,8 @@ def test_a_place_with_no_rate_gets_no_price(tx):
     | st.builds(NewAddress, st.text(), st.text(), st.none() | pounds, st.none() | pounds)
     | st.builds(Return, st.lists(st.text()).map(tuple), st.booleans(), st.text())
     | st.builds(Other, st.text())
+    | st.builds(NewItems, items, items, st.none() | st.builds(Bill, pounds, pounds, pounds))
+    | st.builds(Exchange, items, items, st.none() | pounds, st.none() | pounds, st.booleans())
 )
 def test_a_change_comes_back_from_storage_as_it_was_offered(change):
     assert changes.decode(json.loads(json.dumps(changes.encode(change)))) == change

@@ -1,3 +1,4 @@
+from collections import Counter
 from contextlib import closing
 from dataclasses import replace
 from datetime import UTC, datetime, timedelta
@@ -8,7 +9,8 @@ import pytest
 from core.db import migrate
 from core.db.database import Database
 from core.egypt import places
-from core.store import change_rules, changes, orders, settings, shipping
+from core.store import change_rules, changes, item_changes, orders, settings, shipping
+from core.store.basket import Wanted
 from core.store.catalogue import policies, products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
@@ -87,6 +89,36 @@ async def test_a_cancellation_stands_until_the_parcel_is_said_to_have_left(db):
         outcome = await take(db, replace(ORDER, status=said))
         assert [conflict.outcome for conflict in outcome.conflicts] == conflicts
         assert (await stored(db)).status == kept
+
+
+@pytest.mark.parametrize("moves_first", [True, False])
+async def test_other_items_stand_until_the_source_gives_some_never_seen(db, moves_first):
+    sheet = replace(ORDER, paid=True)
+    await take(db, sheet)
+    await db.write(shipping.replace_all, [Rate("EG-C", Decimal(45)), Rate("EG-ASN", Decimal(75))])
+    await db.write(products.save, [Product("شال", Decimal(100), sku="S", stock=5)])
+    steps = [
+        (change_rules.new_address, places.by_key("EG-ASN"), "ب"),
+        (item_changes.new_items, [Wanted("S")], Counter(), NOW.date()),
+    ]
+    for price, *asked in steps if moves_first else reversed(steps):
+        await through_bot(db, await db.read(price, await stored(db), *asked))
+    changed = await stored(db)
+    assert (changed.total, changed.paid, changed.items[1].sku) == (815, False, "S")
+
+    retyped = replace(changed, items=(Item("شال", 1, Decimal(100)), *ORDER.items))
+    third = replace(retyped, items=(Item("كوفية", 1, Decimal(740)),))
+    for said, silent_on, kept, conflicts in [
+        (sheet, [], changed, ["items_kept", "address_kept"]),
+        (sheet, ["deposit"], changed, ["items_kept", "address_kept"]),
+        (replace(retyped, total=ORDER.total), [], changed, ["items_kept"]),
+        (retyped, [], changed, []),
+        (third, [], third, ["items_replaced"]),
+        (third, [], third, []),
+    ]:
+        outcome = await take(db, said, silent_on=silent_on)
+        assert [conflict.outcome for conflict in outcome.conflicts] == conflicts
+        assert await stored(db) == kept
 
 
 async def test_a_new_address_stands_until_the_source_gives_one_never_seen(db):

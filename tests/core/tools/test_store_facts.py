@@ -135,14 +135,17 @@ async def test_an_approver_sets_the_store_s_details_with_a_press(stopped_world):
 async def test_an_approver_sets_the_rules_for_returns_and_changes(world):
     before = await world.program.db.read(profile.load)
     rules = {"return_days": 21, "return_instructions": "المندوب هيعدّي يستلمه"}
+    rules |= {"exchange_fee": 65, "first_exchange_free": False}
 
     assert (await world.staff_use("set_store_details", return_days=0)).error
     use = await world.staff_use("set_store_details", staff_approve_every_change=True, **rules)
     card = use.sent[-1]
     assert "21 (بدل: 14)" in card.visible and rules["return_instructions"] in card.visible
-    assert store_details.APPROVAL[True] in card.visible
+    assert store_details.APPROVAL[True] in card.visible and "65 جنيه" in card.visible
     await press(world, card, "confirm")
 
     after = await world.program.db.read(profile.load)
-    assert after.returns == profile.Returns(days=21, instructions=rules["return_instructions"])
+    assert after.returns == profile.Returns(
+        days=21, instructions=rules["return_instructions"], exchange_fee=65
+    )
     assert after.staff_approve_every_change and after.name == before.name
