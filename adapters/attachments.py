@@ -30,14 +30,14 @@ async def fetch(
     timeout = aiohttp.ClientTimeout(total=DOWNLOAD_SECONDS)
     try:
         async with session.get(url, headers=headers, timeout=timeout) as response:
-            return await _read(response, most_bytes)
+            return await read_file(response, most_bytes)
     except (aiohttp.ClientError, TimeoutError) as error:
         cause = type(error).__name__
     # Raised out here so that it isn't chained to aiohttp's error, whose URL may hold a token.
     raise DownloadFailed(f"the file did not arrive ({cause})")
 
 
-async def _read(response: aiohttp.ClientResponse, most_bytes: int) -> bytes:
+async def read_file(response: aiohttp.ClientResponse, most_bytes: int) -> bytes:
     if response.status != HTTPStatus.OK:
         raise DownloadFailed(f"the file's host answered {response.status}")
     if response.content_type == "text/html":

@@ -50,6 +50,7 @@ async def load(settings: Settings, paths: Sequence[Path], *, dry_run: bool) -> b
 
 async def load_into(db: Database, paths: Sequence[Path], *, dry_run: bool = False) -> bool:
     files = _contents(paths)
+    photos = [photo for path in paths for photo in sheets.photos_in(path)]
     with progress_bar() as bar:
         task = bar.add_task("Reading", total=None)
 
@@ -58,7 +59,9 @@ async def load_into(db: Database, paths: Sequence[Path], *, dry_run: bool = Fals
             bar.update(task, description=doing, completed=done, total=total)
 
         now = system_clock()
-        report = await sheets.import_files(db, files, now, dry_run=dry_run, progress=advance)
+        report = await sheets.import_files(
+            db, files, now, dry_run=dry_run, progress=advance, photos=photos
+        )
     print(report.in_english())
     return report.is_clean
 
@@ -80,7 +83,7 @@ def _contents(paths: Sequence[Path]) -> list[tuple[str, bytes]]:
     try:
         for given in paths:
             found = sheets.files_in(given) if given.is_dir() else [given]
-            if not found:
+            if not (found or sheets.photos_in(given)):
                 raise UserError(f"{given} holds no store files. `hader init` writes some to edit.")
             for path in found:
                 with path.open("rb") as file:

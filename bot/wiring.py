@@ -4,8 +4,10 @@ from collections.abc import AsyncIterator, Sequence
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
+from adapters import photo_hosts
 from adapters.stores import sample as sample_store
 from adapters.stores.bosta import Bosta
 from adapters.stores.sheets.loader import Loader
@@ -33,6 +35,7 @@ from core.store.sync.parcel_sync import ParcelSync
 from core.tools import sets
 from core.turn.engine import Engine
 from core.turn.media import Media
+from core.turn.product_photos import PhotoFetcher
 from core.turn.worker import Worker
 from core.wording.importing import Text
 
@@ -102,6 +105,9 @@ async def wire(
         room = Room(other_variables())
         loader = Loader(db, room)
         media = Media(room, transcriber.transcribe if transcriber else None)
+        store_url = settings.woocommerce_url if store else None  # Shopify's photos are public
+        photos = PhotoFetcher(db, clock, room, partial(photo_hosts.download, store_url=store_url))
+        stack.push_async_callback(photos.close)
 
         desk = desk_of(settings)
         if local:
@@ -132,7 +138,16 @@ async def wire(
             Audience.STAFF: Toolbox([*sets.STAFF, *extra_tools]),
         }
         services = Services(
-            db, clock, desk, loader.load, sync, diagnose, start_link, loader.export, is_direct
+            db,
+            clock,
+            desk,
+            loader.load,
+            sync,
+            diagnose,
+            start_link,
+            loader.export,
+            is_direct,
+            photos.fetch,
         )
         worker = Worker(services, channels, model, tools, media)
         engine = Engine(

@@ -55,6 +55,7 @@ class Services:
     start_link: Callable[[str], Awaitable[str | None]]  # opens the bot with this payload
     export: Exporter
     is_direct: Callable[[Conversation], bool]  # whether one member of staff alone can read it
+    fetch_photos: Callable[[Sequence[str]], Awaitable[None]]  # stores these addresses' photos
 
 
 @dataclass(frozen=True)

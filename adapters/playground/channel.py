@@ -21,7 +21,7 @@ class PlaygroundChannel(Channel[Outgoing]):
         return Sent(post.id, post.address)
 
     async def upload(self, address: str, file: File) -> Sent:
-        post = self._board.add(address, Outgoing(""), file=file)
+        post = self._board.add(address, Outgoing(file.caption), file=file)
         return Sent(post.id, post.address)
 
     async def rewrite(self, address: str, message_id: str, message: Outgoing) -> None:

@@ -126,6 +126,10 @@ class TelegramChannel(Channel[TelegramPart]):
     async def _send_file(self, place: ChatAddress, file: File) -> Message:
         name = "".join(filter(str.isprintable, file.name))  # it goes into a header
         content = InputFile(file.data, name or file.kind)
+        if file.caption:  # if it is refused, the core sends the caption alone
+            return await self._bot.send_photo(
+                place.chat_id, content, file.caption, message_thread_id=place.topic_id
+            )
         if file.kind != "document":
             send = self._bot.send_photo if file.kind == "image" else self._bot.send_voice
             try:

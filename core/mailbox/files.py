@@ -6,6 +6,7 @@ from io import BytesIO
 
 from sqlalchemy import ColumnElement, Connection, LargeBinary, delete, func, insert, select
 
+from core.db.tables.catalogue import photos
 from core.db.tables.mailbox import conversations, files
 from core.mailbox.messages import File
 
@@ -36,6 +37,11 @@ def load(tx: Connection, file_id: int) -> File | None:
             return None
         if data.write(row.piece or b"") < _PIECE:
             return File(row.kind, row.name, data.getvalue())
+
+
+def product_photo(tx: Connection, key: str, caption: str) -> File | None:
+    data = tx.scalar(select(photos.c.data).filter_by(key=key))
+    return File("image", "photo.jpg", data, caption) if data else None
 
 
 def contents(tx: Connection, file_ids: Collection[int]) -> list[tuple[str, bytes]]:

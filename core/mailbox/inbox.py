@@ -152,24 +152,37 @@ def post(
 
     Its turn can offer a confirmation only to `sender_id`.
     """
-    channel = select(conversations_table.c.channel).filter_by(id=conversation_id)
-    tx.execute(
-        insert(inbox).values(
-            conversation_id=conversation_id,
-            channel=channel.scalar_subquery(),
-            kind=Kind.EVENT,
-            sender_id=sender_id,
-            sender_name="",
-            text="",
-            action="",  # the first release then fails on it, and leaves it to this one
-            value="",
-            event=event.encode(),
-            addressed=True,
-            priority=event.priority,
-            created_at=now,
-            due_at=due_at,
-        )
+    post_to_all(tx, [conversation_id], event, now, due_at=due_at, sender_id=sender_id)
+
+
+def post_to_all(
+    tx: Connection,
+    conversation_ids: Collection[int],
+    event: Event,
+    now: datetime,
+    *,
+    due_at: datetime = AT_ONCE,
+    sender_id: str = "",
+) -> None:
+    if not conversation_ids:
+        return
+    channel = select(conversations_table.c.channel).filter_by(id=bindparam("conversation"))
+    statement = insert(inbox).values(
+        conversation_id=bindparam("conversation"),
+        channel=channel.scalar_subquery(),
+        kind=Kind.EVENT,
+        sender_id=sender_id,
+        sender_name="",
+        text="",
+        action="",  # the first release then fails on it, and leaves it to this one
+        value="",
+        event=event.encode(),
+        addressed=True,
+        priority=event.priority,
+        created_at=now,
+        due_at=due_at,
     )
+    tx.execute(statement, [{"conversation": each} for each in sorted(conversation_ids)])
     announce(tx, Lane.of(event.priority).topic(inbox))
 
 

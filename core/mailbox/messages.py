@@ -132,6 +132,7 @@ class Outgoing(Body, tag="send"):
     loud: bool = False  # in a thread, also show it to the whole staff channel
     card: str | None = None  # a name by which a later `Rewrite` finds this message
     turn_id: int | None = None  # the turn that this is the answer of
+    photo: str | None = None  # the key of a product's photo, whose caption is then the text
 
     @property
     def in_full(self) -> str:

@@ -39,6 +39,7 @@ from core.mailbox.outbox import (
 log = logging.getLogger(__name__)
 
 _MOST_UNCONFIRMED = 2
+_MOST_PHOTO_FAILURES = 2
 _LONGEST_WAIT = 60
 
 _Send = Callable[[], Awaitable[Sent | None]]
@@ -107,6 +108,14 @@ class _Attempt:
     async def _requests(self) -> list[_Send]:
         channel, address = self.channel, self.pending.address
         match self.pending.body:
+            case Outgoing(photo=str(key)) as message:
+                first, *rest = self._parts(message)
+                in_trouble = (
+                    self.pending.unconfirmed or self.pending.failures >= _MOST_PHOTO_FAILURES
+                )
+                if rest or in_trouble:
+                    return [first, *rest]
+                return [partial(self._photo, key, _readable(message).text, otherwise=first)]
             case Outgoing() as message:
                 return self._parts(message)
             case Rewrite(message):
@@ -135,6 +144,15 @@ class _Attempt:
                 sent = await self.db.read(outbox.sent_by, row_ids)
                 return [partial(channel.delete, address, each) for each in sent]
         raise Undeliverable(f"nothing sends a {self.pending.body.tag}")
+
+    async def _photo(self, key: str, caption: str, otherwise: _Send) -> Sent | None:
+        """It is loaded only now, so that a crowd waiting for the platform's pace holds none."""
+        if file := await self.db.read(files.product_photo, key, caption):
+            try:
+                return await self.channel.upload(self.pending.address, file)
+            except Undeliverable as error:
+                log.warning("A caption goes without its photo: %s", error)
+        return await otherwise()
 
     def _parts(self, message: Outgoing) -> list[_Send]:
         try:

@@ -5,6 +5,7 @@ from datetime import datetime, timedelta
 from sqlalchemy import ColumnElement, Connection, Table, delete, select
 
 from core.db.database import Database
+from core.db.tables.catalogue import stock_waits
 from core.db.tables.desk import (
     approvals,
     cases,
@@ -92,6 +93,7 @@ def _leftovers(tx: Connection, cutoff: datetime, now: datetime) -> None:
     tx.execute(delete(confirmations).where(confirmations.c.expires_at < cutoff))
     tx.execute(delete(allowances).where(allowances.c.minute_began < yesterday - timedelta(hours=1)))
     tx.execute(delete(spending).where(spending.c.day < cairo.local(now).date()))
+    tx.execute(delete(stock_waits).where(stock_waits.c.asked_at < cutoff))
     parcel_records.forget_orphans(tx)
     code_tries.forget_old(tx, now)
     # A report deletes its own mailing, unless the thread that should have had it was erased.

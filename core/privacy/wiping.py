@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, func, literal, 
 
 from core.agent.history import FEWEST_TURNS, WINDOW_STEP
 from core.db.columns import UtcTime
-from core.db.tables.catalogue import unanswered_questions
+from core.db.tables.catalogue import stock_waits, unanswered_questions
 from core.db.tables.desk import approvals, cases, confirmations, disclosures, ratings, reminders
 from core.db.tables.history import entries, turns
 from core.db.tables.mailbox import conversations, files, inbox, leases, outbox
@@ -36,6 +36,7 @@ def wipe_history(tx: Connection, conversation_ids: Collection[int], now: datetim
     tx.execute(delete(entries).where(entries.c.turn_id.in_(theirs)))
     for table in (unanswered_questions, files, confirmations, ratings, reminders, turns):
         tx.execute(delete(table).where(table.c.conversation_id.in_(conversation_ids)))
+    tx.execute(delete(stock_waits).where(stock_waits.c.conversation_id.in_(conversation_ids)))
     received = update(inbox).where(inbox.c.conversation_id.in_(conversation_ids))
     tx.execute(
         received.values(

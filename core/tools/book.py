@@ -13,7 +13,7 @@ from core.context import Context
 from core.report import sales
 from core.report.span import Span
 from core.store import listing
-from core.store.catalogue import products
+from core.store.catalogue import products, waits
 from core.store.sync.product_matching import full_name
 from core.support.workbooks import SendWorkbook
 from core.tools.orders import FILE_FOLLOWS
@@ -48,8 +48,9 @@ async def low_stock(
     context: Context,
     at_most: Annotated[int, Field(ge=0, le=10**6), "Pieces left. 0 for sold out only."] = 3,
 ) -> Json | WithEffect:
-    """List the variants that are sold out or nearly. Call it when staff ask what has run out. It
-    returns their count and up to 40, emptiest first, and how many others have no count of stock."""
+    """List the variants that are sold out or nearly. Call it when staff ask what has run out or
+    what to restock. It returns their count and up to 40, emptiest first, how many others have no
+    count of stock, and how many customers are waiting for each of the most wanted."""
 
     def read(tx: Connection) -> Json:
         keys, count, uncounted = listing.running_out(tx, at_most, _MOST_LISTED)
@@ -63,13 +64,24 @@ async def low_stock(
             }
             for p in filter(None, map(found.get, keys))
         ]
-        return {"count": count, "variants": low, "not_counted": uncounted}
+        return {"count": count, "variants": low, "not_counted": uncounted} | _waited_for(tx)
 
     result = await context.db.read(read)
     if result["count"] <= _MOST_LISTED:
         return result
     file = SendWorkbook(context.person, context.sender.name, stock_at_most=at_most)
     return WithEffect(result | {"file": FILE_FOLLOWS}, file.post)
+
+
+def _waited_for(tx: Connection) -> Json:
+    counts = waits.counts(tx, _MOST_LISTED)
+    found = products.by_skus(tx, counts)
+    wanted = [
+        {"product": found[sku].label, "sku": sku, "waiting": count}
+        for sku, count in counts.items()
+        if sku in found
+    ]
+    return {"waited_for": wanted} if wanted else {}
 
 
 async def export_store(context: Context) -> WithEffect:

@@ -9,7 +9,7 @@ from core import Json
 from core.context import Context
 from core.egypt.arabic import normalise
 from core.egypt.money import as_number
-from core.store.catalogue import categories, product_search, products
+from core.store.catalogue import categories, photos, product_search, products
 from core.store.catalogue.products import Product, Within
 from core.tools.arguments import Line, Pounds
 
@@ -60,7 +60,9 @@ async def search_products(
     if not found:
         listed = await db.read(products.count)
         return {"products": [], "next": NOTHING_FITS if listed else NO_CATALOGUE}
-    views = [_view(variants, context) for variants in found[:_MOST_PRODUCTS]]
+    best = found[:_MOST_PRODUCTS]
+    pictures = await db.read(photos.of, [each for variants in best for each in variants])
+    views = [_view(variants, pictures, context) for variants in best]
     sizes = accumulate(len(str(view)) for view in views)
     shown = views[: max(1, sum(size <= _ENOUGH_CHARACTERS for size in sizes))]
     result = {"products": shown, "more": len(shown) < len(found)}
@@ -74,8 +76,8 @@ async def _categories(context: Context) -> Json:
     return {"categories": shown} | more if names else {}
 
 
-def _view(variants: list[Product], context: Context) -> Json:
-    rows = [_facts(variant, context) for variant in variants]
+def _view(variants: list[Product], pictures: dict[str | None, list[str]], context: Context) -> Json:
+    rows = [_facts(each, bool(pictures[each.lasting_sku]), context) for each in variants]
     view: Json = {"name": variants[0].name}
     if len(variants) == 1:
         return view | rows[0]
@@ -85,8 +87,8 @@ def _view(variants: list[Product], context: Context) -> Json:
     return view | shared | {"variants": own[:_MOST_VARIANTS]} | more
 
 
-def _facts(product: Product, context: Context) -> Json:
-    price, photo = product.price_on(context.today), next(iter(product.images), "")
+def _facts(product: Product, has_photo: bool, context: Context) -> Json:
+    price = product.price_on(context.today)
     facts = {
         "variant": product.variant,
         "sku": product.lasting_sku,
@@ -101,7 +103,7 @@ def _facts(product: Product, context: Context) -> Json:
         "details": _opening(product.details, _LONGEST_DETAILS),
         "extra": context.may_see(product.extras),
         "url": product.url,
-        "image": photo if "://" in photo else None,
+        "has_photo": has_photo or None,
     }
     return {name: fact for name, fact in facts.items() if fact not in (None, "", {})}
 

@@ -19,6 +19,7 @@ from core.tools import (
     report,
     setup,
     shipping,
+    showing,
     withdrawal,
 )
 
@@ -46,6 +47,8 @@ SHARED: list[ToolFunction] = [
 CUSTOMER: list[ToolFunction] = [
     *SHARED,
     orders.list_my_orders,
+    showing.show_products,
+    showing.notify_when_in_stock,
     handoff.hand_over_to_staff,
 ]
 
@@ -54,6 +57,7 @@ STAFF: list[ToolFunction] = [
     orders.find_orders,
     edits.update_order,
     edits.update_product,
+    showing.set_product_photo,
     edits.set_shipping,
     book.sales_report,
     book.low_stock,

@@ -23,9 +23,11 @@ from core.orders import (
     write_back,
 )
 from core.privacy import erasure
+from core.store.catalogue.waits import BackInStock
 from core.store.changes import LiveChange
 from core.store.sync.notices import OrderMoved
 from core.support import (
+    back_in_stock,
     budget_alert,
     case_thread,
     cases,
@@ -110,6 +112,7 @@ STALE_BUTTON = reply(customer.STALE_BUTTON)
 _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
     OrderMoved: order_notices.tell,
     telling.NoticeSent: telling.try_elsewhere,
+    BackInStock: back_in_stock.tell,
     ratings.RatingDue: ratings.ask,
     reminders.ReminderDue: reminders.fire,
     handoff.NewsFromStaff: handoff.tell_news,

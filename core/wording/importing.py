@@ -24,6 +24,7 @@ NO_CHANGES = Text("Nothing was added or changed.", "مفيش حاجة جديدة
 KINDS = {
     "orders": Text("Orders", "الأوردرات"),
     "products": Text("Products", "المنتجات"),
+    "photos": Text("Photos", "الصور"),
     "shipping": Text("Shipping prices", "أسعار الشحن"),
     "policies": Text("Policies", "السياسات"),
     "questions": Text("Questions and answers", "الأسئلة وإجاباتها"),
@@ -360,6 +361,18 @@ SALE_KEPT = Text(
 BAD_IMAGE = Text(
     "«{value}» is not a photo's address or file name, so it was left out. Copy the photo's link.",
     "«{value}» مش لينك صورة ولا اسم ملف صورة، فمتحفظش. انسخوا لينك الصورة.",
+)
+NO_SUCH_PHOTO = Text(
+    "«{name}» is not in the store folder's photos/, so the product is shown without it.",
+    "الصورة «{name}» مش عندي، فالمنتج هيتعرض من غيرها. ابعتوهالي هنا وقولولي دي صورة إيه.",
+)
+BAD_PHOTO = Text(
+    "«{name}» in photos/ can't be read as a photo of up to {most} MB. Save it again as a JPEG.",
+    "«{name}» اللي في photos مش صورة سليمة، أو أكبر من {most} ميجا. احفظوها تاني JPEG.",
+)
+PHOTOS_FULL = Text(
+    "«{name}» was left out, since the stored photos have reached {most} MB. Remove some.",
+    "«{name}» متحفظتش، عشان صور المنتجات وصلت للحد ({most} ميجا). شيلوا شوية منها.",
 )
 EDIT_KEPT = Text(
     "«{name}» keeps what was set through the bot ({facts}), since the sheet has nothing newer.",

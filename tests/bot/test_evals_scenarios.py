@@ -108,6 +108,25 @@ GOOD = {
         "الـXL خلصان، والمتاح منه M وL.",
     ],
     "products/not-sold": [[call("search_products", query="كوتشي")], "للأسف معندناش كوتشيات."],
+    "products/browse-category": [
+        [call("search_products", query="", category="فساتين")],
+        "عندنا فستان صيفي مشجر وفستان سواريه ستان.",
+    ],
+    "products/show-photo": [
+        [call("search_products", query="هودي رمادي")],
+        [call("show_products", skus=["NW-110-L"])],
+        "اتفضل صورته.",
+    ],
+    "products/tell-me-when-back": [
+        [call("search_products", query="شال صوف")],
+        [call("notify_when_in_stock", sku="NW-124")],
+        "حاضر، هبلّغك أول ما يرجع.",
+    ],
+    "staff/photo-not-sent": [
+        [call("search_products", query="حزام جلد")],
+        [call("set_product_photo", skus=["NW-129"])],
+        "الصورة موصلتش، ابعتوها هنا.",
+    ],
     "products/budget": [
         [call("search_products", query="جاكيت", max_price=800)],
         "عندنا جاكيت جينز بـ790 جنيه.",

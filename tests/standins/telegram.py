@@ -24,7 +24,7 @@ CUSTOMER = 5000000001
 GROUP = -1001000000001
 
 # Requests are forms, in which every other value is written as JSON.
-_STRINGS = {"text", "url", "secret_token", "action", "callback_query_id", "file_id"}
+_STRINGS = {"text", "caption", "url", "secret_token", "action", "callback_query_id", "file_id"}
 _DESCRIPTIONS = {
     400: "Bad Request: chat not found",
     403: "Forbidden: bot was blocked by the user",
@@ -363,9 +363,12 @@ class FakeTelegram(StandIn):
         message.text, message.entities, message.markup = content
         return _as_json(message)
 
-    def _api_send_photo(self, chat_id, photo, message_thread_id=None):
+    def _api_send_photo(self, chat_id, photo, caption="", message_thread_id=None):
         rules.check_photo(photo.data)
-        return self._api_send_document(chat_id, photo, message_thread_id)
+        require(len(caption.encode("utf-16-le")) <= 2 * 1024, "message caption is too long")
+        sent = self._api_send_document(chat_id, photo, message_thread_id)
+        self.messages[chat_id][-1].text = caption
+        return sent
 
     def _api_send_voice(self, chat_id, voice, message_thread_id=None):
         return self._api_send_document(chat_id, voice, message_thread_id)

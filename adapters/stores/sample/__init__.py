@@ -8,6 +8,7 @@ from adapters.stores import sheets
 from core.db.database import Database
 from core.egypt import cairo
 from core.store import orders, settings
+from core.store.catalogue import photos
 from core.store.profile import Profile
 from core.store.sync import merge
 
@@ -25,6 +26,10 @@ async def load(db: Database, now: datetime, phone: str | None = None) -> None:
     today = str(cairo.local(now).date())
     if await db.read(settings.get, "sample_day") != today:
         await db.write(merge.fill_with_sample, sheets.read(files(now), Profile(), now).data, now)
+        stored = await db.read(photos.of_folder)
+        for path in sheets.photos_in(Path(__file__).parent):
+            if path.name not in stored:  # they are small JPEGs already
+                await db.write(photos.keep_from_folder, path.name, path.read_bytes(), "")
         await db.write(settings.put, "sample_day", today)
     if phone:
         await db.write(orders.set_phone, _ORDERS_OF_PHONE, phone)

@@ -1,9 +1,11 @@
 """Reading files, merging what they say, and reporting on both."""
 
 import asyncio
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from datetime import datetime
+from pathlib import Path
 
+from adapters.stores.sheets import photo_folder
 from adapters.stores.sheets.problems import Problem
 from adapters.stores.sheets.reading import Reading, read
 from adapters.stores.sheets.report import ImportReport
@@ -31,6 +33,7 @@ async def import_files(
     answers: Answers = NO_ANSWERS,
     progress: Progress | None = None,
     source: Source = "files",
+    photos: Sequence[Path] = (),
 ) -> ImportReport:
     """`files` are names with their contents. A bad one is a problem in the report, never raised."""
     reading = await asyncio.to_thread(read, files, await own_words(db, answers), now)
@@ -53,6 +56,7 @@ async def import_files(
     # The linked sheet's problems are posted to staff, who would hear of each edit of their own.
     edits = [_of_edit(each) for each in outcome.edits if source == "files" or not each.is_kept]
     problems = conflicts + edits + reading.problems + unmatched + repriced
+    problems += await photo_folder.load(db, photos, reading.sheets, outcome, dry_run=dry_run)
     return ImportReport(
         outcome, problems, dry_run, reading.sheets, reading.unread, reading.questions
     )

@@ -5,6 +5,7 @@ MOST_BYTES = 100 * MEGABYTE
 MOST_UNPACKED_BYTES = 300 * MEGABYTE
 MOST_TEXT_BYTES = MEGABYTE  # of policies or settings
 MOST_WORD_BYTES = 20 * MEGABYTE  # of a Word file's text with its markup
+MOST_PHOTO_BYTES = 20 * MEGABYTE
 MOST_ROWS = 500_000
 MOST_CELLS = 10_000_000  # of a workbook, empty ones within its tables included
 

@@ -166,6 +166,7 @@ def _images(row: Row) -> tuple[str, ...]:
     for part in filter(None, map(str.strip, _BETWEEN_IMAGES.split(row["image"]))):
         if photo := _PHOTO.fullmatch(part):
             images.append(photo[1])
+            row.sheet.photos.setdefault(photo[1], row.number)
         elif (link := _LINK.fullmatch(part)) and link[4]:
             images.append(_link(part))
         else:

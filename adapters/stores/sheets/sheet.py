@@ -73,6 +73,7 @@ class Sheet:
     problems: list[Problem] = field(default_factory=list)
     questions: list[Question] = field(default_factory=list)
     remarks: dict[Text, object] = field(default_factory=dict)  # on how it was read, with a value
+    photos: dict[str, int] = field(default_factory=dict)  # the files that it names, and a row each
 
     def report(self, error: Unreadable, consequence: Text | None = None, **facts: object) -> None:
         place = self.file, self.tab, error.row, error.column

@@ -1,6 +1,6 @@
 """Products, policies, and the questions that the policies could not answer."""
 
-from sqlalchemy import BigInteger, Boolean, Column, Date, Index, Table
+from sqlalchemy import BigInteger, Boolean, Column, Date, Index, LargeBinary, Table, false
 
 from core.db.columns import Id, Money, Str, Tuples, UtcTime
 from core.db.tables.base import metadata, reference, required, row_id
@@ -30,6 +30,35 @@ products = Table(
     required("images", Tuples, server_default="[]"),
     required("extras", Tuples, server_default="[]"),
     Index(None, "name_key", "price"),
+)
+
+photos = Table(
+    "photos",
+    metadata,
+    Column("key", Str, primary_key=True),
+    required("source", Str),
+    Column("digest", Str),  # of the folder's file
+    Column("fetch_at", UtcTime),  # when its address may be asked again
+    Column("data", LargeBinary),  # null while its address has only failed
+)
+
+# Apart from `products`, whose rows an import or a sync replaces.
+staff_photos = Table(
+    "staff_photos",
+    metadata,
+    row_id(),
+    required("sku", Str, index=True),
+    required("photo", Str),
+)
+
+stock_waits = Table(
+    "stock_waits",
+    metadata,
+    row_id(),
+    reference("conversation_id", "conversations", index=True),
+    required("sku", Str, index=True),
+    required("asked_at", UtcTime),
+    required("is_due", Boolean, server_default=false()),  # its event has been posted
 )
 
 # As last imported, also where an answer from staff stands in for one.

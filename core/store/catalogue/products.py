@@ -7,12 +7,12 @@ from datetime import date
 from decimal import Decimal
 from hashlib import sha256
 
-from sqlalchemy import ColumnElement, Connection, case, delete, func, select, true
+from sqlalchemy import ColumnElement, Connection, case, delete, func, select, true, update
 
 from core.db.sql import upsert
-from core.db.tables.catalogue import products
+from core.db.tables.catalogue import products, staff_photos, stock_waits
 from core.egypt.arabic import normalise
-from core.store.catalogue import revisions
+from core.store.catalogue import revisions, waits
 from core.store.extras import Extras
 
 _KEYS_A_QUERY = 5_000  # both databases limit a statement's parameters
@@ -81,7 +81,7 @@ _PRODUCTS = select(*(products.c[each.name] for each in fields(Product))).order_b
 
 
 def save(tx: Connection, batch: Collection[Product]) -> None:
-    """Add these products, or replace the ones with their keys."""
+    """Add these products, or replace the ones with their keys. All stock arrives through here."""
     new = {product.key: product for product in batch}
     if not new:
         return
@@ -96,6 +96,9 @@ def save(tx: Connection, batch: Collection[Product]) -> None:
     skus = _lasting_skus(tx, new, old)
     more = {k: {"key": k, "name_key": p.name_key, "lasting_sku": skus[k]} for k, p in new.items()}
     tx.execute(statement, [vars(product) | more[key] for key, product in new.items()])
+    _follow(tx, {p.lasting_sku: skus[key] for key, p in old.items() if p.lasting_sku != skus[key]})
+    for some in _in_parts([skus[key] for key, p in new.items() if p.available is not False]):
+        waits.wake(tx, some)
 
 
 def by_keys(tx: Connection, keys: Collection[str]) -> dict[str, Product]:
@@ -205,6 +208,15 @@ def _lasting_skus(
         else:
             skus[key] = f"{product.sku or 'H'}-{sha256(key.encode()).hexdigest()[:10].upper()}"
     return skus
+
+
+def _follow(tx: Connection, new_skus: Mapping[str | None, str]) -> None:
+    """A variant that the store gives another code keeps staff's photo and those who wait for it."""
+    for table in (staff_photos, stock_waits) if new_skus else ():
+        in_use = tx.scalars(select(table.c.sku).distinct())
+        if moved := {sku: new_skus[sku] for sku in in_use if sku in new_skus}:
+            theirs = update(table).where(table.c.sku.in_(moved))
+            tx.execute(theirs.values(sku=case(moved, value=table.c.sku)))
 
 
 def _key_of(text: str) -> str:

@@ -66,6 +66,7 @@ def upgrade() -> None:
     op.create_index("ix_approvals_thread_id", "approvals", ["thread_id"])
     _add_edits()
     _add_discounts()
+    _add_photos_and_waits()
     _add_parcels()
     _add_to_dos_and_mailings()
     _add_book()
@@ -112,6 +113,37 @@ def _add_discounts() -> None:
         *(sa.Column(name, sa.Text(), nullable=False) for name in ("customer", "code")),
         sa.Column("tried_at", sa.DateTime(), nullable=False),
         sa.PrimaryKeyConstraint("customer", "code", name="pk_code_tries"),
+    )
+
+
+def _add_photos_and_waits() -> None:
+    op.create_table(
+        "photos",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("source", sa.Text(), nullable=False),
+        sa.Column("digest", sa.Text()),
+        sa.Column("fetch_at", sa.DateTime()),
+        sa.Column("data", sa.LargeBinary()),
+        sa.PrimaryKeyConstraint("key", name="pk_photos"),
+    )
+    op.create_table(
+        "staff_photos",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("sku", sa.Text(), nullable=False, index=True),
+        sa.Column("photo", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_staff_photos"),
+    )
+    op.create_table(
+        "stock_waits",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("conversation_id", _ID, nullable=False, index=True),
+        sa.Column("sku", sa.Text(), nullable=False, index=True),
+        sa.Column("asked_at", sa.DateTime(), nullable=False),
+        sa.Column("is_due", sa.Boolean(), nullable=False, server_default=sa.false()),
+        sa.PrimaryKeyConstraint("id", name="pk_stock_waits"),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"], ["conversations.id"], name="fk_stock_waits_conversation_id"
+        ),
     )
 
 
