@@ -8,7 +8,7 @@ VARIANTS = {True: "المتاح: {}", False: "خلص: {}", None: "الاختيا
 MORE_VARIANTS = "وفيه اختيارات تانية."
 
 BACK_IN_STOCK = "🎉 «{product}» رجع تاني، وسعره {price} جنيه."
-AS_PROMISED = "حبّيت أبلّغ حضرتك زي ما اتفقنا، وأنا تحت أمرك في الطلب."
+AS_PROMISED = "ببلّغ حضرتك زي ما اتفقنا، ولو لسه مطلوب أنا تحت أمرك."
 
 # For staff.
 SET_PHOTO = "{which} هتتبعت لأي عميل يسأل عن:\n{products}"
