@@ -102,7 +102,7 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
     title, approver = _approved(context, order, change), context.person
     try:
         change_rules.check(tx, order, change, context.store, approval.asked_at)
-        if changes.goes_to_live_store(order, change):
+        if changes.goes_to_live_store(change, order):
             end(tx, context, approval, "approved", title, news="")
             agreed = LiveChange(order, change, _who_asked(approval), approver, approval.id)
             inbox.post(tx, approval.conversation_id, agreed, context.now)

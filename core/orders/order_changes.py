@@ -77,7 +77,7 @@ def _make(tx: Connection, context: Context, order: Order, change: Change) -> Res
     if waits_for_staff(context, order, change):
         return approvals.ask(tx, context, order, change)
     here, approver = context.conversation.id, context.person if context.is_approver else None
-    if changes.goes_to_live_store(order, change):
+    if changes.goes_to_live_store(change, order):
         inbox.post(tx, here, LiveChange(order, change, context.sender, approver), context.now)
         return Response()
     after = change_rules.carry_out(tx, order, change, context.now, context.person, approver)

@@ -121,7 +121,7 @@ def decode(stored: Any) -> Change:
     return _CHANGE.validate_python(stored)
 
 
-def goes_to_live_store(order: Order, change: Change) -> TypeGuard[OrderEdit]:
+def goes_to_live_store(change: Change, order: Order) -> TypeGuard[OrderEdit]:
     """Other items on such an order get no bill, and so are `by_staff`."""
     return bool(order.live_id) and not change.by_staff
 
