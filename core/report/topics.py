@@ -5,6 +5,7 @@ _OF_TOOL = {
     "list_my_orders": "orders",
     "shipping_cost": "shipping",
     "search_products": "products",
+    "price_basket": "products",
     "search_policies": "policies",
     "cancel_order": "cancellations",
     "change_address": "changes",

@@ -10,7 +10,7 @@ from sqlalchemy import Connection
 
 from core.egypt.money import as_number
 from core.egypt.places import Place
-from core.store import discounts, shipping
+from core.store import discounts, shipping, written_offers
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.changes import NotAllowed
@@ -103,6 +103,7 @@ def price(
     """By the store's own tables. Raises `NotAllowed`."""
     items = items_of(tx, wanted, day)
     offers = [each for each in discounts.automatic(tx, day) if discounts.is_for(tx, each, phone)]
+    offers = discounts.aimed_at(tx, items, offers)
     coded = _accepted(tx, code, items, phone, day) if code else None
     saved = saving(items, [*offers, coded] if coded else offers)
     if coded and coded not in saved.discounts:
@@ -126,7 +127,8 @@ def _accepted(
     tx: Connection, code: str, items: Sequence[Item], phone: str | None, day: date
 ) -> Discount:
     if not (found := discounts.by_code(tx, code)):
-        raise UnknownCode
+        raise _not_stored(tx, code, day)
+    (found,) = discounts.aimed_at(tx, items, [found])
     if found.until and found.has_ended(day):
         raise CodeRefused(reasons.ENDED.format(day=reasons.day(found.until)))
     if discounts.is_used_up(tx, found):
@@ -141,3 +143,13 @@ def _accepted(
         minimum, missing = as_number(found.minimum), as_number(found.minimum - worth(items))
         raise CodeRefused(reasons.BELOW_MINIMUM.format(minimum=minimum, missing=missing))
     return found
+
+
+def _not_stored(tx: Connection, code: str, day: date) -> CodeRefused:
+    """A code that the owner published is no guess, though she has yet to confirm it."""
+    written = written_offers.naming(tx, code)
+    if any(not each.has_ended(day) for each in written):
+        return CodeRefused(reasons.NEEDS_STAFF)
+    if last_day := max((each.until for each in written if each.until), default=None):
+        return CodeRefused(reasons.ENDED.format(day=reasons.day(last_day)))
+    return UnknownCode()

@@ -13,6 +13,9 @@ from itertools import chain
 from core.egypt.arabic import normalise
 from core.egypt.money import rounded
 from core.store.order import Item
+from core.wording import importing as words
+
+GIFTS = ("percent", "amount", "bundle_price", "free_shipping")
 
 
 @dataclass(frozen=True)
@@ -26,13 +29,25 @@ class Discount:
     until: date | None = None  # its last day, in Cairo
     first_order_only: bool = False
     most_uses: int | None = None  # by all customers together
-    skus: tuple[str, ...] = ()  # lasting ones. None means every product.
+    skus: tuple[str, ...] = ()  # or names of products or categories. With none, it is for all.
     quantity: int | None = None  # the pieces that it needs, which `bundle_price` is the price of
     bundle_price: Decimal | None = None
 
     @property
     def key(self) -> str:
         return code_key(self.code) if self.code else normalise(self.name)
+
+    @property
+    def fault(self) -> words.Text | None:
+        """Why these terms make no discount."""
+        reductions = sum(map(bool, (self.percent, self.amount, self.bundle_price)))
+        if not reductions and not self.free_shipping:
+            return words.GIVES_NOTHING
+        if reductions > 1:
+            return words.GIVES_TWICE
+        if self.bundle_price and not self.quantity:
+            return words.BUNDLE_OF_NONE
+        return None if normalise(self.code or self.name) else words.NO_LETTERS
 
     def has_ended(self, today: date) -> bool:
         return self.until is not None and self.until < today

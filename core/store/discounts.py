@@ -1,15 +1,20 @@
 """The stored discounts, and the orders that had them."""
 
 from collections.abc import Collection, Iterable, Sequence
+from dataclasses import replace
 from datetime import date
+from itertools import chain
 
 from pydantic import TypeAdapter
-from sqlalchemy import ColumnElement, Connection, delete, exists, func, select, true
+from sqlalchemy import ColumnElement, Connection, exists, func, select, true
 
 from core import Json
 from core.db.sql import upsert
 from core.db.tables.discounts import discounts, order_discounts
 from core.db.tables.store import orders
+from core.egypt.arabic import normalise
+from core.store.catalogue import categories, products
+from core.store.catalogue.products import Product
 from core.store.discount import Discount, Saving, code_key, saving
 from core.store.order import Item, Order, Status
 
@@ -29,10 +34,38 @@ def by_code(tx: Connection, code: str) -> Discount | None:
     return by_key(tx, code_key(code))
 
 
+def running(tx: Connection, today: date) -> list[Discount]:
+    return _running(tx, everything(tx), today)
+
+
 def automatic(tx: Connection, today: date) -> list[Discount]:
     """Those that are running. They are no secret, unlike codes."""
-    found = _where(tx, ~discounts.c.key.startswith(code_key("")))
-    return [each for each in found if not each.has_ended(today) and not is_used_up(tx, each)]
+    return _running(tx, _where(tx, ~discounts.c.key.startswith(code_key(""))), today)
+
+
+def aimed_at(tx: Connection, items: Sequence[Item], batch: Collection[Discount]) -> list[Discount]:
+    """Each with the skus of those items that it names in another way, such as by category."""
+    is_needed = any(each.skus for each in batch)
+    found = products.by_skus(tx, [item.sku for item in items]) if is_needed else {}
+    names = {sku: _names(product) for sku, product in found.items()}
+
+    def aimed(discount: Discount) -> Discount:
+        wanted = set(map(normalise, discount.skus))
+        more = (sku for sku in sorted(names) if names[sku] & wanted and sku not in discount.skus)
+        return replace(discount, skus=(*discount.skus, *more))
+
+    return list(map(aimed, batch))
+
+
+def unmatched(tx: Connection, skus: Iterable[str], new: Iterable[Product] = ()) -> list[str]:
+    """Those that name no product, stored or `new`."""
+    left = {normalise(each): each for each in skus}
+    for product in chain(new, chain.from_iterable(products.each_with_variants(tx))):
+        if not left:
+            break
+        for name in _names(product):
+            left.pop(name, None)
+    return list(left.values())
 
 
 def save(tx: Connection, batch: Collection[Discount]) -> None:
@@ -41,10 +74,6 @@ def save(tx: Connection, batch: Collection[Discount]) -> None:
         row = upsert(tx, discounts)
         row = row.on_conflict_do_update(index_elements=["key"], set_={"terms": row.excluded.terms})
         tx.execute(row, [_row(each) for each in batch])
-
-
-def remove(tx: Connection, keys: Collection[str]) -> None:
-    tx.execute(delete(discounts).where(discounts.c.key.in_(keys)))
 
 
 def record(tx: Connection, order_key: str, given: Iterable[Discount]) -> None:
@@ -68,9 +97,9 @@ def after_change(tx: Connection, order: Order, items: Sequence[Item], today: dat
     own = {each.key: each for each in of_order(tx, order.key)}
     if order.discount and not own:
         return None
-    running = automatic(tx, today)
-    for_all = {d.key: d for d in running if not d.first_order_only and not d.most_uses}
-    return saving(items, (for_all | own).values())
+    offers = automatic(tx, today)
+    for_all = {d.key: d for d in offers if not d.first_order_only and not d.most_uses}
+    return saving(items, aimed_at(tx, items, (for_all | own).values()))
 
 
 def uses(tx: Connection, discount: Discount) -> int:
@@ -89,6 +118,15 @@ def is_for(tx: Connection, discount: Discount, phone: str | None) -> bool:
     if not discount.first_order_only or phone is None:
         return True
     return not tx.scalar(select(exists().where(orders.c.phone == phone, _COUNTS)))
+
+
+def _running(tx: Connection, found: list[Discount], today: date) -> list[Discount]:
+    return [each for each in found if not each.has_ended(today) and not is_used_up(tx, each)]
+
+
+def _names(product: Product) -> set[str]:
+    own = product.lasting_sku or "", product.sku, product.name, product.label
+    return set(map(normalise, (*own, *categories.listed_in(product.category)))) - {""}
 
 
 def _where(tx: Connection, condition: ColumnElement[bool]) -> list[Discount]:

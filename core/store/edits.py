@@ -1,4 +1,4 @@
-"""What staff have changed in an order, a product or a rate: saving it, and who did it."""
+"""Staff's changes to orders, products, rates and discounts: saving one, and who made it."""
 
 from collections.abc import Collection
 from dataclasses import dataclass
@@ -11,16 +11,17 @@ from sqlalchemy import Connection, insert
 from core import Json
 from core.db.sql import upsert
 from core.db.tables.store import edited_facts, edits
-from core.store import orders, settings, shipping
+from core.store import discounts, orders, settings, shipping
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
+from core.store.discount import Discount
 from core.store.order import Order, Setback, Status
 from core.store.shipping import Rate
 from core.store.sync import notices
 from core.store.sync.merge_outcome import Move
 
-Record = Order | Product | Rate
-Kind = Literal["orders", "products", "shipping"]
+Record = Order | Product | Rate | Discount
+Kind = Literal["orders", "products", "shipping", "discounts"]
 # Each has its own last word, since the linked sheet stays as it was whatever file is loaded.
 Source = Literal["files", "linked"]
 
@@ -31,6 +32,7 @@ SHAPES: dict[Kind, TypeAdapter[Any]] = {
     "orders": TypeAdapter(Order),
     "products": TypeAdapter(Product),
     "shipping": TypeAdapter(Rate),
+    "discounts": discounts.SHAPE,
 }
 
 
@@ -45,6 +47,8 @@ class Edit:
     def kind(self) -> Kind:
         if isinstance(self.after, Rate):
             return "shipping"
+        if isinstance(self.after, Discount):
+            return "discounts"
         return "orders" if isinstance(self.after, Order) else "products"
 
     @property
@@ -80,7 +84,7 @@ def make(tx: Connection, edit: Edit, made_by: str, now: datetime) -> None:
         insert(edits).values(**which, before=before, after=after, made_by=made_by, made_at=now)
     )
     if edit.is_new:
-        before = {ADDED: edit.kind == "products" or edit.key in shipping.all_rates(tx)}
+        before = {ADDED: edit.kind != "shipping" or edit.key in shipping.all_rates(tx)}
     # Only the first edit of a fact finds there what a sheet said.
     said = [
         which | {"source": source, "fact": fact, "last_imported": value}
@@ -97,6 +101,8 @@ def make(tx: Connection, edit: Edit, made_by: str, now: datetime) -> None:
             products.save(tx, [product])
         case _, Rate() as rate:
             shipping.save(tx, rate)
+        case _, Discount() as discount:
+            discounts.save(tx, [discount])
 
 
 def _written(edit: Edit, record: Record | None) -> Json:

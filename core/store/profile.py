@@ -19,7 +19,7 @@ Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "satur
 _WEEKDAYS = get_args(Weekday)
 _HOURS = re.compile(r"(\d\d?):(\d\d) *[-–] *(\d\d?):(\d\d)")
 
-SheetKind = Literal["orders", "products", "shipping", "questions", "offers"]
+SheetKind = Literal["orders", "products", "shipping", "questions", "offers", "discounts"]
 Pounds = Annotated[Decimal, Field(ge=0, lt=10**9, decimal_places=2)]
 NOT_READ = "skip"
 

@@ -9,6 +9,7 @@ from core import confirmations
 from core.confirmations import Proposal
 from core.context import Context, Response, reply
 from core.mailbox.messages import Outgoing
+from core.store import written_offers
 from core.store.catalogue import policies
 from core.store.catalogue.policies import Passage
 from core.wording import policies as words
@@ -25,9 +26,18 @@ def propose(
     lines = [(words.REPLACE if old else words.ADD).format(old=quoted, **vars(passage))]
     if similar:
         lines.append(words.SIMILAR.format(titles="، ".join(similar)))
+    if promises_more(tx, context, passage):
+        lines.append(words.HOLDS_AN_OFFER)
     text = "\n\n".join([*lines, words.WORDS_ONLY])
     proposal = SetPolicy(passage.title, passage.text, old)
     return confirmations.draft(tx, context, f"policy:{passage.title_key}", text, proposal)
+
+
+def promises_more(tx: Connection, context: Context, passage: Passage) -> bool:
+    """Than Hader's own prices give. A live store's are not known."""
+    if context.services.sync or not written_offers.is_offer(passage):
+        return False
+    return not written_offers.charged(tx, context.today).keeps(passage)
 
 
 @dataclass(frozen=True)

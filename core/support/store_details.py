@@ -1,6 +1,7 @@
 """Setting the store's details and rules, on an approver's word."""
 
 from dataclasses import dataclass
+from decimal import Decimal
 
 from sqlalchemy import Connection
 
@@ -10,7 +11,7 @@ from core.context import Context, Response, reply
 from core.egypt.money import as_number
 from core.mailbox.messages import Outgoing
 from core.store import profile
-from core.store.profile import Profile, Returns
+from core.store.profile import Profile, Returns, Selling
 from core.wording import store_details as words
 
 
@@ -20,7 +21,7 @@ class SetDetails(Proposal, tag="set_store_details"):
 
     def propose(self, tx: Connection, context: Context) -> list[Outgoing]:
         before, after = context.store, Profile.model_validate(self.changes)
-        given = {*self.changes, *self.changes.get("returns", ())}
+        given = {*self.changes, *self.changes.get("returns", ()), *self.changes.get("selling", ())}
         lines = [
             words.CHANGE.format(what=what, old=_shown(before, key), new=_shown(after, key))
             for key, what in words.DETAILS.items()
@@ -51,4 +52,9 @@ def _shown(store: Profile, key: str) -> str:
         return words.FEE_UNSET if fee is None else words.FEE.format(fee=as_number(fee))
     if key == "first_exchange_free":
         return words.YES_OR_NO[store.returns.first_exchange_free]
+    if key == "enabled":
+        return words.SELLING[store.selling.enabled]
+    if key in Selling.model_fields:
+        value = getattr(store.selling, key) or words.NONE
+        return words.FEE.format(fee=as_number(value)) if isinstance(value, Decimal) else str(value)
     return str(getattr(store.returns if key in Returns.model_fields else store, key) or words.NONE)

@@ -1,6 +1,7 @@
 """The owner's own answers."""
 
 from datetime import date
+from decimal import Decimal
 from functools import partial
 from typing import Annotated
 
@@ -11,21 +12,29 @@ from core import Json
 from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
 from core.egypt.arabic import normalise
+from core.egypt.money import as_number
 from core.mailbox.messages import Outgoing
+from core.store import discount_text, written_offers
 from core.store.catalogue import policies, policy_search, unanswered
 from core.store.catalogue.policies import Passage
 from core.support import policy_edits
 from core.tools.arguments import Line
 from core.tools.changes import AWAITS_A_PRESS
+from core.tools.discounts import PUT_TO_HER
 
 _MOST_PASSAGES = 3
 _MOST_TITLES = 50
+_MOST_OFFERS = 15
 
 NOTHING_FITS = (
     "No passage fits. If one of the titles covers the question, search for exactly that title. "
     "Otherwise say that you don't know, and offer staff."
 )
 ENDED = "This offer ended on {day}. Don't promise it."
+ONLY_WRITTEN = (
+    "Orders made here don't get this unless price_basket shows it. Tell it as the store's offer, "
+    "never as their order's price, and hand over to staff if they want to order with it."
+)
 NO_ANSWER = "Say that you don't know, and offer staff."
 NOT_AN_APPROVER = "Only an approver may change a policy. Nothing was offered."
 
@@ -46,14 +55,23 @@ async def search_policies(
     today = context.today
     fitting = await policy_search.find(db, query)
     found, others = fitting[:_MOST_PASSAGES], fitting[_MOST_PASSAGES:]
-    if not found:
+    result: Json = {"passages": [_view(passage, today) for passage in found]}
+    asked = normalise(query)
+    if context.services.sync is None and (
+        written_offers.ABOUT_OFFERS.search(asked) or any(map(written_offers.is_offer, found))
+    ):
+        result = await db.read(_with_offers, found, today)
+    selling = context.store.selling
+    if selling.deposit and written_offers.ABOUT_DEPOSITS.search(asked):
+        result["deposit"] = as_number(selling.deposit)
+        result["deposit_from"] = as_number(selling.deposit_from or Decimal())
+    if result == {"passages": []}:
         titles = (await db.read(policies.titles))[:_MOST_TITLES]
         nothing = {"passages": [], "titles": titles, "next": NOTHING_FITS}
         return _as_unanswered(nothing, context, query)
-    result: Json = {"passages": [_view(passage, today) for passage in found]}
     if others:
         result["other_titles"] = list(dict.fromkeys(passage.title for passage in others))
-    if all(passage.title_key != normalise(query) for passage in found):
+    if all(passage.title_key != asked for passage in found):
         return result
     # Asking for a title after a miss shows that the miss was in the keywords, not in the policies.
     missed = await db.read(unanswered.latest, context.conversation.id, context.turn_id)
@@ -83,7 +101,22 @@ async def set_policy(
     near = (await policy_search.find(context.db, title))[:_MOST_PASSAGES]
     similar = list(dict.fromkeys(p.title for p in near if p.title_key != passage.title_key))
     result = {"similar_titles_left_unchanged": similar, "next": AWAITS_A_PRESS}
+    if await context.db.read(policy_edits.promises_more, context, passage):
+        result["holds_an_offer"] = PUT_TO_HER
     return WithEffect(result, partial(policy_edits.propose, passage=passage, similar=similar))
+
+
+def _with_offers(tx: Connection, found: list[Passage], today: date) -> Json:
+    """The passages, beside what prices really follow. It names no code that they don't."""
+    charged = written_offers.charged(tx, today)
+    current = [each for each in found if not each.has_ended(today)]
+    notes = {each: {"next": ONLY_WRITTEN} for each in current if not charged.keeps(each)}
+    views = [_view(each, today) | notes.get(each, {}) for each in found]
+    running = [
+        {"title": each.name, "text": discount_text.terms(tx, each)}
+        for each in charged.published(current)[:_MOST_OFFERS]
+    ]
+    return {"passages": views} | ({"running_offers": running} if running else {})
 
 
 def _view(passage: Passage, today: date) -> Json:

@@ -9,12 +9,17 @@ from core.agent.toolbox import ToolError
 from core.context import Context
 from core.egypt.money import as_number
 from core.orders.selling import quotes
+from core.store import written_offers
 from core.store.basket import Basket, CodeRefused
 from core.store.changes import NotAllowed
 from core.tools.arguments import Items, Line, PlaceName
 from core.tools.shipping import sure_place
 
 _NO_SHIPPING = "The total is without shipping, which needs a governorate."
+_ONLY_WRITTEN = (
+    "This price leaves out what the policies with these titles promise: {titles}. If one would "
+    "apply, say that staff must add it, and hand over to order with it."
+)
 _IF_FIRST = "The discount holds only if this is the buyer's first order: say so."
 
 
@@ -41,6 +46,10 @@ async def price_basket(
         raise ToolError(str(why)) from None
     notes = [_NO_SHIPPING] if basket.shipping is None else []
     notes += [_IF_FIRST] if not phone and any(d.first_order_only for d in basket.discounts) else []
+    if not context.services.sync:
+        written = await context.db.read(written_offers.unconfirmed, context.today)
+        titles = "; ".join(each.title for each in written[:10])
+        notes += [_ONLY_WRITTEN.format(titles=titles)] if written else []
     return _view(basket) | refusal | ({"next": " ".join(notes)} if notes else {})
 
 

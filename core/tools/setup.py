@@ -9,7 +9,7 @@ from core import Json
 from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
 from core.egypt.arabic import western_digits
-from core.egypt.money import as_number
+from core.egypt.money import as_number, rounded
 from core.mailbox.messages import Outgoing
 from core.store.profile import Profile, Weekday
 from core.support.store_details import SetDetails
@@ -54,11 +54,19 @@ async def set_store_details(
     quiet_hours: Annotated[
         Line, "When notices about orders wait, such as 22:00-09:00, or the word never."
     ] = "",
+    selling_enabled: Annotated[bool | None, "Whether customers may order in the chat."] = None,
+    deposit: Annotated[Pounds | None, "Asked for before shipping. 0 ends it."] = None,
+    deposit_from: Annotated[Pounds | None, "The order's total from which it is asked."] = None,
+    payment_instructions: Annotated[
+        Annotated[str, Field(max_length=1_000)] | None, "How to pay a deposit, in their words."
+    ] = None,
+    most_open_orders: Annotated[int | None, "Chat orders that one customer may have open."] = None,
+    staff_approve_above: Annotated[Pounds | None, "A larger chat order goes to staff."] = None,
 ) -> WithEffect:
     """Offer to set the store's name, phone, working hours, days off, quiet hours, terms of returns
-    and exchanges, or whether staff approve every change to an order. Call it when staff give
-    one, with only what they gave. It changes nothing itself: an approver is shown the old and new
-    values with two buttons, and anyone else gets an error."""
+    and exchanges, deposit and other rules of selling, or whether staff approve every change to an
+    order. Call it when staff give one, with only what they gave. It changes nothing itself: an
+    approver is shown the old and new values with two buttons, and anyone else gets an error."""
     if not context.is_approver:
         raise ToolError("Only an approver may change the store's details. Nothing was offered.")
     if phone and sum(map(str.isdecimal, phone)) < _SHORTEST_PHONE:
@@ -78,6 +86,19 @@ async def set_store_details(
     }
     if returns := {key: value for key, value in terms.items() if value is not None}:
         changes["returns"] = returns
+    amounts = {
+        "deposit": deposit,
+        "deposit_from": deposit_from,
+        "staff_approve_above": staff_approve_above,
+    }
+    rules = {
+        "enabled": selling_enabled,
+        "payment_instructions": payment_instructions,
+        "most_open_orders": most_open_orders,
+        **{key: str(rounded(value)) for key, value in amounts.items() if value is not None},
+    }
+    if selling := {key: value for key, value in rules.items() if value is not None}:
+        changes["selling"] = selling
     if quiet_hours:
         changes["quiet_hours"] = "" if quiet_hours == "never" else western_digits(quiet_hours)
     if not changes:
@@ -87,5 +108,5 @@ async def set_store_details(
     except ValidationError as error:
         raise ToolError(error.errors()[0]["msg"]) from None
     policies = " A policy that quotes the old one doesn't change by itself: say so."
-    advice = AWAITS_A_PRESS + (policies if changes.keys() & {"hours", "returns"} else "")
+    advice = AWAITS_A_PRESS + (policies if changes.keys() & {"hours", "returns", "selling"} else "")
     return WithEffect({"next": advice}, SetDetails(changes).propose)

@@ -13,6 +13,7 @@ KINDS = {
     "shipping": "أسعار شحن",
     "questions": "أسئلة وإجاباتها",
     "offers": "عروض",
+    "discounts": "خصومات وأكواد",
 }
 NOT_READ = "نسيب الشيت ده"
 

@@ -26,6 +26,7 @@ KINDS = {
     "products": Text("Products", "المنتجات"),
     "photos": Text("Photos", "الصور"),
     "shipping": Text("Shipping prices", "أسعار الشحن"),
+    "discounts": Text("Discounts", "الخصومات"),
     "policies": Text("Policies", "السياسات"),
     "questions": Text("Questions and answers", "الأسئلة وإجاباتها"),
     "offers": Text("Offers", "العروض"),
@@ -90,7 +91,10 @@ ARABIC_FACTS = {
     "images": "الصور", "extras": "أعمدة تانية", "product_id": "رقم المنتج", "until": "آخر يوم",
     "variant_id": "رقم النوع", "goods": "سعر المنتجات", "discount": "الخصم", "deposit": "العربون",
     "remaining": "المتبقي", "phone2": "الرقم التاني", "notes": "الملاحظات", "setback": "التعطيل",
-    "sale_until": "آخر يوم في العرض",
+    "sale_until": "آخر يوم في العرض", "code": "الكود", "percent": "النسبة", "amount": "مبلغ الخصم",
+    "free_shipping": "الشحن المجاني", "minimum": "الحد الأدنى", "first_order_only": "أول أوردر بس",
+    "most_uses": "مرات الاستخدام", "skus": "المنتجات", "quantity": "عدد القطع",
+    "bundle_price": "سعر المجموعة", "selling": "البيع في الشات",
 }  # fmt: skip
 
 # A whole file or sheet is refused
@@ -251,6 +255,24 @@ BAD_PERCENT = Text(
     "«{value}» is not a percentage under 100. Write it like 15%.",
     "«{value}» مش نسبة أقل من 100. اكتبوها كده: 15%.",
 )
+PERCENT_OR_POUNDS = Text(
+    "«{value}» may be a percentage or pounds. Write it like 10% or 10 EGP.",
+    "«{value}» ممكن تبقى نسبة أو جنيهات. اكتبوها كده: 10% أو 10 جنيه.",
+)
+YES_OR_NO = Text("«{value}» is neither yes nor no.", "«{value}» مش مفهومة هنا. اكتبوا نعم أو لا.")
+GIVES_NOTHING = Text(
+    "A discount needs a percent, an amount, a bundle_price or free_shipping.",
+    "الخصم محتاج نسبة أو مبلغ أو سعر مجموعة أو شحن مجاني.",
+)
+GIVES_TWICE = Text(
+    "A discount has only one of percent, amount and bundle_price.",
+    "الخصم يبقى حاجة واحدة بس: نسبة أو مبلغ أو سعر مجموعة.",
+)
+BUNDLE_OF_NONE = Text("A bundle_price needs a quantity.", "سعر المجموعة محتاج جنبه عدد القطع.")
+NO_LETTERS = Text(
+    "A discount's code or name needs a letter or a digit.",
+    "كود الخصم أو اسمه لازم يبقى فيه حرف أو رقم.",
+)
 BAD_DATE = Text(
     "«{value}» is not a date. Write the day, month and year, like 25/12/2026.",
     "«{value}» مش تاريخ. اكتبوا اليوم والشهر والسنة، زي 25/12/2026.",
@@ -323,10 +345,24 @@ REST_WAITS = Text(
     "وابعتوا الشيت تاني.",
 )
 FREE_ON_CONDITION = Text(
-    "Fees don't count the offer «{value}». They count only free shipping from an amount, with no "
-    "last day, code or other condition.",
-    "عرض «{value}» مش هيدخل في حساب الشحن. الشحن المجاني بحسبه لو شرطه مبلغ "
-    "بس، من غير آخر يوم ولا كود.",
+    "The offer «{value}» has a last day, a code or another condition, so fees don't count it until "
+    "it is confirmed as a discount.",
+    "عرض «{value}» ليه آخر يوم أو كود أو شرط تاني، فمش هيدخل في حساب الشحن غير لما يتأكد كخصم.",
+)
+NO_SUCH_PRODUCTS = Text(
+    "The discount «{name}» names «{value}», which is no product's code, name or category.",
+    "خصم «{name}» مكتوب فيه «{value}»، وده مش كود منتج ولا اسمه ولا قسم عندي.",
+)
+STILL_RUNNING = Text(
+    "The discount «{name}» isn't in the sheet, and is still running. A past last day ends it.",
+    "خصم «{name}» مش في الشيت، ولسه شغال. عشان يقف، قولولي أوقّفه أو اكتبوا له آخر يوم فات.",
+)
+ONLY_WRITTEN = Text(
+    "These promise an offer or a deposit in words only, so Hader's prices don't follow them, and "
+    "customers who want one are sent to staff: {titles}. Add them to a Discounts sheet, or the "
+    "deposit to [selling], or tell Hader in the staff's chat «فعّل العروض» and confirm each.",
+    "دول فيهم عرض أو عربون مكتوب كلام بس، فمش داخلين في حسابي، واللي يطلبهم هحوّله للفريق: "
+    "{titles}. اكتبولي «فعّل العروض» وهعرض عليكم كل واحد بشروطه تأكدوه.",
 )
 UNSURE_HEADER = Text(
     "This column was read as pounds or pieces. Check that what its brackets say agrees.",

@@ -16,7 +16,14 @@ DETAILS = {
     "exchange_fee": "شحن الاستبدال",
     "first_exchange_free": "أول استبدال في الأوردر ببلاش",
     "staff_approve_every_change": "موافقة الفريق على الإلغاء وتغيير العنوان والمنتجات",
+    "enabled": "الطلب من الشات",
+    "deposit": "العربون",
+    "deposit_from": "العربون بيتطلب من أول إجمالي",
+    "payment_instructions": "طريقة دفع العربون",
+    "most_open_orders": "أقصى عدد أوردرات مفتوحة من الشات للرقم الواحد",
+    "staff_approve_above": "الأوردر بيروح للفريق لو إجماليه فوق",
 }
+SELLING = {True: "شغال", False: "واقف"}
 APPROVAL = {
     True: "لازمة في كل أوردر",
     False: "مش لازمة لو الأوردر لسه متشحنش ومتدفعش",

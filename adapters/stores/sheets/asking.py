@@ -38,7 +38,7 @@ def what_header_is(
 ) -> Question:
     for_staff = Meaning("columns", header, FOR_STAFF)
     options = [(words.FOR_STAFF, for_staff)]
-    if layout.kind != "shipping":
+    if layout.kind not in ("shipping", "discounts"):
         options.append((words.FOR_CUSTOMERS, Meaning("columns", header, FOR_CUSTOMERS)))
     options += (
         (_label(layout, column), _standing_for(header, layout, column))

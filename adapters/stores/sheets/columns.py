@@ -16,7 +16,7 @@ from core.store.extras import is_private, may_stand_for
 MOST_COLUMNS = 1000
 FIGURES = frozenset(
     ("price", "sale_price", "regular_price", "goods", "discount", "shipping", "total", "deposit",
-     "remaining", "fee", "free_from", "quantity", "stock")
+     "remaining", "fee", "free_from", "quantity", "stock", "minimum", "bundle_price")
 )  # fmt: skip
 
 _LONGEST_HEADER = 80

@@ -12,9 +12,11 @@ from adapters.stores.sheets import layouts
 from adapters.stores.sheets.sheet import Layout
 from core.db.database import Database
 from core.egypt import cairo, phones, places
-from core.store import orders, profile, shipping
+from core.egypt.money import as_number
+from core.store import discounts, orders, profile, shipping
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
+from core.store.discount import Discount
 from core.store.extras import Extras, headers_of
 from core.store.listing import Selection
 from core.store.order import Order
@@ -36,6 +38,7 @@ _PRODUCT_COLUMNS = (
     "category", "description", "details", "image", "url", "aliases",
 )  # fmt: skip
 _RATE_COLUMNS = ("place", "fee", "free_from", "days")
+_DISCOUNT_COLUMNS = tuple(each for each in layouts.DISCOUNTS.headers if each != "kind")
 _NOT_IN_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _LIKE_AN_ESCAPE = re.compile("_(?=x[0-9A-Fa-f]{4}_)")  # a workbook reads _x0041_ as A
 
@@ -69,6 +72,9 @@ async def export(db: Database, only: Selection | None = None) -> bytes:
         rates = await db.read(shipping.all_rates)
         tab = _Tab(book, layouts.SHIPPING, _RATE_COLUMNS, [], own)
         await tab.add(_of_rate(place, rate) for place, rate in rates.items())
+        if offered := await db.read(discounts.everything):
+            tab = _Tab(book, layouts.DISCOUNTS, _DISCOUNT_COLUMNS, [], own)
+            await tab.add(map(_of_discount, offered))
 
     file = io.BytesIO()
     await asyncio.to_thread(book.save, file)
@@ -159,6 +165,16 @@ def _of_product(product: Product) -> _Row:
 def _of_rate(place: str, rate: Rate | None) -> _Row:
     cells = vars(rate) if rate else {"fee": words.NOT_SERVED}
     return cells | {"place": words.ELSEWHERE if place == shipping.ELSEWHERE else _place(place)}, ()
+
+
+def _of_discount(discount: Discount) -> _Row:
+    cells = {
+        "percent": discount.percent and f"{as_number(discount.percent)}%",
+        "free_shipping": words.YES * discount.free_shipping,
+        "first_order_only": words.YES * discount.first_order_only,
+        "skus": "\n".join(discount.skus),
+    }
+    return vars(discount) | cells, ()
 
 
 def _place(key: str) -> str:

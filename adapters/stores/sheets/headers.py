@@ -12,6 +12,7 @@ from adapters.stores.sheets.columns import MOST_COLUMNS, Columns, Vocabulary
 from adapters.stores.sheets.grids import HEADER_WITHIN, Grid
 from adapters.stores.sheets.problems import Unreadable
 from adapters.stores.sheets.sheet import Row, Sheet
+from core.store.discount import GIFTS
 from core.store.extras import FOR_CUSTOMERS, is_private, may_stand_for
 from core.store.profile import NOT_READ, Profile
 from core.wording import importing as words
@@ -23,10 +24,13 @@ _PURCHASES = re.compile(r"مشتريات|مصروفات|موردين|purchases|e
 _NOTES = re.compile(r"ملاحظ|ملحوظ|تكاليف|تكلفه(?!شحن|توصيل)|ارباح|داخلي$|notes|costs|internal")
 _WHOLESALE = re.compile(r"جمله|wholesale")
 _RETAIL = re.compile(r"قطاعي|تجزيه|retail")
+_DISCOUNTS = re.compile(r"خصم|خصومات|كوبون|كواد|عروض|discount|coupon|promo|offers")
 _UNNAMED_TAB = re.compile(r"(?:sheet|ورقه)?\d*")
 _FOR_STAFF_ONLY = frozenset(map(tidy.word_key, layouts.FOR_STAFF_ONLY.split(", ")))
 _NEVER_NEEDED = ("discount", "stock")  # no amount is wrong for want of these
 _MOST_EXTRAS = 30
+_MAY_BE_PROSE = frozenset(map(tidy.word_key, ("الخصم", "discount")))
+_ONLY_OF_DISCOUNTS = {"minimum", "first_order_only", "most_uses"}
 
 
 def name_of(file: str, tab: str) -> str:
@@ -107,13 +111,16 @@ class Headers:
         extras = {} if found.layout.translate else self._extras(sheet, top, found)
         return sheet, rows.read(sheet, first, grid, top.at, found.found, extras)
 
-    def _best(self, row: list[str]) -> Columns:
-        fits = (vocabulary.match(row) for vocabulary in self._vocabularies.values())
-        return max(fits, key=lambda fit: fit.score)
+    def _best(self, row: list[str], name: str = "discounts") -> Columns:
+        """`name` is the sheet's. A row that is judged without one gets the benefit of the doubt."""
+        fits = {layout: each.match(row) for layout, each in self._vocabularies.items()}
+        if not _is_discounts(name, row, fits[layouts.DISCOUNTS], fits[layouts.OFFERS]):
+            del fits[layouts.DISCOUNTS]
+        return max(fits.values(), key=lambda fit: fit.score)
 
     def _recognise(self, top: _Top, is_table: bool) -> Columns:
         """What she said a sheet is counts only where its headers don't tell."""
-        best, told = self._best(top.header), self._kinds.get(tidy.word_key(top.name))
+        best, told = self._best(top.header, top.name), self._kinds.get(tidy.word_key(top.name))
         is_products = best.layout is layouts.PRODUCTS
         if (is_products or best.missing) and _PURCHASES.search(tidy.word_key(top.name)):
             raise Unreadable(words.PURCHASES)
@@ -168,6 +175,16 @@ class Headers:
             names = ", ".join(map(top.named, dropped))
             sheet.warn(Unreadable(words.TOO_MANY_EXTRAS, most=_MOST_EXTRAS, names=names))
         return {at: top.named(at) for at in sorted(others[:_MOST_EXTRAS])}
+
+
+def _is_discounts(name: str, row: list[str], discounts: Columns, offers: Columns) -> bool:
+    """Names and amounts could be anything, and offers with a column of prose may hold any term."""
+    codes = [row[at] for at in discounts.found.get("code", ())]
+    says_so = _DISCOUNTS.search(tidy.word_key(" ".join([name, *codes])))
+    figures = {at for at in discounts.used if tidy.word_key(row[at]) not in _MAY_BE_PROSE}
+    has_prose = not offers.missing and not set(offers.found["terms"]) <= figures
+    is_plain = says_so or discounts.found.keys() & _ONLY_OF_DISCOUNTS
+    return bool(is_plain and discounts.found.keys() & set(GIFTS) and not has_prose)
 
 
 def _likeliest_header(first: list[list[str]]) -> int | None:

@@ -2,21 +2,24 @@
 
 import asyncio
 from collections.abc import Iterable, Sequence
-from datetime import datetime
 from pathlib import Path
+from datetime import date, datetime
+
+from sqlalchemy import Connection
 
 from adapters.stores.sheets import photo_folder
 from adapters.stores.sheets.problems import Problem
 from adapters.stores.sheets.reading import Reading, read
 from adapters.stores.sheets.report import ImportReport
 from core.db.database import Database
-from core.egypt import places
+from core.egypt import cairo, places
 from core.egypt.money import as_number
-from core.store import profile
+from core.store import discounts, profile, written_offers
 from core.store.edits import Source
 from core.store.profile import Profile
 from core.store.settings import MixedContents
-from core.store.sync.merge import Progress, merge
+from core.store.sync.edited import Edited
+from core.store.sync.merge import Progress, StoreData, merge
 from core.store.sync.merge_outcome import Conflict, EditConflict, MergeOutcome
 from core.store.sync.questions import NO_ANSWERS, Answers
 from core.wording import importing as words
@@ -57,9 +60,34 @@ async def import_files(
     edits = [_of_edit(each) for each in outcome.edits if source == "files" or not each.is_kept]
     problems = conflicts + edits + reading.problems + unmatched + repriced
     problems += await photo_folder.load(db, photos, reading.sheets, outcome, dry_run=dry_run)
+    today = cairo.local(now).date()
+    if reading.data.discounts:
+        problems += await db.read(_of_discounts, reading.data, today)
+    has_prose = reading.data.policies and not dry_run
+    written = await db.read(written_offers.unconfirmed, today) if has_prose else []
+    titles = list(dict.fromkeys(each.title for each in written))
     return ImportReport(
-        outcome, problems, dry_run, reading.sheets, reading.unread, reading.questions
+        outcome, problems, dry_run, reading.sheets, reading.unread, reading.questions, titles
     )
+
+
+def _of_discounts(tx: Connection, data: StoreData, today: date) -> list[Problem]:
+    listed = [each for each in data.discounts.values() if not each.has_ended(today)]
+    named = [sku for each in listed for sku in each.skus]
+    unknown = discounts.unmatched(tx, named, filter(None, data.products.values()))
+    warnings = [
+        (words.NO_SUCH_PRODUCTS, {"name": each.name, "value": sku})
+        for each in listed
+        for sku in each.skus
+        if sku in unknown
+    ]
+    by_staff = Edited(tx, "discounts", data.source).was_added
+    warnings += [
+        (words.STILL_RUNNING, {"name": each.name})
+        for each in discounts.running(tx, today)
+        if each.key not in data.discounts and not by_staff(each.key)
+    ]
+    return [Problem(text, facts=facts, is_warning=True) for text, facts in warnings]
 
 
 def _of_edit(conflict: EditConflict) -> Problem:

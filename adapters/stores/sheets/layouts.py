@@ -177,5 +177,33 @@ OFFERS = Layout(
     joined=("terms",),
 )
 
+DISCOUNTS = Layout(
+    "discounts",
+    {
+        "name": "name, اسم الخصم, الاسم, اسم العرض, العرض, اسم الكوبون, discount name, offer, "
+        "offer name",
+        "code": "code, كود الخصم, الكود, الكوبون, كود الكوبون, كود العرض, البروموكود, coupon, "
+        "coupon code, discount code, promo code",
+        "percent": "percent, نسبة الخصم, النسبة, النسبة المئوية, percentage, percent off, "
+        "discount percent, discount percentage",
+        "amount": "amount, مبلغ الخصم, المبلغ, قيمة الخصم, discount amount, amount off, الخصم, "
+        "القيمة, discount, value",
+        "kind": "type, نوع الخصم, النوع, discount type",
+        "free_shipping": "free shipping, شحن مجاني, الشحن المجاني, توصيل مجاني",
+        "minimum": "minimum, الحد الأدنى, الحد الأدنى للأوردر, الحد الأدنى للطلب, أقل مبلغ, "
+        "أقل أوردر, أقل قيمة, minimum order, min order, minimum spend, min",
+        "until": OFFERS.headers["until"],
+        "first_order_only": "first order only, أول أوردر بس, أول أوردر فقط, أول أوردر, لأول أوردر, "
+        "لأول أوردر بس, لأول أوردر فقط, أول طلب, أول طلب فقط, لأول طلب, لأول طلب فقط, first order",
+        "most_uses": "most uses, مرات الاستخدام, عدد مرات الاستخدام, عدد المرات, أقصى استخدام, "
+        "أقصى عدد استخدام, عدد الاستخدامات, حد الاستخدام, max uses, usage limit",
+        "skus": "skus, المنتجات, أكواد المنتجات, على المنتجات, المنتج, القسم, الأقسام, sku, "
+        "products, category",
+        "quantity": "quantity, عدد القطع, الكمية, العدد, qty",
+        "bundle_price": "bundle price, سعر المجموعة, سعر الباقة, سعر الباكدج, سعر العرض",
+    },
+    required=(),
+)
+
 # On a tie the first wins: orders that lack a column must be refused, not taken for products.
-ALL = (ORDERS, PRODUCTS, SHIPPING, QUESTIONS, OFFERS)
+ALL = (ORDERS, PRODUCTS, SHIPPING, QUESTIONS, OFFERS, DISCOUNTS)

@@ -48,10 +48,13 @@ def read(sheet: Sheet, rows: Sequence[Row], chosen: Mapping[str, str]) -> list[P
 def _offer(row: Row, more: list[str], dates: DateColumns) -> Passage:
     """One whose end can't be read is left out, since it may be over."""
     name = row.need("offer", cells.text)
-    last_day: date | None = None
-    end = row["until"]
-    if end and not _OPEN_ENDED.search(normalise(end)):
-        last_day = row.need("until", dates.reader("until")).date()
-        end = f"{last_day:%d/%m/%Y}"
+    until = last_day(row, dates)
+    end = f"{until:%d/%m/%Y}" if until else row["until"]
     text = "\n".join([row["terms"] or name, *more, end and words.OFFER_ENDS.format(end=end)])
-    return Passage(words.OFFER_TITLE.format(name=name), tidy.lines(text), last_day)
+    return Passage(words.OFFER_TITLE.format(name=name), tidy.lines(text), until)
+
+
+def last_day(row: Row, dates: DateColumns) -> date | None:
+    if not row["until"] or _OPEN_ENDED.search(normalise(row["until"])):
+        return None
+    return row.need("until", dates.reader("until")).date()

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from pathlib import Path, PurePath
 
 from adapters.stores.sheets import (
+    discounts,
     documents,
     grids,
     layouts,
@@ -25,6 +26,7 @@ from adapters.stores.sheets.listing import Listing
 from adapters.stores.sheets.problems import Problem, Unreadable
 from adapters.stores.sheets.sheet import Sheet
 from core.store.catalogue.products import Product
+from core.store.discount import Discount
 from core.store.extras import FOR_CUSTOMERS, FOR_STAFF
 from core.store.profile import Profile, SheetKind
 from core.store.sync.merge import StoreData
@@ -84,6 +86,7 @@ class _Reader:
         self._store, self._now = store, now
         self._products = Listing[Product | None]()
         self._rates = rates.Rates()
+        self._discounts = Listing[Discount]()
 
     def read_files(self, files: Iterable[tuple[str, bytes]]) -> None:
         for name, data in sorted(files, key=lambda file: _suffix(file[0]) != ".toml"):
@@ -121,6 +124,8 @@ class _Reader:
         reading.data.products = self._products.entries
         reading.data.rates = self._rates.entries
         reading.data.silent_on = self._products.silent_on | self._rates.silent_on
+        reading.data.discounts = dict(self._discounts.entries)
+        reading.data.discounts_silent_on = self._discounts.silent_on
         return reading
 
     def _read_document(self, path: PurePath, text: str) -> None:
@@ -177,6 +182,8 @@ class _Reader:
                 self.reading.data.partly_read |= skipped
             case "shipping":
                 self._rates.read(list(rows))
+            case "discounts":
+                discounts.read(sheet, list(rows), self._discounts)
             case kind:
                 # Not by file, so that "store (2).xlsx" replaces the offers of "store.xlsx".
                 source = f"{kind} in {name_of(file, tab)}"

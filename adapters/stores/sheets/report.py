@@ -29,6 +29,7 @@ class ImportReport:
     sheets: Sequence[Sheet] = ()
     unread: Sequence[str] = ()
     questions: Sequence[Question] = ()
+    written_offers: Sequence[str] = ()  # the titles of those that no price follows
 
     @property
     def left_out(self) -> list[str]:
@@ -62,7 +63,7 @@ class ImportReport:
         counts = (line for line in self._changes("arabic", 0) if not line.startswith(" "))
         mistakes = sum(not problem.is_warning for problem in self.problems)
         left = [words.STILL_TO_FIX.format(count=mistakes)] if mistakes else []
-        return "\n".join([self._headline.arabic, *counts, *left])
+        return "\n".join([self._headline.arabic, *counts, *left, *self._offers("arabic")])
 
     @property
     def _headline(self) -> words.Text:
@@ -83,6 +84,12 @@ class ImportReport:
                     yield f"• {_described(first, language)}"
                     if repeats:
                         yield f"  {_likewise(repeats, language, most_repeats)}"
+        yield from self._offers(language)
+
+    def _offers(self, language: Language) -> Iterator[str]:
+        if titles := [f"«{quoted(title)}»" for title in self.written_offers[:_MOST_SHEETS]]:
+            listed = words.COMMA.say(language).join(titles)
+            yield "\n" + words.ONLY_WRITTEN.say(language, titles=listed)
 
     def _changes(self, language: Language, most_names: int) -> Iterator[str]:
         for kind in get_args(DataKind):

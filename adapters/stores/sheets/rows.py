@@ -18,7 +18,13 @@ _RULE = re.compile(r"[-=_*`~ـ ]+")  # drawn between rows
 _LABELLED = ("details", "terms")
 _NEEDS_NO_LABEL = frozenset(map(tidy.word_key, ("details", "التفاصيل", "تفاصيل المنتج", "terms")))
 _MEASURES = ("variant", "size", "days")  # where 30 under الحجم (مل) is 30 مل
-_PERCENTAGES = ("percent_off", "discount", "terms")  # where a workbook gives 10% as 0.1
+_PERCENTAGES = (
+    "percent_off",
+    "percent",
+    "discount",
+    "terms",
+    "amount",
+)  # where a workbook gives 10% as 0.1
 _FRACTION = re.compile(r"0\.0*[1-9]\d*")
 _METAFIELD = re.compile(r" *\(product\.metafields.*")
 
@@ -61,7 +67,7 @@ def read(
             row.fault = Unreadable(words.SHIFTED, row=number)
         elif row["currency"] and not cells.is_pounds(row["currency"]):
             row.fault = row.error(words.BAD_AMOUNT, "currency")
-        if not row[sheet.layout.required[0]].startswith(_EXAMPLE):
+        if not row[next(iter(sheet.layout.required), "name")].startswith(_EXAMPLE):
             yield row
 
 

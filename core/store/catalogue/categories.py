@@ -13,18 +13,18 @@ _BETWEEN = re.compile("[,،]")
 
 def names(tx: Connection) -> list[str]:
     """In the owner's order. It reads the whole catalogue."""
-    return list(dict.fromkeys(name for cell in _cells(tx) for name in _names_in(cell)))
+    return list(dict.fromkeys(name for cell in _cells(tx) for name in listed_in(cell)))
 
 
 def cells_meant_by(tx: Connection, loose_name: str) -> list[str]:
     """Those with the categories that fit best: «ملابس» means several, and «ملابس شتوي» one."""
     cells, asked = _cells(tx), normalise(loose_name).split()
-    words = {name: set(normalise(name).split()) for cell in cells for name in _names_in(cell)}
+    words = {name: set(normalise(name).split()) for cell in cells for name in listed_in(cell)}
     if not (asked and words):
         return []
     fit = dict(zip(words, fits(asked, list(words.values())), strict=True))
     enough = max(LEAST_FIT, *fit.values())
-    return [cell for cell in cells if any(fit[name] >= enough for name in _names_in(cell))]
+    return [cell for cell in cells if any(fit[name] >= enough for name in listed_in(cell))]
 
 
 def _cells(tx: Connection) -> list[str]:
@@ -32,5 +32,5 @@ def _cells(tx: Connection) -> list[str]:
     return list(tx.scalars(cells))
 
 
-def _names_in(cell: str) -> list[str]:
+def listed_in(cell: str) -> list[str]:
     return [name.strip() for name in _BETWEEN.split(cell) if normalise(name)]

@@ -17,6 +17,7 @@ from core.store import settings
 from core.store.catalogue import products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
+from core.store.discount import Discount
 from core.store.edits import Source
 from core.store.order import FACTS, Order
 from core.store.orders import any_exist
@@ -25,7 +26,13 @@ from core.store.profile import Profile
 from core.store.shipping import Rate
 from core.store.sync import families, merge_orders, product_matching
 from core.store.sync.edited import Edited
-from core.store.sync.merge_lists import merge_policies, merge_products, merge_profile, merge_rates
+from core.store.sync.merge_lists import (
+    merge_discounts,
+    merge_policies,
+    merge_products,
+    merge_profile,
+    merge_rates,
+)
 from core.store.sync.merge_outcome import MergeOutcome
 from core.store.sync.product_matching import Matched
 from core.store.sync.questions import Answers, Question
@@ -53,6 +60,8 @@ class StoreData:
     source: Source = "files"
     profile: Profile | None = None
     rates: dict[str, Rate | None] = field(default_factory=dict)  # None where it isn't served
+    discounts: dict[str, Discount] = field(default_factory=dict)
+    discounts_silent_on: dict[str, frozenset[str]] = field(default_factory=dict)
     policies: dict[str, Sequence[Passage]] = field(default_factory=dict)  # by source
     products: MutableMapping[str, Product | None] = field(default_factory=dict)
     # By the key of a rate or a product, the fields that the source has no column for.
@@ -162,6 +171,14 @@ def _steps(data: StoreData, now: datetime, dry_run: bool, first_load: bool) -> I
             rates=data.rates,
             silent_on=data.silent_on,
             passages=data.policies,
+            source=data.source,
+            dry_run=dry_run,
+        )
+    if data.discounts:
+        yield partial(
+            merge_discounts,
+            batch=data.discounts,
+            silent_on=data.discounts_silent_on,
             source=data.source,
             dry_run=dry_run,
         )

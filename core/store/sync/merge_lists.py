@@ -1,4 +1,4 @@
-"""Taking in products, shipping rates, policies and the store's profile."""
+"""Taking in products, shipping rates, discounts, policies and the store's profile."""
 
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
@@ -7,10 +7,11 @@ from datetime import datetime
 from sqlalchemy import Connection, update
 
 from core.db.tables.catalogue import products as products_table
-from core.store import profile, shipping
+from core.store import discounts, profile, shipping
 from core.store.catalogue import policies, products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
+from core.store.discount import GIFTS, Discount
 from core.store.edits import ADDED, Source, lock_lists
 from core.store.profile import Profile
 from core.store.shipping import Rate
@@ -107,6 +108,36 @@ def merge_rates(
     if outcome.differences and not dry_run:
         unserved = [key for key, rate in stored.items() if not rate]
         shipping.replace_all(tx, [rate for rate in stored.values() if rate], unserved)
+    return outcome
+
+
+def merge_discounts(
+    tx: Connection,
+    batch: Mapping[str, Discount],
+    silent_on: Mapping[str, frozenset[str]],
+    *,
+    source: Source,
+    dry_run: bool = False,
+) -> MergeOutcome:
+    """By key. Those not named stay."""
+    if not dry_run:
+        lock_lists(tx)
+    outcome, stored = MergeOutcome(), {each.key: each for each in discounts.everything(tx)}
+    edited, different = Edited(tx, "discounts", source), []
+    for key, given in batch.items():
+        new = given
+        if old := stored.get(key):
+            known = edited.as_imported(key, old)
+            given = replace(given, **{fact: vars(known)[fact] for fact in silent_on[key]})
+            new = edited.laid_over(key, old.name, old, given, outcome)
+            if new.fault:  # staff made it an amount, say, and the sheet has a new percent
+                new = replace(new, **{fact: vars(given)[fact] for fact in (*GIFTS, "quantity")})
+                edited.forget(key, *GIFTS, "quantity")
+        if outcome.compare("discounts", new.name, old, new):
+            different.append(new)
+    if not dry_run:
+        edited.save(tx)
+        discounts.save(tx, different)
     return outcome
 
 

@@ -6,7 +6,7 @@ from typing import Any, Literal
 
 from core.store.order import Order, Status
 
-DataKind = Literal["orders", "products", "photos", "shipping", "policies", "settings"]
+DataKind = Literal["orders", "products", "photos", "shipping", "discounts", "policies", "settings"]
 
 
 @dataclass(frozen=True, slots=True)

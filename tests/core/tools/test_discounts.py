@@ -1,0 +1,90 @@
+"""The owner sets her discounts. The Arabic here is model-written."""
+
+from datetime import date
+
+import pytest
+
+from core.store import discounts
+from core.store.catalogue import policies
+from core.store.catalogue.policies import Passage
+from core.tools.policies import ONLY_WRITTEN
+from core.wording import discounts as words
+from core.wording.policies import HOLDS_AN_OFFER
+from tests.core.steps import press
+from tests.core.tools.test_prices import TEES, priced
+from tests.standins.anthropic import call, say, use
+from tests.standins.slack_workspace import KARIM
+
+pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+
+
+async def confirm(world, tool, **arguments):
+    """Gives what she was asked."""
+    _, card = (await world.staff_use(tool, **arguments)).sent
+    asked = card.visible
+    await press(world, card, "confirm")
+    return asked
+
+
+async def test_an_approver_starts_changes_lists_and_ends_a_code_that_stays_secret(world):
+    customer = await world.customer()
+    terms = {"code": "EID٢٠", "percent": 20, "skus": ["تيشيرتات"], "name": "العيد"}
+    for wrong, why in (
+        ({"user": KARIM}, "approver"),
+        ({"amount": 5}, "only one of"),
+        ({"skus": ["جزم"]}, "جزم"),
+        ({"until": "2020-01-01"}, "passed"),
+        ({"percent": None}, "No such discount"),
+    ):
+        assert why in (await world.staff_use("set_discount", **terms | wrong)).error
+
+    assert "خصم 20% على (تيشيرتات)، بكود EID20" in await confirm(world, "set_discount", **terms)
+    assert (await priced(customer, "eid20"))["discount"] == 132
+    assert "EID" not in str((await customer.uses("search_policies", query="كود خصم العيد")).data)
+
+    await confirm(world, "set_discount", name="العيد", amount=30)
+    await confirm(world, "set_discount", code="eid20", minimum=500)
+    assert [(await priced(customer, code))["discount"] for code in ("", "EID20")] == [0, 30]
+    assert "500 جنيه، بكود EID20" in str((await world.staff_use("list_discounts")).data)
+
+    await confirm(world, "set_discount", code="EID20", end=True)
+    assert "انتهى" in (await priced(customer, "EID20"))["code_refused"]
+
+    assert "200 جنيه" in await confirm(world, "set_store_details", deposit=200, deposit_from=700)
+    assert (await priced(customer))["deposit"] == 200
+    assert (await customer.uses("search_policies", query="العربون")).data["deposit"] == 200
+
+
+async def test_an_offer_in_prose_is_no_orders_price_until_she_confirms_it(world):
+    written = [
+        Passage("العروض - أول أوردر", "10% على المنتجات\nكود الخصم: NOUR10"),
+        Passage("العروض - الجمعة", "25%\nكود الخصم: BF25", date(2026, 11, 30)),
+    ]
+    await world.program.db.write(policies.replace_source, "offers", written, world.now)
+    three = {"title": "عرض التيشيرتات", "text": "أي 3 تيشيرتات بـ 600 بدل 660"}
+    assert HOLDS_AN_OFFER in await confirm(world, "set_policy", **three)
+    customer = await world.customer()
+
+    async def told():
+        return (await customer.uses("search_policies", query=three["title"])).data
+
+    assert (await told())["passages"][0] == three | {"next": ONLY_WRITTEN}
+    before = await priced(customer, "nour10")
+    assert before["code_refused"] == words.NEEDS_STAFF and three["title"] in before["next"]
+    assert "30/11/2026" in (await priced(customer, "BF25"))["code_refused"]
+    assert len((await world.staff_use("list_discounts")).data["only_written"]) == 2
+
+    offers = use(
+        call("set_discount", code="NOUR10", percent=10, first_order_only=True),
+        call("set_discount", skus=["تيشيرتات"], quantity=3, bundle_price=600),
+    )
+    world.model.script(offers, say("التأكيدات تحت."))
+    _, *cards = await world.in_slack(world.slack.dm("فعّل العروض"))
+    for card in cards:
+        await press(world, card, "confirm")
+
+    after = await told()
+    assert after["passages"][0] == three and "600 جنيه" in str(after["running_offers"])
+    assert (await priced(customer, "nour10", TEES))["total"] == 615
+    assert "only_written" not in (await world.staff_use("list_discounts")).data
+    assert len(await world.program.db.read(discounts.automatic, world.now.date())) == 1
