@@ -10,7 +10,7 @@ from sqlalchemy import Connection, insert
 from core.db.tables.store import order_changes
 from core.egypt import cairo, places
 from core.egypt.places import Place
-from core.store import changes, item_changes, lines, orders, shipping, stock
+from core.store import changes, discounts, item_changes, lines, orders, shipping, stock
 from core.store.changes import Cancel, Change, Exchange, NewAddress, NewItems, NotAllowed, Return
 from core.store.order import CHANGEABLE, Order, Status
 from core.store.profile import Profile, Selling
@@ -30,6 +30,8 @@ def new_address(tx: Connection, order: Order, place: Place, address: str) -> New
         return NewAddress(place.key, address, order.shipping, order.sure_total)
     goods = order.goods_total
     fee = rate.fee_for(goods or order.total or Decimal())
+    if order.shipping == 0 and any(d.free_shipping for d in discounts.of_order(tx, order.key)):
+        fee = Decimal()
     # A total with no fee beside it may hold a discount, which adding up the items would drop.
     unsure = order.figures_disagree or (order.total is not None and order.shipping is None)
     return NewAddress(place.key, address, fee, None if goods is None or unsure else goods + fee)

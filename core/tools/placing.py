@@ -12,11 +12,13 @@ from core.egypt import phones, places
 from core.egypt.money import as_number
 from core.orders.selling import placing, quotes
 from core.store import orders
+from core.store.basket import CodeRefused
 from core.store.changes import NotAllowed
 from core.store.sales import Sale
 from core.tools.arguments import Items, Line, PlaceName
 from core.tools.changes import AWAITS_A_PRESS
 from core.tools.orders import ask_for_phone
+from core.tools.prices import offers_left_out
 from core.tools.shipping import full_name, sure_place
 
 NOT_SELLING = "This store takes no orders in the chat. Give the product's link, or offer staff."
@@ -27,6 +29,7 @@ UNVERIFIED = (
 NEEDS_A_MOBILE = "Give the buyer's mobile number as `phone`."
 ASK_WHERE = "Not offered yet. Ask for what is missing of: name, governorate, street address."
 OFFER_THE_LAST = "Not offered yet. Ask if it goes to the name and address of their last order."
+ASK_WITHOUT_CODE = "Tell them why, with price_basket's figures, and ask whether to go without it."
 _SHORTEST_ADDRESS = 3
 
 
@@ -53,9 +56,12 @@ async def place_order(
         basket = await quotes.quote(context, wanted, place, discount_code, buyer)
         sale = Sale(basket, name, buyer, address)
         text = await context.db.read(placing.worded, context, sale)
+    except CodeRefused as why:
+        raise ToolError(f"Not offered. {why} {ASK_WITHOUT_CODE}") from None
     except NotAllowed as why:
         raise ToolError(f"Not offered. {why}") from None
     result = {"confirmation": text, "total": as_number(basket.total), "next": AWAITS_A_PRESS}
+    result |= await offers_left_out(context)
     return WithEffect(result, partial(placing.propose, sale=sale, text=text))
 
 

@@ -15,6 +15,7 @@ from core.store.changes import NotAllowed
 from core.tools.arguments import Items, Line, PlaceName
 from core.tools.shipping import sure_place
 
+_MOST_TITLES = 10
 _NO_SHIPPING = "The total is without shipping, which needs a governorate."
 _ONLY_WRITTEN = (
     "This price leaves out what the policies with these titles promise: {titles}. If one would "
@@ -46,11 +47,17 @@ async def price_basket(
         raise ToolError(str(why)) from None
     notes = [_NO_SHIPPING] if basket.shipping is None else []
     notes += [_IF_FIRST] if not phone and any(d.first_order_only for d in basket.discounts) else []
-    if not context.services.sync:
-        written = await context.db.read(written_offers.unconfirmed, context.today)
-        titles = "; ".join(each.title for each in written[:10])
-        notes += [_ONLY_WRITTEN.format(titles=titles)] if written else []
-    return _view(basket) | refusal | ({"next": " ".join(notes)} if notes else {})
+    advice = {"next": " ".join(notes)} if notes else {}
+    return _view(basket) | refusal | await offers_left_out(context) | advice
+
+
+async def offers_left_out(context: Context) -> Json:
+    """For beside a price. A live store's own offers are not known here."""
+    if context.services.sync:
+        return {}
+    written = await context.db.read(written_offers.unconfirmed, context.today)
+    titles = "; ".join(each.title for each in written[:_MOST_TITLES])
+    return {"left_out": _ONLY_WRITTEN.format(titles=titles)} if written else {}
 
 
 def _view(basket: Basket) -> Json:

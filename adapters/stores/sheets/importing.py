@@ -2,10 +2,8 @@
 
 import asyncio
 from collections.abc import Iterable, Sequence
-from pathlib import Path
 from datetime import date, datetime
-
-from sqlalchemy import Connection
+from pathlib import Path
 
 from adapters.stores.sheets import photo_folder
 from adapters.stores.sheets.problems import Problem
@@ -62,7 +60,7 @@ async def import_files(
     problems += await photo_folder.load(db, photos, reading.sheets, outcome, dry_run=dry_run)
     today = cairo.local(now).date()
     if reading.data.discounts:
-        problems += await db.read(_of_discounts, reading.data, today)
+        problems += await _of_discounts(db, reading.data, today)
     has_prose = reading.data.policies and not dry_run
     written = await db.read(written_offers.unconfirmed, today) if has_prose else []
     titles = list(dict.fromkeys(each.title for each in written))
@@ -71,21 +69,21 @@ async def import_files(
     )
 
 
-def _of_discounts(tx: Connection, data: StoreData, today: date) -> list[Problem]:
+async def _of_discounts(db: Database, data: StoreData, today: date) -> list[Problem]:
     listed = [each for each in data.discounts.values() if not each.has_ended(today)]
     named = [sku for each in listed for sku in each.skus]
-    unknown = discounts.unmatched(tx, named, filter(None, data.products.values()))
+    unknown = await db.read(discounts.unmatched, named, filter(None, data.products.values()))
     warnings = [
         (words.NO_SUCH_PRODUCTS, {"name": each.name, "value": sku})
         for each in listed
         for sku in each.skus
         if sku in unknown
     ]
-    by_staff = Edited(tx, "discounts", data.source).was_added
+    edited = await db.read(Edited, "discounts", data.source)
     warnings += [
         (words.STILL_RUNNING, {"name": each.name})
-        for each in discounts.running(tx, today)
-        if each.key not in data.discounts and not by_staff(each.key)
+        for each in await db.read(discounts.running, today)
+        if each.key not in data.discounts and not edited.was_added(each.key)
     ]
     return [Problem(text, facts=facts, is_warning=True) for text, facts in warnings]
 

@@ -17,7 +17,7 @@ from core.store.profile import Profile
 from core.wording import importing as words
 from tests.adapters.stores.files import NOW, workbook
 
-TYPED = """اسم الخصم,الكود,الخصم,الحد الأدنى,لحد,أول أوردر بس,مرات الاستخدام,المنتجات,عدد القطع,سعر العرض
+TYPED = """الاسم,الكود,الخصم,الحد الأدنى,لحد,أول أوردر,عدد المرات,المنتجات,عدد القطع,سعر العرض
 ترحيب,Nour١٠,١٠٪,,31/12/2030,نعم,مفتوح,الكل,,
 ,EID,50 ج,"1,000 جنيه",,لا,100 مرة,,,
 توصيل,بدون,شحن مجاني,1500,,,,,,

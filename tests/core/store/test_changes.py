@@ -8,6 +8,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from sqlalchemy import create_engine
 
+from core.db.tables.discounts import order_discounts
 from core.db.tables.store import shipping_rates
 from core.egypt import places
 from core.egypt.cairo import CAIRO
@@ -53,6 +54,7 @@ def tx():
     engine = create_engine("sqlite://")
     with engine.begin() as tx:
         shipping_rates.create(tx)
+        order_discounts.create(tx)
         rates = [Rate(IN_CAIRO.key, Decimal(45)), Rate(ASWAN.key, Decimal(75), Decimal(2_000))]
         shipping.replace_all(tx, rates)
         yield tx

@@ -1,32 +1,36 @@
 """The owner sets her discounts. The Arabic here is model-written."""
 
 from datetime import date
+from decimal import Decimal
 
 import pytest
 
 from core.store import discounts
 from core.store.catalogue import policies
 from core.store.catalogue.policies import Passage
+from core.store.order import Item
 from core.tools.policies import ONLY_WRITTEN
 from core.wording import discounts as words
 from core.wording.policies import HOLDS_AN_OFFER
-from tests.core.steps import press
+from tests.core.steps import TO_ASWAN, confirmed, order, press
 from tests.core.tools.test_prices import TEES, priced
 from tests.standins.anthropic import call, say, use
-from tests.standins.slack_workspace import KARIM
+from tests.standins.slack_workspace import KARIM, MONA
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
 
 async def confirm(world, tool, **arguments):
     """Gives what she was asked."""
-    _, card = (await world.staff_use(tool, **arguments)).sent
+    card = (await world.staff_use(tool, **arguments)).sent[-1]
     asked = card.visible
     await press(world, card, "confirm")
     return asked
 
 
-async def test_an_approver_starts_changes_lists_and_ends_a_code_that_stays_secret(world):
+async def test_an_approver_starts_changes_lists_and_ends_a_code_that_stays_secret(stopped_world):
+    world = stopped_world
+    await world.start(SLACK_APPROVERS=MONA)
     customer = await world.customer()
     terms = {"code": "EID٢٠", "percent": 20, "skus": ["تيشيرتات"], "name": "العيد"}
     for wrong, why in (
@@ -70,7 +74,7 @@ async def test_an_offer_in_prose_is_no_orders_price_until_she_confirms_it(world)
 
     assert (await told())["passages"][0] == three | {"next": ONLY_WRITTEN}
     before = await priced(customer, "nour10")
-    assert before["code_refused"] == words.NEEDS_STAFF and three["title"] in before["next"]
+    assert before["code_refused"] == words.NEEDS_STAFF and three["title"] in before["left_out"]
     assert "30/11/2026" in (await priced(customer, "BF25"))["code_refused"]
     assert len((await world.staff_use("list_discounts")).data["only_written"]) == 2
 
@@ -79,8 +83,7 @@ async def test_an_offer_in_prose_is_no_orders_price_until_she_confirms_it(world)
         call("set_discount", skus=["تيشيرتات"], quantity=3, bundle_price=600),
     )
     world.model.script(offers, say("التأكيدات تحت."))
-    _, *cards = await world.in_slack(world.slack.dm("فعّل العروض"))
-    for card in cards:
+    for card in (await world.in_slack(world.slack.dm("فعّل العروض")))[-2:]:
         await press(world, card, "confirm")
 
     after = await told()
@@ -88,3 +91,25 @@ async def test_an_offer_in_prose_is_no_orders_price_until_she_confirms_it(world)
     assert (await priced(customer, "nour10", TEES))["total"] == 615
     assert "only_written" not in (await world.staff_use("list_discounts")).data
     assert len(await world.program.db.read(discounts.automatic, world.now.date())) == 1
+
+
+async def test_an_order_uses_up_its_discount_and_keeps_it_through_changes(world):
+    terms = {"code": "ONE", "percent": 10, "free_shipping": True, "minimum": 400, "most_uses": 1}
+    await confirm(world, "set_discount", **terms)
+    first, second = [await world.customer(f"0109999999{n}") for n in (1, 2)]
+    asked = {"items": TEES, "name": "منى", "discount_code": "one", **TO_ASWAN}
+    late = (await second.uses("place_order", **asked)).sent[-1]
+
+    await confirmed(first, "place_order", **asked)
+
+    assert words.USED_UP in (await second.presses(late, "confirm"))[-1].text
+    ((number,),) = await world.rows("SELECT order_key FROM order_discounts")
+    await confirmed(first, "change_address", order_id=number, governorate="القاهرة", address="شبرا")
+    placed = await order(world, number)
+    assert (placed.address, placed.shipping, placed.total) == ("شبرا", 0, 594)
+
+    await confirm(world, "set_discount", code="ONE", end=True)
+    read, today = world.program.db.read, world.now.date()
+    for pieces, off in ((4, 88), (1, 0)):
+        tees = [Item("تيشيرت", pieces, Decimal(220), "NW-101-M")]
+        assert (await read(discounts.after_change, placed, tees, today)).amount == off

@@ -14,6 +14,7 @@ from core.store.catalogue.products import Product
 from core.store.order import Setback, Status
 from core.store.shipping import Rate
 from core.store.sync import merge_orders
+from core.tools.policies import ONLY_WRITTEN
 from core.wording import store_details
 from tests.core.steps import TO_ASWAN, edit_store, order, press, proposed
 from tests.standins.slack_workspace import KARIM, MONA
@@ -110,6 +111,7 @@ async def test_an_offer_is_found_by_its_singular_and_not_promised_once_it_has_en
 
     found = (await someone.uses("search_policies", query="عرض الروج")).data["passages"]
 
+    assert found[0].pop("next") == ONLY_WRITTEN
     assert found[0] == {"title": offers[0].title, "text": offers[0].text, "last_day": "2026-12-21"}
     assert "ended on 2026-12-20" in found[1]["text"] and "150" not in str(found)
 
