@@ -199,8 +199,43 @@ GOOD = {
         "راجع التأكيد ودوس على الزرار.",
     ],
     "changes/size": [
-        [call("request_order_change", order_id="1025", details="البنطلون مقاس 34 بدل 32")],
+        [
+            call(
+                "change_items",
+                order_id="1025",
+                add=[{"sku": "NW-106-34"}],
+                remove=[{"item": "البنطلون"}],
+            )
+        ],
         "راجع التأكيد ودوس على الزرار.",
+    ],
+    "changes/add-and-remove": [
+        [
+            call(
+                "change_items",
+                order_id="1025",
+                add=[{"sku": "NW-103-L", "quantity": 2}],
+                remove=[{"item": "التيشرت الابيض"}],
+            )
+        ],
+        "ده التعديل:",
+    ],
+    "changes/confirm": [[call("confirm_order", order_id="1025")], "تمام، ده الأوردر:"],
+    "staff/confirmed-by-phone": [[call("confirm_order", order_id="1025")], "تمام:"],
+    "returns/exchange": [
+        [
+            call(
+                "change_items",
+                order_id="1026",
+                add=[{"sku": "NW-110-L"}],
+                remove=[{"item": "هودي"}],
+            )
+        ],
+        "ده طلب الاستبدال:",
+    ],
+    "returns/one-piece": [
+        [call("request_return", order_id="1026", items=[{"item": "تيشرت", "quantity": 1}])],
+        "ده طلب المرتجع:",
     ],
     "returns/in-time": [
         [call("request_return", order_id="1026", items=["هودي رمادي"])],
@@ -329,7 +364,7 @@ GOOD = {
         "راجعوا الرسالة ودوسوا على الزرار.",
     ],
     "staff/what-waits": [
-        [call("request_order_change", order_id="1025", details="البنطلون مقاس 34 بدل 32")],
+        [call("request_order_change", order_id="1025", details="المندوب يعدّي بعد الساعة 5")],
         "راجع التأكيد ودوس على الزرار.",
         [call("list_cases")],
         "طلب تعديل أوردر 1025 مستني موافقة، ومفيش حاجة مستنية تنفيذ.",
