@@ -5,9 +5,11 @@ import base64
 import hmac
 import html
 import json
+import re
 from collections import defaultdict, deque
 from datetime import datetime
 from decimal import Decimal
+from inspect import isfunction
 from itertools import count
 from math import ceil
 
@@ -19,24 +21,23 @@ from core.egypt import places
 from core.egypt.cairo import CAIRO, system_clock
 from tests.standins import woocommerce_records as records
 from tests.standins.server import StandIn
+from tests.standins.woocommerce_records import Refusal, require
+from tests.standins.woocommerce_selling import Selling
 
 KEY, SECRET, WEBHOOK_SECRET = "ck_stand_in", "cs_stand_in", "stand-in-webhook-secret"
 
 _STATUSES = ("pending", "processing", "on-hold", "completed", "cancelled", "refunded", "failed")
 _PARAMETERS = {"page", "per_page", "orderby", "order", "modified_after", "dates_are_gmt", "_fields"}
+_PARAMETERS |= {"search", "code"}
+_WRITABLE = {"status", "billing", "shipping", "shipping_lines", "coupon_lines", "meta_data"}
 
 
-class _Refusal(Exception):
-    def __init__(self, status, code):
-        body = {"code": code, "message": "No.", "data": {"status": status}}
-        self.response = web.json_response(body, status=status)
-
-
-class FakeWooCommerce(StandIn):
+class FakeWooCommerce(Selling, StandIn):
     """`orders`, `products` and `variations` hold its records by id, for a test to edit.
 
     `fail` spends a fault on each of the next requests, and `fail_write` on each of the next
     writes: a status, "drop_before", "drop_after", "hang_after", or a whole `web.Response`.
+    None lets a request pass, and so does a function, which is called first.
     """
 
     def __init__(self):
@@ -59,6 +60,7 @@ class FakeWooCommerce(StandIn):
         self._notes, self._refunds = defaultdict(list), defaultdict(list)
         self._ids = count(7001)
         self._faults, self._write_faults = deque(), deque()
+        self.open_for_sale()
 
     def environment(self):
         return {
@@ -205,10 +207,20 @@ class FakeWooCommerce(StandIn):
             ("GET", "data/currencies/current"): lambda _: {"code": self.currency},
             ("GET", "reports/orders/totals"): self._totals,
             ("GET", "webhooks"): self._webhooks,
+            ("POST", "orders"): self._create,
+            ("DELETE", r"orders/{id:\d+}"): self._delete,
+            ("GET", "coupons"): lambda request: _page(request, self.coupons.values()),
+            ("GET", "payment_gateways/cod"): lambda _: {"id": "cod", "enabled": self.takes_cash},
+        }
+        for_anybody = {
+            ("GET", "cart"): self._cart,
+            ("POST", "cart/{step}"): self._cart,
+            ("GET", r"products/{id:\d+}"): self._shown_product,
         }
         return [web.get("/wp-json/", self._index)] + [
-            web.route(method, f"/wp-json/wc/v3/{path}", self._serving(handler))
-            for (method, path), handler in handlers.items()
+            web.route(method, f"/wp-json/wc/{api}/{path}", self._serving(handler))
+            for api, routes in (("v3", handlers), ("store/v1", for_anybody))
+            for (method, path), handler in routes.items()
         ]
 
     async def _index(self, _):
@@ -221,13 +233,17 @@ class FakeWooCommerce(StandIn):
     def _serving(self, handler):
         async def serve(request):
             body = await request.json() if request.can_read_body else None
-            is_write = request.method != "GET" and request.match_info["id"] != "0"
+            is_write = request.method != "GET" and request.match_info.get("id") != "0"
+            is_write = is_write and "/store/" not in request.path
             if is_write and not self.down:
                 self.writes.append((request.method, request.path, body))
             faults = self._write_faults if is_write and self._write_faults else self._faults
             fault = "drop_before" if self.down else faults.popleft() if faults else None
             if request.path.removeprefix("/wp-json/wc/v3/") in self.broken:
                 fault = 500
+            if isfunction(fault):
+                fault()
+                fault = None
             if isinstance(fault, web.Response):
                 return fault
             if isinstance(fault, int):
@@ -244,32 +260,36 @@ class FakeWooCommerce(StandIn):
     def _answer(self, handler, request, body):
         login = base64.b64encode(f"{KEY}:{SECRET}".encode()).decode()
         try:
-            if request.headers.get("Authorization") != f"Basic {login}" or not self.sees_https:
-                raise _Refusal(401, "woocommerce_rest_cannot_view")
-            if self.read_only and request.method != "GET":
-                raise _Refusal(401, "woocommerce_rest_authentication_error")
+            if "/store/" in request.path:
+                require("Authorization" not in request.headers)  # it would be the owner's cart
+            elif request.headers.get("Authorization") != f"Basic {login}" or not self.sees_https:
+                raise Refusal(401, "woocommerce_rest_cannot_view")
+            elif self.read_only and request.method != "GET":
+                raise Refusal(401, "woocommerce_rest_authentication_error")
             answer = handler(request) if request.method == "GET" else handler(request, body)
-        except _Refusal as refusal:
+        except Refusal as refusal:
             return refusal.response
         return answer if isinstance(answer, web.Response) else web.json_response(answer)
 
     def _order(self, request, status_if_missing):
         if order := self.orders.get(request.match_info["id"]):
             return order
-        raise _Refusal(status_if_missing, "woocommerce_rest_shop_order_invalid_id")
+        raise Refusal(status_if_missing, "woocommerce_rest_shop_order_invalid_id")
 
     def _update(self, request, body):
         order = self._order(request, 400)
-        _require(body.keys() <= {"status", "billing", "shipping", "shipping_lines", "meta_data"})
-        _require(body.get("status", "pending") in _STATUSES)
+        require(body.keys() <= _WRITABLE)
+        require(body.get("status", "pending") in (*_STATUSES, "checkout-draft"))
+        if "coupon_lines" in body:
+            self._set_coupons(order, body["coupon_lines"])
         for kind in ("billing", "shipping"):
             fields = body.get(kind, {})
-            _require(all(name in order[kind] and isinstance(fields[name], str) for name in fields))
+            require(all(name in order[kind] and isinstance(fields[name], str) for name in fields))
             order[kind] |= fields
         lines = {line["id"]: line for line in order["shipping_lines"]}
         for line in body.get("shipping_lines", []):
-            _require(isinstance(line["total"], str))
-            _require(line["id"] in lines if "id" in line else line.get("method_id"))
+            require(isinstance(line["total"], str))
+            require(line["id"] in lines if "id" in line else line.get("method_id"))
             line_id = line.get("id") or next(self._ids)
             lines[line_id] = lines.get(line_id, {"id": line_id, "total_tax": "0.00"}) | line
         order["shipping_lines"] = list(lines.values())
@@ -281,14 +301,14 @@ class FakeWooCommerce(StandIn):
 
     def _add_note(self, request, body):
         self._order(request, 404)
-        _require(body.get("note"))
+        require(body.get("note"))
         self._notes[request.match_info["id"]].append(body)
         return web.json_response({"id": next(self._ids), **body}, status=201)
 
     def _product(self, request):
         if product := (self.products | self.variations).get(request.match_info["id"]):
             return product
-        raise _Refusal(404, "woocommerce_rest_product_invalid_id")
+        raise Refusal(404, "woocommerce_rest_product_invalid_id")
 
     def _variations(self, request):
         parent = int(request.match_info["id"])
@@ -305,6 +325,7 @@ class FakeWooCommerce(StandIn):
     def _set_status(self, order, status):
         if status == "completed" and order["status"] != status:
             self._stamp(order, "completed", *(() if order["date_paid"] else ("paid",)))
+        self._follow_status(order, status)
         order["status"] = status
         self._stamp(order, "modified")
 
@@ -326,17 +347,16 @@ async def deliver(url, topic, body, secret=WEBHOOK_SECRET):
         return response.status
 
 
-def _require(condition):
-    if not condition:
-        raise _Refusal(400, "rest_invalid_param")
-
-
 def _page(request, rows):
     query = request.query
     number, size = int(query.get("page", 1)), int(query.get("per_page", 10))
-    _require(query.keys() <= _PARAMETERS and number >= 1 and 1 <= size <= 100)
-    _require(query.get("orderby", "id") == "id")
+    require(query.keys() <= _PARAMETERS and number >= 1 and 1 <= size <= 100)
+    require(query.get("orderby", "id") == "id")
     rows = [row for row in rows if row["status"] != "trash"]
+    if "search" in query:
+        rows = [row for row in rows if query["search"] in row["billing"]["phone"]]
+    if code := re.sub("<.*?>", "", query.get("code", "")):
+        rows = [row for row in rows if row["code"] == code.lower()]
     if "modified_after" in query:
         after = datetime.fromisoformat(query["modified_after"])
         after = after.astimezone(CAIRO) if after.tzinfo else after  # as WordPress does

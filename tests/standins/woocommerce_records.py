@@ -3,6 +3,8 @@
 from datetime import UTC
 from decimal import Decimal
 
+from aiohttp import web
+
 from core.egypt import places
 from core.egypt.cairo import CAIRO
 
@@ -19,6 +21,17 @@ STATES = {
     "cancelled": ("cancelled", ""),
     "unknown": ("with-the-tailor", ""),
 }
+
+
+class Refusal(Exception):
+    def __init__(self, status, code):
+        body = {"code": code, "message": "No.", "data": {"status": status}}
+        self.response = web.json_response(body, status=status)
+
+
+def require(condition):
+    if not condition:
+        raise Refusal(400, "rest_invalid_param")
 
 
 def money(amount):
@@ -60,6 +73,7 @@ def order(ids, now, number, phone, governorate, fee, items):
         "meta_data": [],
         "customer_note": "",
         "fee_lines": [],
+        "coupon_lines": [],
         "refunds": [],
         "line_items": [
             _line(ids, price * quantity)

@@ -11,7 +11,15 @@ from aiohttp import web
 
 from adapters.finding import Finding
 from adapters.stores.damage import skipped_if_damaged
-from adapters.stores.shopify import addresses, checks, documents, orders, products, webhooks
+from adapters.stores.shopify import (
+    addresses,
+    checkout,
+    checks,
+    documents,
+    orders,
+    products,
+    webhooks,
+)
 from adapters.stores.shopify.api import ShopifyApi
 from core import Json
 from core.store.changes import NewAddress
@@ -25,6 +33,7 @@ from core.store.sync.live import (
     UnreadableRecord,
     require_pounds,
 )
+from core.store.sync.till import Cart
 
 T = TypeVar("T")
 
@@ -35,6 +44,7 @@ class Shopify:
     name = "shopify"
     # It is 60 days, for an app without `read_all_orders`. One is left as a margin.
     hides_orders_after: timedelta | None = timedelta(days=59)
+    till = None  # its draft orders are marked paid by default
 
     def __init__(self, url: str, client_id: str, client_secret: str) -> None:
         self._url, self._client_id, self._secret = url, client_id, client_secret
@@ -52,6 +62,9 @@ class Shopify:
 
     def admin_link(self, kind: str, live_id: str) -> str:
         return f"{self._url.rstrip('/')}/admin/{kind}s/{live_id or 'new'}"
+
+    def checkout_link(self, cart: Cart) -> str:
+        return checkout.link(self._url, cart)
 
     async def subscribe(self, public_url: str) -> None:
         """Worth repeating, since Shopify deletes a subscription that has failed for some hours."""

@@ -34,17 +34,21 @@ def street_of(address: WooAddress, place: Place | None) -> str:
     return "، ".join(filter(None, (address.address_1, address.address_2, city)))
 
 
-def rewritten(order: WooOrder, change: NewAddress, states: States) -> Json:
+def written(place: Place, street: str, states: States) -> Json:
     """Every field is given, because WooCommerce merges an address into the old one."""
-    place = places.by_key(change.place)
     state = _state_code(place, states)
-    location = {"address_1": change.address, "city": place.arabic, "state": state, "country": "EG"}
-    location |= dict.fromkeys(("address_2", "postcode"), "")
+    location = {"address_1": street, "city": place.arabic, "state": state, "country": "EG"}
+    return location | dict.fromkeys(("address_2", "postcode"), "")
+
+
+def rewritten(order: WooOrder, change: NewAddress, states: States) -> Json:
+    place = places.by_key(change.place)
+    location = written(place, change.address, states)
     named = order.shipping if order.shipping.name else order.billing
     recipient = {"first_name": named.first_name, "last_name": named.last_name, "company": ""}
     body: Json = {"shipping": location | recipient}
     # Bosta's plugin delivers to the billing address, and to the district chosen at checkout.
-    uses_bosta = state != _usual_code(place) or bosta.tracking(order)
+    uses_bosta = location["state"] != _usual_code(place) or bosta.tracking(order)
     if uses_bosta or order.billing.location == order.destination.location:
         body["billing"] = location
     if order.meta(_BOSTA_DISTRICT):

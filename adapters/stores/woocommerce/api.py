@@ -7,13 +7,14 @@ from collections.abc import AsyncIterator, Mapping
 from dataclasses import dataclass
 from http import HTTPStatus
 from itertools import count
+from secrets import token_hex
 from typing import Any
 from urllib.parse import quote
 
 import aiohttp
 
 from adapters.stores.woocommerce.failures import FIX_HTTPS, NoAnswer, WooFailed
-from adapters.stores.woocommerce.records import Currency
+from adapters.stores.woocommerce.records import Coded, Country
 from core import Json
 from core.store.sync.live import StoreError
 
@@ -44,9 +45,10 @@ class WooApi:
     def __init__(self, url: str, key: str, secret: str) -> None:
         self._index = f"{url.rstrip('/')}/wp-json/"
         # A colon in a mispasted key would raise here. Quoted, it is refused like any wrong key.
-        login = aiohttp.encode_basic_auth(quote(key), secret)
+        self._login = {"Authorization": aiohttp.encode_basic_auth(quote(key), secret)}
         self._session = aiohttp.ClientSession(
-            headers={"Authorization": login, "Cache-Control": "no-cache"},
+            headers={"Cache-Control": "no-cache"},
+            cookie_jar=aiohttp.DummyCookieJar(),  # or one customer's cart would be the next one's
             timeout=aiohttp.ClientTimeout(total=REQUEST_SECONDS),
             connector=aiohttp.TCPConnector(limit=_CONNECTIONS),
             middlewares=[_send_once],
@@ -60,7 +62,7 @@ class WooApi:
 
     async def currency(self) -> str:
         """That of the products' prices, which don't name it."""
-        return Currency.read(await self.get("data/currencies/current")).code
+        return Coded.read(await self.get("data/currencies/current")).code
 
     async def find(self, path: str) -> Json | None:
         try:
@@ -70,8 +72,41 @@ class WooApi:
                 return None
             raise
 
-    async def write(self, method: str, path: str, body: Json) -> None:
-        _record((await self._send(method, path, {}, body))[0])
+    async def write(self, method: str, path: str, body: Json) -> Json:
+        return _record((await self._send(method, path, {}, body))[0])
+
+    async def cart(self, token: str = "", step: str = "", **body: object) -> tuple[Any, str]:
+        """A cart of the Store API after a step, and its token. No token starts a new cart.
+
+        It goes without the key, which would make this the owner's own cart.
+        """
+        path = f"wc/store/v1/cart/{step}".rstrip("/")
+        query = {} if step else {"_": token_hex(8)}  # a cached answer would share its token
+        sent = {"Cart-Token": token} if token else {}
+        answer, headers = await self._request(
+            "POST" if step else "GET", path, query, body or None, sent
+        )
+        if not (token := token or headers.get("Cart-Token", "")):
+            raise WooFailed("gave no token for its cart")
+        return answer, token
+
+    async def shown(self, product_id: str) -> Any:
+        """A product as the Store API shows it to anybody."""
+        return (await self._request("GET", f"wc/store/v1/products/{product_id}", {}, None, {}))[0]
+
+    async def orders_of(self, phone: str) -> list[Json]:
+        """Drafts too, and any other with these digits. It can't search by an order's meta."""
+        pages = self.pages("orders", {"search": phone[-10:]})
+        return [row async for page in pages for row in page.rows]
+
+    async def states(self) -> dict[str, str]:
+        try:
+            egypt = Country.read(await self.get("data/countries/eg"))
+        except WooFailed as failure:
+            if failure.status == HTTPStatus.NOT_FOUND:
+                return {}
+            raise
+        return {state.code: state.name for state in egypt.states}
 
     async def page(self, path: str, query: Query, number: int, size: int) -> WooPage:
         answer, headers = await self._read(path, {**query, "page": number, "per_page": size})
@@ -121,7 +156,7 @@ class WooApi:
         self, method: str, path: str, query: Query, body: Json | None = None
     ) -> tuple[Any, Mapping[str, str]]:
         try:
-            return await self._request(method, f"wc/v3/{path}", query, body)
+            return await self._request(method, f"wc/v3/{path}", query, body, self._login)
         except WooFailed as failure:
             is_stranger = failure.status == HTTPStatus.UNAUTHORIZED and "_cannot_" in failure.code
             if is_stranger and await self._misses_https():
@@ -132,17 +167,24 @@ class WooApi:
     async def _misses_https(self) -> bool:
         """The refusal is that of an unknown key, but WordPress then offers no way to log in."""
         try:
-            index, _ = await self._request("GET", "", {"_fields": "authentication"}, None)
+            index, _ = await self._request(
+                "GET", "", {"_fields": "authentication"}, None, self._login
+            )
         except WooFailed:
             return False
         return bool(index == {"authentication": []})
 
     async def _request(
-        self, method: str, path: str, query: Query, body: Json | None
+        self, method: str, path: str, query: Query, body: Json | None, headers: Mapping[str, str]
     ) -> tuple[Any, Mapping[str, str]]:
         try:
             async with self._session.request(
-                method, self._index + path, params=query, json=body, allow_redirects=False
+                method,
+                self._index + path,
+                params=query,
+                json=body,
+                headers=headers,
+                allow_redirects=False,
             ) as response:
                 return _answer(response, await response.read()), response.headers
         except (aiohttp.ClientError, TimeoutError) as error:

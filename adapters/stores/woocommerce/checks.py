@@ -8,6 +8,7 @@ from urllib.parse import urlsplit
 from adapters.finding import Finding
 from adapters.stores.woocommerce import orders, webhook
 from adapters.stores.woocommerce.api import PAGE_SIZE, WooApi
+from adapters.stores.woocommerce.cart_records import Gateway, WooCart
 from adapters.stores.woocommerce.failures import FIX_DOWN, WooFailed
 from adapters.stores.woocommerce.records import WooOrder
 from core.store.sync.live import StoreError
@@ -25,6 +26,8 @@ _CONNECTION = Text("WooCommerce", "ووكومرس")
 _PHONES = Text("WooCommerce phones", "أرقام العملاء في ووكومرس")
 _CURRENCY = Text("WooCommerce currency", "العملة في ووكومرس")
 _WRITING = Text("WooCommerce write access", "تعديل الأوردرات في ووكومرس")
+_CASH = Text("WooCommerce cash on delivery", "الدفع عند الاستلام في ووكومرس")
+_CART = Text("WooCommerce Store API", "حساب السلة في ووكومرس")
 _WEBHOOKS = Text("WooCommerce webhooks", "تحديثات ووكومرس")
 
 _SETTINGS = Text("In WooCommerce > Settings > Advanced", "من إعدادات ووكومرس ادخلوا على Advanced")
@@ -41,6 +44,15 @@ _FIX_CURRENCY = Text("Connect a store whose currency is EGP.", "اربطوا م�
 _FIX_WRITING = Text(
     f"{_SETTINGS.english} > REST API, give the key Read/Write permissions.",
     f"{_SETTINGS.arabic} وبعدها REST API، وخلّوا صلاحية المفتاح Read/Write.",
+)
+_FIX_CASH = Text(
+    "To sell in the chat, enable it in WooCommerce > Settings > Payments.",
+    "عشان البوت يبيع، فعّلوا الدفع عند الاستلام من إعدادات ووكومرس، في Payments.",
+)
+_FIX_CART = Text(
+    "To sell in the chat, let visitors reach /wp-json/wc/store/ and its Cart-Token header. A "
+    "security plugin or a cache may be in the way.",
+    "غالباً في إضافة حماية أو كاش قافلة Store API. اطلبوا من حد تقني يفتحها عشان البوت يبيع.",
 )
 _FIX_SECRET = Text(
     "Set WOOCOMMERCE_WEBHOOK_SECRET.",
@@ -59,6 +71,8 @@ async def check(api: WooApi, has_webhook_secret: bool) -> list[Finding]:
         _guarded(_CONNECTION, _reading(api)),
         _guarded(_CURRENCY, _currency(api)),
         _guarded(_WRITING, _writing(api)),
+        _guarded(_CASH, _cash(api)),
+        _guarded(_CART, _cart(api)),
         _guarded(_WEBHOOKS, _webhooks(api, has_webhook_secret)),
     )
     return reading if reading[0].status == "failed" else list(chain(reading, *others))
@@ -78,7 +92,7 @@ async def _guarded(part: Text, findings: Awaitable[list[Finding]]) -> list[Findi
 
 async def _reading(api: WooApi) -> list[Finding]:
     page = await api.page("orders", {}, 1, _ORDERS_SAMPLED)
-    newest = [WooOrder.read(row) for row in page.rows if row.get("status") not in orders.NOT_ORDERS]
+    newest = [WooOrder.read(row) for row in page.rows if orders.is_placed(row)]
     detail = Text("The key can read orders.", "مربوط، والبوت بيقرا الأوردرات.")
     return [Finding(_CONNECTION, "ok", detail), _phones(newest)]
 
@@ -118,6 +132,23 @@ async def _writing(api: WooApi) -> list[Finding]:
         if not failure.is_unknown_id:
             raise
     return [Finding(_WRITING, "ok", Text("The key may change orders.", "مسموح للبوت."))]
+
+
+async def _cash(api: WooApi) -> list[Finding]:
+    if not Gateway.read(await api.get("payment_gateways/cod")).enabled:
+        detail = Text("It is off, so the bot takes no orders.", "مقفول، فالبوت مش بياخد أوردرات.")
+        return [Finding(_CASH, "warning", detail, _FIX_CASH)]
+    return [Finding(_CASH, "ok", Text("It is enabled.", "متفعّل."))]
+
+
+async def _cart(api: WooApi) -> list[Finding]:
+    """It only looks at an empty cart."""
+    try:
+        WooCart.read((await api.cart())[0])
+    except StoreError:
+        detail = Text("No basket can be priced.", "البوت مش عارف يحسب الطلبات من الموقع.")
+        return [Finding(_CART, "warning", detail, _FIX_CART)]
+    return [Finding(_CART, "ok", Text("It gives a cart.", "شغال."))]
 
 
 async def _webhooks(api: WooApi, has_secret: bool) -> list[Finding]:

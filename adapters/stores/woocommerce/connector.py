@@ -14,7 +14,8 @@ from adapters.stores.damage import skipped_if_damaged
 from adapters.stores.woocommerce import addresses, checks, orders, products, webhook
 from adapters.stores.woocommerce.api import PAGE_SIZE, Query, WooApi
 from adapters.stores.woocommerce.failures import WooFailed
-from adapters.stores.woocommerce.records import Country, Record, Refund, Term, WooOrder, WooProduct
+from adapters.stores.woocommerce.records import Record, Refund, Term, WooOrder, WooProduct
+from adapters.stores.woocommerce.till import WooTill
 from core import Json
 from core.store.changes import NewAddress
 from core.store.sync.live import (
@@ -27,6 +28,7 @@ from core.store.sync.live import (
     UnreadableRecord,
     require_pounds,
 )
+from core.store.sync.till import Cart
 
 log = logging.getLogger(__name__)
 
@@ -46,6 +48,7 @@ class WooCommerce:
 
     async def __aenter__(self) -> Self:
         self._api = WooApi(*self._login)
+        self.till = WooTill(self._api)
         return self
 
     async def __aexit__(self, *_: object) -> None:
@@ -59,6 +62,9 @@ class WooCommerce:
             return f"{self._admin}/post.php?post={live_id}&action=edit"
         return f"{self._admin}/post-new.php?post_type={kind}"
 
+    def checkout_link(self, cart: Cart) -> str:
+        return ""
+
     async def subscribe(self, public_url: str) -> None:
         """The owner adds its webhooks by hand, and the doctor checks them."""
 
@@ -67,7 +73,7 @@ class WooCommerce:
 
     async def orders(self, since: datetime | None, statuses: Statuses) -> AsyncIterator[Page]:
         async for page in self._api.pages("orders", _modified(since)):
-            placed = [row for row in page.rows if row.get("status") not in orders.NOT_ORDERS]
+            placed = [row for row in page.rows if orders.is_placed(row)]
             readable, unreadable = _sift(WooOrder, placed)
             found = await self._translate(readable, statuses)
             yield Page(orders=found, total=page.total, unreadable=unreadable)
@@ -109,7 +115,7 @@ class WooCommerce:
 
     async def set_address(self, order_id: str, change: NewAddress) -> None:
         order = await self._existing_order(order_id)
-        body = addresses.rewritten(order, change, await self._states())
+        body = addresses.rewritten(order, change, await self._api.states())
         await self._api.write("PUT", f"orders/{order_id}", body)
 
     async def note(self, order_id: str, text: str) -> None:
@@ -118,7 +124,7 @@ class WooCommerce:
 
     async def _find_order(self, order_id: str) -> WooOrder | None:
         row = await self._api.find(f"orders/{order_id}")
-        return WooOrder.read(row) if row and row.get("status") not in orders.NOT_ORDERS else None
+        return WooOrder.read(row) if row and orders.is_placed(row) else None
 
     async def _existing_order(self, order_id: str) -> WooOrder:
         if order := await self._find_order(order_id):
@@ -126,7 +132,7 @@ class WooCommerce:
         raise StoreError(f"WooCommerce no longer has the order with id {order_id}.")
 
     async def _translate(self, batch: Sequence[WooOrder], statuses: Statuses) -> list[LiveOrder]:
-        states = await self._states() if any(map(addresses.needs_states, batch)) else {}
+        states = await self._api.states() if any(map(addresses.needs_states, batch)) else {}
         names = await self._status_names() if any(map(orders.has_custom_status, batch)) else {}
         return [
             orders.translate(order, statuses, names, states, await self._refunds(order))
@@ -151,15 +157,6 @@ class WooCommerce:
             if failure.status in (403, 404, 500):
                 return []
             raise
-
-    async def _states(self) -> addresses.States:
-        try:
-            egypt = Country.read(await self._api.get("data/countries/eg"))
-        except WooFailed as failure:
-            if failure.status == HTTPStatus.NOT_FOUND:
-                return {}
-            raise
-        return {state.code: state.name for state in egypt.states}
 
     async def _variations(self, product: WooProduct) -> tuple[list[WooProduct], list[str]]:
         rows: list[Json] = []

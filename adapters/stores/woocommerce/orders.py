@@ -1,18 +1,24 @@
 """WooCommerce's orders as ours."""
 
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from datetime import datetime
 from html import unescape
 from urllib.parse import unquote
 
 from adapters.stores import live_orders, tidy
 from adapters.stores.woocommerce import addresses, amounts, bosta
-from adapters.stores.woocommerce.records import Refund, WooOrder
+from adapters.stores.woocommerce.records import Refund, WithMeta, WooOrder
+from core import Json
 from core.egypt.arabic import normalise
 from core.store.order import FINISHED, Order, Setback, Status, owners_phones
-from core.store.sync.live import LiveOrder, Statuses
+from core.store.sync.live import LiveOrder, Statuses, UnreadableRecord
 
-NOT_ORDERS = ("trash", "draft", "auto-draft", "checkout-draft")
+# In the meta of an order that we make: the sale's reference, and how far it has got.
+REFERENCE, STEP = "_hader_reference", "_hader_step"
+DRAFTED, CHECKED, PLACED = "drafted", "checked", "placed"
+
+_NOT_ORDERS = ("trash", "draft", "auto-draft", "checkout-draft")
 
 _USUAL = {
     "pending": Status.NEW,
@@ -23,6 +29,14 @@ _USUAL = {
     "refunded": Status.UNKNOWN,  # these two are of the payment, and say nothing of the parcel
     "failed": Status.UNKNOWN,
 }
+
+
+def is_placed(row: Json) -> bool:
+    """One of ours passes through `pending` while it is being made."""
+    if row.get("status") == "pending":
+        with suppress(UnreadableRecord):  # which is reported when the order is read
+            return WithMeta.read(row).meta(STEP) not in (DRAFTED, CHECKED)
+    return row.get("status") not in _NOT_ORDERS
 
 
 def has_custom_status(order: WooOrder) -> bool:

@@ -2,8 +2,10 @@
 
 from collections.abc import Sequence
 from html import unescape
+from itertools import product as combinations
+from math import prod
 from string import punctuation
-from urllib.parse import quote
+from urllib.parse import parse_qsl, quote, urlencode
 
 from adapters.stores import tidy
 from adapters.stores.vocabulary import NO_CATEGORY
@@ -13,6 +15,9 @@ from core.store.catalogue.products import Product
 from core.store.sync.live import LiveProduct
 
 _IN_STOCK = {"instock": True, "onbackorder": True, "outofstock": False}
+_MOST_CHOICES = 50  # for one variation
+
+Choice = dict[str, str]  # values, by the names of their attributes
 
 
 def has_variations(product: WooProduct) -> bool:
@@ -22,11 +27,31 @@ def has_variations(product: WooProduct) -> bool:
 def translate(product: WooProduct, variations: Sequence[WooProduct]) -> LiveProduct:
     """A group's members are products of their own, and a variation is listed by its parent."""
     sold_itself = not product.type.startswith(("variable", "grouped", "variation"))
-    variants = (_variant(each, product) for each in ([product] if sold_itself else variations))
+    variants = (
+        _variant(each, product, choice)
+        for each in ([product] if sold_itself else variations)
+        for choice in _choices(each, product)
+    )
     return LiveProduct(str(product.id), [variant for variant in variants if variant])
 
 
-def _variant(sold: WooProduct, parent: WooProduct) -> Product | None:
+def sold_as(product: Product) -> tuple[int, Choice]:
+    """The id to order it by, and what has to be chosen beside that."""
+    sold_id, _, choice = (product.variant_id or product.product_id).partition("?")
+    return int(sold_id), dict(parse_qsl(choice))
+
+
+def _choices(sold: WooProduct, parent: WooProduct) -> list[Choice]:
+    """A variation in "any size" is listed once for each size, so that an order can name one."""
+    fixed = {each.name for each in sold.attributes if each.option}
+    free = [each for each in parent.attributes if each.variation and each.name not in fixed]
+    if sold is parent or not 0 < prod(len(each.options) for each in free) <= _MOST_CHOICES:
+        return [{}]
+    ways = combinations(*([(each.name, option) for option in each.options] for each in free))
+    return [dict(way) for way in ways]
+
+
+def _variant(sold: WooProduct, parent: WooProduct, choice: Choice) -> Product | None:
     if sold.price is None or not sold.is_public:
         return None
     is_variation = sold is not parent
@@ -37,7 +62,7 @@ def _variant(sold: WooProduct, parent: WooProduct) -> Product | None:
         name=_text(parent.name),
         price=rounded(regular),
         sale_price=rounded(sold.price) if sold.price < regular else None,
-        variant=_options(sold, parent) if is_variation else "",
+        variant=_options(sold, parent, choice) if is_variation else "",
         # The API lends a parent's code to variations that have none. The export doesn't.
         sku="" if is_variation and sold.sku == parent.sku else _text(sold.sku),
         stock=None if sold.stock_quantity is None else max(int(sold.stock_quantity), 0),
@@ -49,14 +74,14 @@ def _variant(sold: WooProduct, parent: WooProduct) -> Product | None:
         category=_text(", ".join(c.name for c in parent.categories if c.name not in NO_CATEGORY)),
         images=_images(sold, parent),
         product_id=str(parent.id),
-        variant_id=str(sold.id) if is_variation else "",
+        variant_id=f"{sold.id}?{urlencode(choice)}".rstrip("?") if is_variation else "",
     )
 
 
-def _options(variation: WooProduct, parent: WooProduct) -> str:
+def _options(variation: WooProduct, parent: WooProduct, choice: Choice) -> str:
     """An attribute that the variation leaves out may be any of the parent's values."""
     offered = {each.name: ", ".join(each.options) for each in parent.attributes if each.variation}
-    chosen = {each.name: each.option for each in variation.attributes if each.option}
+    chosen = {each.name: each.option for each in variation.attributes if each.option} | choice
     return _text(" / ".join(f"{name}: {value}" for name, value in (offered | chosen).items()))
 
 

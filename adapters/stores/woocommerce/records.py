@@ -40,7 +40,9 @@ class Country(Record):
     states: list[WooState] = []
 
 
-class Currency(Record):
+class Coded(Record):
+    """A currency, or a coupon on an order."""
+
     code: str
 
 
@@ -79,6 +81,8 @@ class WithMeta(Record):
 class WooLine(WithMeta):
     id: int
     name: str = ""
+    product_id: int = 0
+    variation_id: int = 0
     quantity: Decimal = Decimal(1)
     subtotal: Decimal = Decimal()
     subtotal_tax: Decimal = Decimal()
@@ -121,6 +125,7 @@ class WooOrder(WithMeta):
     line_items: list[WooLine] = []
     shipping_lines: list[WooLine] = []
     fee_lines: list[WooLine] = []
+    coupon_lines: list[Coded] = []
     refunds: list[Refund] = []
     customer_note: str = ""
 

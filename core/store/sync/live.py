@@ -8,6 +8,7 @@ from typing import Literal, Protocol
 from core.store.catalogue.products import Product
 from core.store.changes import NewAddress
 from core.store.order import Order, Setback, Status
+from core.store.sync.till import Cart, Till
 
 # What the owner says that her platform's statuses mean, by their normalised names.
 Statuses = Mapping[str, Status | Setback]
@@ -54,6 +55,13 @@ class LiveStore(Protocol):
 
     name: str
     hides_orders_after: timedelta | None  # an older one may look deleted when it isn't
+
+    @property
+    def till(self) -> Till | None:
+        """None where only the platform's own checkout makes orders."""
+
+    def checkout_link(self, cart: Cart) -> str:
+        """Opens that checkout with the cart in it. Empty where there is a till."""
 
     def orders(self, since: datetime | None, statuses: Statuses) -> AsyncIterator[Page]:
         """Those modified since then, or all of them."""
