@@ -68,11 +68,16 @@ class Basket:
         return replace(self, deposit=deposit or None)
 
 
-def on_sale(tx: Connection, wanted: Iterable[Wanted]) -> list[tuple[Product, int]]:
-    """Each product once, with its pieces. Raises `NotAllowed` unless they can all be had."""
+def pieces_of(wanted: Iterable[Wanted]) -> Counter[str]:
     pieces: Counter[str] = Counter()
     for each in wanted:
         pieces[each.sku] += each.quantity
+    return pieces
+
+
+def on_sale(tx: Connection, wanted: Iterable[Wanted]) -> list[tuple[Product, int]]:
+    """Each product once, with its pieces. Raises `NotAllowed` unless they can all be had."""
+    pieces = pieces_of(wanted)
     found = products.by_skus(tx, pieces)
     for sku, quantity in pieces.items():
         if not (product := found.get(sku)):

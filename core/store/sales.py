@@ -7,6 +7,8 @@ from sqlalchemy import Connection, insert, select
 
 from core.db.tables.store import chat_orders
 from core.db.tables.store import orders as orders_table
+from core.mailbox.inbox import Event
+from core.mailbox.messages import Quote
 from core.store import discounts, orders, settings, stock
 from core.store.basket import Basket
 from core.store.order import CHAT_PREFIX, FINISHED, Order, Status, key_of
@@ -41,6 +43,17 @@ class Sale:
     def repeats(self, order: Order) -> bool:
         ours, its = self.basket.items, order.items
         return {(i.product, i.quantity) for i in ours} == {(i.product, i.quantity) for i in its}
+
+
+@dataclass(frozen=True)
+class LiveSale(Event, tag="live_sale"):
+    """Agreed, and to be placed in the live store in a turn of the asker's."""
+
+    sale: Sale
+    reference: str  # which its order carries there
+    asker: Quote
+    approval_id: int | None = None
+    looks: int = 0  # once it was given up with its outcome unknown, it is only looked for
 
 
 def book(tx: Connection, sale: Sale, now: datetime) -> Order:

@@ -15,6 +15,7 @@ from core.store import orders
 from core.store.basket import CodeRefused
 from core.store.changes import NotAllowed
 from core.store.sales import Sale
+from core.tools import checkout
 from core.tools.arguments import Items, Line, PlaceName
 from core.tools.changes import AWAITS_A_PRESS
 from core.tools.orders import ask_for_phone
@@ -48,6 +49,10 @@ async def place_order(
     shown, or an error with what stands in the way."""
     if not context.store.selling.enabled:
         raise ToolError(NOT_SELLING)
+    if checkout.makes_the_orders(context):
+        return await checkout.offer(
+            context, items, name, governorate, address, discount_code, phone
+        )
     buyer = _buyer(context, phone)
     if not (name and governorate and len(address) >= _SHORTEST_ADDRESS):
         return await _ask_where(context, buyer)

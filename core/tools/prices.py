@@ -12,6 +12,7 @@ from core.orders.selling import quotes
 from core.store import written_offers
 from core.store.basket import Basket, CodeRefused
 from core.store.changes import NotAllowed
+from core.tools import checkout
 from core.tools.arguments import Items, Line, PlaceName
 from core.tools.shipping import sure_place
 
@@ -35,6 +36,8 @@ async def price_basket(
     place of working it out. It orders nothing, and returns the goods, discount, shipping, total
     and any deposit, which is part of the total. A refused code is left out, with the reason."""
     wanted = [each.wanted for each in items]
+    if checkout.makes_the_orders(context):
+        return await checkout.price(context, wanted)
     place = sure_place(governorate) if governorate else None
     phone, refusal = None if context.is_staff else context.phone, {}
     try:

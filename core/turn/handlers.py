@@ -22,9 +22,11 @@ from core.orders import (
     to_do,
     write_back,
 )
+from core.orders.selling import live_sale
 from core.privacy import erasure
 from core.store.catalogue.waits import BackInStock
 from core.store.changes import LiveChange
+from core.store.sales import LiveSale
 from core.store.sync.notices import OrderMoved
 from core.support import (
     back_in_stock,
@@ -144,6 +146,7 @@ AWAITED_EVENTS = {
         imports.ReadFiles,
         imports.LoadFiles,
         LiveChange,
+        LiveSale,
         cash_orders.KeepOrder,
         erasure.EraseNow,
         workbooks.SendWorkbook,
@@ -162,6 +165,8 @@ async def on_event(context: Context, event: Event) -> Handler:
             return await workbooks.make(context, event)
         case LiveChange():
             return await write_back.change_order(context, event)
+        case LiveSale():
+            return await live_sale.place(context, event)
         case cash_orders.KeepOrder():
             return await cash_orders.note_in_store(context, event)
     return lambda tx, *_: _EVENTS[type(event)](tx, context, event)

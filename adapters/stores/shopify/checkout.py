@@ -1,6 +1,7 @@
 """A cart permalink, which opens Shopify's checkout and orders nothing by itself."""
 
-from urllib.parse import quote, urlencode
+import re
+from urllib.parse import quote
 
 from core.store.sync.till import Cart
 
@@ -21,4 +22,10 @@ def link(shop_url: str, cart: Cart) -> str:
     query = {f"checkout[shipping_address][{name}]": value for name, value in address.items()}
     query["discount"] = cart.code.partition(",")[0]  # a comma would start a second code
     given = {name: value for name, value in query.items() if value}
-    return f"{shop_url.rstrip('/')}/cart/{lines}?{urlencode(given, quote_via=quote)}".rstrip("?")
+    filled = "&".join(f"{quote(name)}={_escaped(value)}" for name, value in given.items())
+    return f"{shop_url.rstrip('/')}/cart/{lines}?{filled}".rstrip("?")
+
+
+def _escaped(text: str) -> str:
+    """Also the marks that a chat would read as styles, or as the end of a sentence."""
+    return re.sub(r"[._~-]", lambda mark: f"%{ord(mark[0]):X}", quote(text, safe=""))

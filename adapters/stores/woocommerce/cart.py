@@ -127,7 +127,7 @@ class Quote:
         self.lines.append({**ids, "quantity": pieces, "meta_data": meta})
 
     async def _as_stored(self, product: Product, choice: products.Choice) -> products.Choice:
-        """An attribute that the whole shop shares goes by slugs, which the REST API doesn't give."""
+        """An attribute that the whole shop shares goes by slugs, which only this API gives."""
         chosen = {}
         for each in ShownProduct.read(await self.api.shown(product.product_id)).attributes:
             if value := choice.get(each.name):

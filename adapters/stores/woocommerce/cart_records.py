@@ -27,7 +27,7 @@ class Rate(Record):
 
 class Package(Record):
     package_id: str
-    shipping_rates: list[Rate] = []
+    shipping_rates: tuple[Rate, ...] = ()
 
 
 class FeeTotals(Record):
@@ -58,23 +58,23 @@ class Totals(Record):
 
 class WooCart(Record):
     totals: Totals
-    items: list[CartItem] = []
-    coupons: list[Coded] = []
-    fees: list[Fee] = []
-    errors: list[Coded] = []
-    shipping_rates: list[Package] = []
+    items: tuple[CartItem, ...] = ()
+    coupons: tuple[Coded, ...] = ()
+    fees: tuple[Fee, ...] = ()
+    errors: tuple[Coded, ...] = ()
+    shipping_rates: tuple[Package, ...] = ()
     needs_shipping: bool = False
     has_calculated_shipping: bool = False
-    payment_methods: list[str] = []
+    payment_methods: tuple[str, ...] = ()
 
 
 class ShownAttribute(Term):
     taxonomy: str = ""  # of one that the whole shop shares
-    terms: list[Term] = []
+    terms: tuple[Term, ...] = ()
 
 
 class ShownProduct(Record):
-    attributes: list[ShownAttribute] = []
+    attributes: tuple[ShownAttribute, ...] = ()
 
 
 class Coupon(Coded):
@@ -83,7 +83,7 @@ class Coupon(Coded):
     usage_count: int = 0
     usage_limit: int = 0
     usage_limit_per_user: int = 0
-    email_restrictions: list[str] = []
+    email_restrictions: tuple[str, ...] = ()
 
 
 class Gateway(Record):

@@ -72,7 +72,8 @@ def translate(
     )
     ours = amounts.priced(ours, order, refunds)
     word = unquote(order.status)
-    return LiveOrder(str(order.id), ours, order.date_modified_gmt, word, _unread_state(order))
+    modified, from_chat = order.date_modified_gmt, bool(order.meta(REFERENCE))
+    return LiveOrder(str(order.id), ours, modified, word, _unread_state(order), from_chat)
 
 
 def phone_of(order: WooOrder) -> str | None:

@@ -14,9 +14,8 @@ from adapters.stores.woocommerce.records import WooOrder
 from core import Json
 from core.egypt.phones import dialled
 from core.store.basket import Basket
-from core.store.changes import NotAllowed
 from core.store.sync.live import StoreError
-from core.store.sync.till import Cart, PriceMoved
+from core.store.sync.till import Cart, GoOn, PriceMoved
 from core.wording import live_selling as words
 
 
@@ -27,15 +26,23 @@ class WooTill:
     async def quote(self, cart: Cart) -> Basket:
         return (await Quote.of(self._api, cart)).basket
 
-    async def sell(self, reference: str, cart: Cart, agreed: Basket) -> str:
-        phone = cart.phone or ""
-        try:
-            return await self._resume(reference, cart) or await self._start(reference, cart, agreed)
-        except NotAllowed:
-            # It may be our own order, finished late, that took the last piece.
-            if order_id := await self.clear(reference, phone):
-                return order_id
-            raise
+    async def sell(self, reference: str, cart: Cart, agreed: Basket, go_on: GoOn) -> str:
+        """A checked order is finished rather than replaced: its last write may be on its way."""
+        placed, unfinished = await self._tries(reference, cart.phone or "")
+        checked = (each for each in unfinished if each.meta(orders.STEP) == orders.CHECKED)
+        order = None if placed else next(checked, None)
+        for other in unfinished:
+            if other is not order:
+                await self._discard(other)
+        if placed:
+            return placed
+        if order:
+            await Quote.of_goods(self._api, cart)
+        else:
+            order = await self._checked(reference, cart, agreed)
+        await go_on()
+        # The stock falls here, once however often it is sent.
+        return str((await self._put(order, _step("processing", orders.PLACED))).id)
 
     async def clear(self, reference: str, phone: str) -> str | None:
         placed, unfinished = await self._tries(reference, phone)
@@ -43,20 +50,7 @@ class WooTill:
             await self._discard(order)
         return placed
 
-    async def _resume(self, reference: str, cart: Cart) -> str | None:
-        """A checked order is finished rather than replaced: its last write may be on its way."""
-        placed, unfinished = await self._tries(reference, cart.phone or "")
-        checked = [order for order in unfinished if order.meta(orders.STEP) == orders.CHECKED]
-        kept = [] if placed else checked[:1]
-        for order in unfinished:
-            if order not in kept:
-                await self._discard(order)
-        if not kept:
-            return placed
-        await Quote.of_goods(self._api, cart)
-        return await self._finish(kept[0])
-
-    async def _start(self, reference: str, cart: Cart, agreed: Basket) -> str:
+    async def _checked(self, reference: str, cart: Cart, agreed: Basket) -> WooOrder:
         quote = await Quote.of(self._api, cart)
         if quote.basket != replace(agreed, deposit=None):
             raise PriceMoved(quote.basket)
@@ -67,11 +61,7 @@ class WooTill:
         _compare(draft, quote)
         await quote.check_again()
         # Straight from a draft to `processing`, the owner would get no mail of it.
-        return await self._finish(await self._put(draft, _step("pending", orders.CHECKED)))
-
-    async def _finish(self, order: WooOrder) -> str:
-        """The stock falls here, once however often it is sent."""
-        return str((await self._put(order, _step("processing", orders.PLACED))).id)
+        return await self._put(draft, _step("pending", orders.CHECKED))
 
     async def _tries(self, reference: str, phone: str) -> tuple[str | None, list[WooOrder]]:
         """The id of the sale's order, and whatever it left unfinished."""

@@ -1,5 +1,6 @@
 """The way of a new order: summed up, confirmed by a press, then placed or sent to staff."""
 
+import secrets
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
@@ -8,13 +9,14 @@ from core import confirmations
 from core.confirmations import Proposal
 from core.context import Context, Response, reply
 from core.egypt import places
+from core.mailbox import inbox
 from core.mailbox.messages import Outgoing, Quote
 from core.orders import approvals, cash_orders
 from core.orders.selling import sale_text
 from core.store import basket, edits, sales
 from core.store.changes import NotAllowed
 from core.store.order import Order
-from core.store.sales import Sale
+from core.store.sales import LiveSale, Sale
 from core.support import support_channel
 from core.wording import changes
 from core.wording import placing as words
@@ -32,6 +34,8 @@ class PlaceOrder(Proposal, tag="place_order"):
             sale = repriced(tx, context, self.sale)
             if (text := worded(tx, context, sale)) != self.shown:
                 return Response([Outgoing(words.MOVED), *propose(tx, context, sale, text)])
+            if context.services.sync:
+                return send_to_store(tx, context, sale, approvals.asker(context))
             order = sales.book(tx, sale, context.now)
         except NotAllowed as why:
             return reply(words.CANNOT.format(why=why))
@@ -59,10 +63,20 @@ def propose(tx: Connection, context: Context, sale: Sale, text: str) -> list[Out
 
 def repriced(tx: Connection, context: Context, sale: Sale) -> Sale:
     """By the store's own tables, as they are now. Raises `NotAllowed`."""
+    if context.services.sync:  # which prices it again itself, as it places it
+        return sale
     was = sale.basket
     place = places.by_key(was.place) if was.place else None
     now = basket.price(tx, was.wanted, place, was.code, sale.phone, context.store, context.today)
     return replace(sale, basket=now)
+
+
+def send_to_store(
+    tx: Connection, context: Context, sale: Sale, asker: Quote, approval_id: int | None = None
+) -> Response:
+    agreed = LiveSale(sale, secrets.token_hex(8), asker, approval_id)
+    inbox.post(tx, context.conversation.id, agreed, context.now, sender_id=context.sender.id)
+    return Response()
 
 
 def placed(tx: Connection, context: Context, order: Order, sale: Sale, asker: Quote) -> str:

@@ -1,5 +1,6 @@
 """The price of a basket, from whoever will charge it."""
 
+import logging
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
@@ -7,7 +8,14 @@ from core.context import Context
 from core.egypt.places import Place
 from core.store import basket, code_tries
 from core.store.basket import Basket, CodeRefused, UnknownCode, Wanted
+from core.store.changes import NotAllowed
+from core.store.sync import live_records
+from core.store.sync.live import StoreError
+from core.store.sync.till import Cart
 from core.wording import discounts as words
+from core.wording import live_selling
+
+log = logging.getLogger(__name__)
 
 
 async def quote(
@@ -23,6 +31,13 @@ async def _priced(
     context: Context, wanted: Sequence[Wanted], place: Place | None, code: str, phone: str | None
 ) -> Basket:
     """Whoever prices it raises `UnknownCode` for a code that doesn't exist."""
+    if (sync := context.services.sync) and (till := sync.store.till):
+        lines = await context.db.read(live_records.lines_of, wanted)
+        try:
+            return await till.quote(Cart(lines, place, code, phone))
+        except StoreError as error:
+            log.warning("The store could not price a basket: %s", error)
+            raise NotAllowed(live_selling.CANNOT_PRICE) from None
     store, today = context.store, context.today
     return await context.db.read(basket.price, wanted, place, code, phone, store, today)
 

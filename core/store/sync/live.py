@@ -33,6 +33,7 @@ class LiveOrder:
     modified_at: datetime
     status_word: str  # the platform's own
     courier_state: str = ""  # one that we can't read, and that the owner can't give a meaning
+    is_from_the_chat: bool = False
 
 
 @dataclass(frozen=True)

@@ -9,13 +9,16 @@ from sqlalchemy import Connection, delete, select
 
 from core.db.sql import upsert
 from core.db.tables.live import live_products
-from core.store import orders
+from core.store import basket, orders
+from core.store.basket import Wanted
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
+from core.store.changes import NotAllowed
 from core.store.order import Order, Status
 from core.store.sync import merge_orders, not_understood
 from core.store.sync.live import LiveOrder, LiveProduct
 from core.store.sync.merge_lists import merge_products
+from core.wording import live_selling, selling
 
 
 def take_orders(tx: Connection, batch: Sequence[LiveOrder], now: datetime, quietly: bool) -> None:
@@ -31,6 +34,10 @@ def take_orders(tx: Connection, batch: Sequence[LiveOrder], now: datetime, quiet
     for old in stored:
         if old.live_id in newest and old.key != newest[old.live_id].key:  # it was renumbered
             orders.remove_live(tx, old.live_id)
+    # Whoever places an order tells its buyer, even if the sync sees it first.
+    ours = {e.id for e in batch if e.is_from_the_chat and e.order.status == Status.NEW}
+    if told := [newest.pop(live_id) for live_id in ours & newest.keys()]:
+        merge_orders.merge(tx, told, now, is_live=True, quietly=True)
     merge_orders.merge(tx, newest.values(), now, is_live=True, quietly=quietly)
     unknown = [live for live in batch if live.order.status == Status.UNKNOWN]
     own = (live.status_word for live in unknown if not live.courier_state)
@@ -60,6 +67,18 @@ def is_live(tx: Connection, product: Product) -> bool:
     """A platform's export gives ids too, so those don't tell."""
     listed = select(live_products).filter_by(id=product.product_id)
     return tx.execute(listed).first() is not None
+
+
+def lines_of(tx: Connection, wanted: Sequence[Wanted]) -> list[tuple[Product, int]]:
+    """Raises `NotAllowed` for what isn't the store's. Its stock is for the store to judge."""
+    pieces = basket.pieces_of(wanted)
+    found = products.by_skus(tx, pieces)
+    if len(found) < len(pieces):
+        raise NotAllowed(selling.NOT_SOLD)
+    for product in found.values():
+        if not is_live(tx, product):
+            raise NotAllowed(live_selling.NOT_BY_CHAT.format(product=product.label))
+    return [(found[sku], quantity) for sku, quantity in pieces.items()]
 
 
 def _completed(live: LiveOrder, old: Order | None) -> Order:

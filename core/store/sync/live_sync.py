@@ -60,7 +60,7 @@ class Sync:
                 await self.db.write(stale.remove if is_settled else stale.put_off, row_ids)
 
     async def read_order(self, live_id: str) -> None:
-        if live := await self.store.order(live_id, await self._statuses()):
+        if live := await self.store.order(live_id, await self.statuses()):
             await self.db.write(take_orders, [live], self.clock(), quietly=False)
         else:
             await self.db.write(orders.remove_live, live_id)
@@ -93,7 +93,7 @@ class Sync:
         return True
 
     async def _load_orders(self, full: bool, now: datetime, progress: OnPage) -> None:
-        statuses = await self._statuses()
+        statuses = await self.statuses()
         read_with = _EDITION + json.dumps(statuses, sort_keys=True)
         # A first load, an upgrade or new meanings: our tables change though nothing happened.
         afresh = read_with != await self.db.read(settings.get, "orders_read_with")
@@ -127,7 +127,7 @@ class Sync:
         if platform_ids:
             await self.db.write(not_understood.note, "unreadable record", platform_ids)
 
-    async def _statuses(self) -> Statuses:
+    async def statuses(self) -> Statuses:
         store = await self.db.read(profile.load)
         return {normalise(word): status for word, status in store.statuses.items()}
 

@@ -1,12 +1,15 @@
 """What the core needs from a store platform in order to sell through it."""
 
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol
 
 from core.egypt.places import Place
 from core.store.basket import Basket
 from core.store.catalogue.products import Product
+
+# Awaited just before an order is placed for good. It raises if another process has the sale.
+GoOn = Callable[[], Awaitable[None]]
 
 
 @dataclass(frozen=True)
@@ -30,10 +33,10 @@ class Till(Protocol):
     async def quote(self, cart: Cart) -> Basket:
         """Raises `NotAllowed`."""
 
-    async def sell(self, reference: str, cart: Cart, agreed: Basket) -> str:
+    async def sell(self, reference: str, cart: Cart, agreed: Basket, go_on: GoOn) -> str:
         """The id of the unpaid cash order that has this reference, made now if there is none.
 
-        Raises `NotAllowed` or `PriceMoved`, and then leaves nothing in the store.
+        Raises `PriceMoved` before it has made anything. After `NotAllowed`, call `clear`.
         """
 
     async def clear(self, reference: str, phone: str) -> str | None:

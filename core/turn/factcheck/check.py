@@ -23,6 +23,7 @@ _NOT_DONE = (
     'Your reply was not sent: it says "{claim}", but nothing is done until the customer presses '
     "the button on the confirmation. Say what will happen instead."
 )
+_NOT_PLACED = "Your reply was not sent: it says that the order is placed, and it isn't yet."
 
 
 def invented(text: str, transcript: Transcript, store: Profile) -> list[str]:
@@ -53,6 +54,8 @@ async def of_answer(reply: Reply, transcript: Transcript, context: Context) -> E
         waiting = list((await context.db.read(confirmations.unpressed, context)).values())
         if waiting and (claim := next(claims.of_being_done(reply.text, waiting), None)):
             faults.append(_NOT_DONE.format(claim=claim))
+    if "place_order" in transcript.tools_called() and any(claims.of_being_placed(reply.text)):
+        faults.append(_NOT_PLACED)
     return note(" ".join(faults)) if faults else None
 
 

@@ -27,6 +27,11 @@ _DONE = re.compile(
     r" (?:your|the|a) (?:\w+ )?(?:request|return)"
     r"|^(?:all |it s )?done$|^تم$|تم بنجاح|l[ae]gh[ae]+y?t\w*|[ei]tla(?:gh|8)a)\b"
 )
+_PLACED = re.compile(
+    r"\b[وف]?(?:(?:الاوردر|اوردرك|الطلب|طلبك) ات(?:سجل|عمل|اكد)"
+    r"|(?:تم (?:تسجيل|تاكيد)|(?:سجل|عمل|اكد)(?:ت|نا)(?: ?لكي?)?) (?:الاوردر|اوردرك|الطلب|طلبك)"
+    r"|order (?:is|was|has been) (?:placed|confirmed)|placed (?:your|the) order)\b"
+)
 _NOT_YET = re.compile(
     r"\b[وف]?(?:مش|ما|لم|لن|لسه|مفيش|محدش|لو|اذا|لما|عشان|علشان|بمجرد|هل|[هح]?[يت]كون|[هح][يت]بقي"
     r"|not|no|nothing|never|t|if|once|when|until|unless|after|before|whether|will|ll|would)\b"
@@ -45,7 +50,13 @@ _CLAUSE_END = re.compile(
 )
 
 
-def of_being_done(text: str, confirmations: Sequence[str]) -> Iterator[str]:
+def of_being_placed(text: str) -> Iterator[str]:
+    return of_being_done(text, [], _PLACED)
+
+
+def of_being_done(
+    text: str, confirmations: Sequence[str], saying: re.Pattern[str] = _DONE
+) -> Iterator[str]:
     """The words that say so. Negations, questions, conditions and other orders are let by."""
     waiting = _orders(" ".join(each.partition("\n")[0] for each in confirmations))
     for sentence in _SENTENCE.findall(western_digits(text)):
@@ -58,7 +69,7 @@ def of_being_done(text: str, confirmations: Sequence[str]) -> Iterator[str]:
             if _ON_A_PRESS.search(clause):
                 break
             is_another = _ANOTHER.search(clause) or (waiting and orders and not orders & waiting)
-            done = _DONE.search(clause)
+            done = saying.search(clause)
             if done and not is_another and not _NOT_YET.search(clause, 0, done.start()):
                 yield done[0]
 

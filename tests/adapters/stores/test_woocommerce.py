@@ -116,8 +116,10 @@ async def test_a_variation_has_its_own_code_and_any_value_that_it_leaves_open(sh
     medium, large = shop.variations.values()
     shop.products[product_id]["sku"], medium["sku"], large["sku"] = "TS", "TS-M", "TS"
     assert [(p.name, p.sku, p.variant) for p in (await store.product(product_id)).variants] == [
-        ("قميص & كاب", "TS-M", f"{SIZE}: M / اللون: أبيض, أسود"),
-        ("قميص & كاب", "", f"{SIZE}: L / اللون: أبيض, أسود"),
+        ("قميص & كاب", "TS-M", f"{SIZE}: M / اللون: أبيض"),
+        ("قميص & كاب", "TS-M", f"{SIZE}: M / اللون: أسود"),
+        ("قميص & كاب", "", f"{SIZE}: L / اللون: أبيض"),
+        ("قميص & كاب", "", f"{SIZE}: L / اللون: أسود"),
     ]
 
 

@@ -37,8 +37,12 @@ async def cart(shop, store):
     return Cart([(medium, 2)], places.by_key("EG-C"), "EID10", PHONE, "منى حسن", "٥ شارع النصر")
 
 
-async def sell(store, cart, reference="ref"):
-    return await store.till.sell(reference, cart, await store.till.quote(cart))
+async def sell(store, cart, agreed=None):
+    return await store.till.sell("ref", cart, agreed or await store.till.quote(cart), go_on)
+
+
+async def go_on():
+    pass
 
 
 async def test_the_quote_is_the_shops_with_the_cheapest_rate_that_delivers(shop, store, cart):
@@ -113,11 +117,11 @@ async def test_whichever_write_is_lost_another_try_makes_one_order(shop, store, 
     agreed = await store.till.quote(cart)
     shop.fail_write(*[None] * write, fault)
     with pytest.raises(StoreError):
-        await store.till.sell("ref", cart, agreed)
+        await sell(store, cart, agreed)
     seen = [order async for page in store.orders(None, {}) for order in page.orders]
     assert len(seen) == ((write, fault) == (3, "drop_after"))
 
-    order_id = await store.till.sell("ref", cart, agreed)
+    order_id = await sell(store, cart, agreed)
 
     order = (await store.order(order_id, {})).order
     assert (order.total, order.paid, order.phone, order.name) == (765, False, PHONE, "منى حسن")
@@ -130,7 +134,7 @@ async def test_a_sale_that_stops_leaves_nothing_behind(shop, store, cart):
     agreed = await store.till.quote(cart)
     shop.put_on_sale(shop.shirt, 300)
     with pytest.raises(PriceMoved) as moved:
-        await store.till.sell("ref", cart, agreed)
+        await sell(store, cart, agreed)
     assert moved.value.basket.total == 585 and shop.writes == []
 
     shop.fail_write(lambda: shop.put_on_sale(shop.shirt, 350))
@@ -141,6 +145,7 @@ async def test_a_sale_that_stops_leaves_nothing_behind(shop, store, cart):
     shop.fail_write(lambda: shop.medium.update(stock_quantity=1))  # bought on the site
     with pytest.raises(NotAllowed):
         await sell(store, cart)
+    assert await store.till.clear("ref", PHONE) is None
     assert shop.orders == {} and shop.coupons["eid10"]["usage_count"] == 0
 
 
