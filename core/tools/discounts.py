@@ -24,7 +24,10 @@ PUT_TO_HER = (
     "by its title and with exactly its terms, or with set_store_details if it is a deposit. Ask "
     "about an unclear term, and say so if one can't be expressed."
 )
-_IN_THE_LIVE_STORE = "The linked store prices orders, so its discounts are managed there."
+_IN_THE_LIVE_STORE = (
+    "The linked store prices orders, so its discounts are made in its own admin: Marketing > "
+    "Coupons in WooCommerce, or Discounts in Shopify. Their codes then work through the chat too."
+)
 _MOST_LISTED = 60
 
 _Amount = Annotated[Pounds, AfterValidator(rounded)]

@@ -3,4 +3,4 @@
 NOT_SOLD = "فيه منتج في الطلب مبقاش موجود عندنا."
 SOLD_OUT = "«{product}» خلص دلوقتي."
 TOO_FEW = "المتاح من «{product}» دلوقتي {stock} بس."
-NOT_SERVED = "معندناش سعر شحن لـ{place}."
+NOT_SERVED = "{place} معندناش ليها سعر شحن."
