@@ -134,7 +134,8 @@ def _bill(order: Order, change: NewItems) -> str:
     if not (bill := change.bill):
         return words.TOTAL_UNKNOWN
     was = order.discount or Decimal()
-    discount = words.SMALLER_DISCOUNT if bill.discount else words.NO_DISCOUNT
+    discount = words.OTHER_DISCOUNT if was else words.FIRST_DISCOUNT
+    discount = discount if bill.discount else words.NO_DISCOUNT
     discount = discount.format(total=as_number(bill.discount), was=as_number(was))
     return _lines(
         "" if bill.discount == was else discount,

@@ -116,6 +116,7 @@ def carry_out(
     """Raises `NotAllowed`, with nothing changed, if a piece has just been sold."""
     if isinstance(change, NewItems) and change.bill:
         stock.move(tx, take=change.add, give_back=change.remove)
+        discounts.record(tx, order.key, change.bill.offers)
     after = changes.applied(order, change)
     orders.save(tx, [after], now)
     record(tx, order, after, change, now, asked_by, approved_by)

@@ -14,6 +14,7 @@ from pydantic import Discriminator, PlainSerializer, TypeAdapter
 from core.mailbox.inbox import Event
 from core.mailbox.messages import Sender
 from core.store import lines
+from core.store.discount import Discount
 from core.store.order import Item, Order, Status
 
 
@@ -39,6 +40,7 @@ class Bill:
     discount: Decimal
     fee: Decimal
     total: Decimal
+    offers: tuple[Discount, ...] = ()  # behind the discount, where their terms are known
 
 
 @dataclass(frozen=True)

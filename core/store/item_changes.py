@@ -9,10 +9,10 @@ from decimal import Decimal
 from sqlalchemy import Connection
 
 from core.egypt import places
-from core.store import basket, lines, shipping
+from core.store import basket, discounts, lines, shipping
 from core.store.basket import Wanted
 from core.store.changes import Bill, Change, Exchange, NewItems, NotAllowed
-from core.store.discount import worth
+from core.store.discount import Saving, worth
 from core.store.order import Item, Order
 from core.store.profile import Returns
 from core.wording import changes as words
@@ -31,10 +31,16 @@ def new_items(
     change = NewItems(added, removed)
     if order.live_id or not _adds_up(order):
         return change
-    discount = max((order.discount or 0) - _given_up(added, removed), Decimal())
-    goods = worth(stay + added) - discount
-    fee = _fee(tx, order, goods)
-    return change if fee is None else replace(change, bill=Bill(discount, fee, goods + fee))
+    given_up = _given_up(added, removed)
+    saved = discounts.after_change(tx, order, stay + added, day)
+    if saved is None:
+        # So she never pays less for dropping what she bought only to reach an offer's minimum.
+        saved = Saving(max((order.discount or 0) - given_up, Decimal()))
+    goods = worth(stay + added) - saved.amount
+    fee = Decimal() if saved.ships_free else _fee(tx, order, goods, shrinks=bool(given_up))
+    if fee is None:
+        return change
+    return replace(change, bill=Bill(saved.amount, fee, goods + fee, saved.discounts))
 
 
 def exchange(
@@ -82,10 +88,7 @@ def _adds_up(order: Order) -> bool:
 
 
 def _given_up(added: Sequence[Item], removed: Sequence[Item]) -> Decimal:
-    """The worth of what leaves, less that of other sizes and colours of the same products.
-
-    It comes off the discount first, so that buying for an offer and then removing gains nothing.
-    """
+    """The worth of what leaves, less that of other sizes and colours of the same products."""
     lost = defaultdict[str, Decimal](Decimal)
     for sign, items in ((1, removed), (-1, added)):
         for item in items:
@@ -93,10 +96,10 @@ def _given_up(added: Sequence[Item], removed: Sequence[Item]) -> Decimal:
     return sum((each for each in lost.values() if each > 0), Decimal())
 
 
-def _fee(tx: Connection, order: Order, goods: Decimal) -> Decimal | None:
+def _fee(tx: Connection, order: Order, goods: Decimal, *, shrinks: bool) -> Decimal | None:
     """The agreed fee stays, unless the order earns free shipping, or had it and shrinks."""
     rate = shipping.rate_for(tx, places.by_key(order.place)) if order.place else None
     fee = rate.fee_for(goods) if rate else None
     if order.shipping:
         return fee if fee == 0 else order.shipping
-    return fee if goods < (order.goods_total or 0) else Decimal()
+    return fee if shrinks else Decimal()

@@ -178,7 +178,7 @@ class Order:
         """What was paid counts towards the new total."""
         goods = self.goods and total - fee + discount
         order = replace(self, items=items, goods=goods, shipping=fee, total=total)
-        if self.discount:
+        if self.discount or discount:
             order = replace(order, discount=discount)
         if total == self.total:
             return order

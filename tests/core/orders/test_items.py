@@ -1,6 +1,10 @@
 """Other items, exchanges, counted returns and a typed confirmation. The Arabic is model-written."""
 
+from decimal import Decimal
+
+from core.store import discounts
 from core.store.catalogue import products
+from core.store.discount import Discount
 from core.store.profile import Returns
 from core.wording import changes as words
 from core.wording import notices, to_do
@@ -40,6 +44,19 @@ async def test_items_change_on_a_press_and_stock_follows(world):
 
     await confirmed(ahmed, "change_items", order_id="1025", remove=LARGER["remove"])
     assert ((await order(world, "1025")).total, await stock(world, "NW-106-34")) == (265, 1)
+
+
+async def test_an_offer_that_a_change_earns_goes_when_the_items_do(world):
+    ahmed = await world.customer(AHMED)
+    offer = Discount("خصم 100", amount=Decimal(100), minimum=Decimal(900))
+    await world.program.db.write(discounts.save, [offer])
+
+    more = await confirmed(ahmed, "change_items", order_id="1025", add=[{"sku": "NW-103-L"}])
+    assert words.FIRST_DISCOUNT.format(total=100) in more.text
+    assert (await order(world, "1025")).total == 895
+    fewer = await confirmed(ahmed, "change_items", order_id="1025", remove=[{"item": "البولو"}])
+    assert words.NO_DISCOUNT.format(was=100) in fewer.text
+    assert (await order(world, "1025")).total == 685
 
 
 async def test_a_paid_order_waits_for_staff_who_then_owe_what_was_overpaid(world):

@@ -23,6 +23,7 @@ from core.store.changes import (
     Other,
     Return,
 )
+from core.store.discount import Discount
 from core.store.order import Item, Order, Status
 from core.store.profile import Profile, Returns
 from core.store.shipping import Rate
@@ -46,6 +47,7 @@ SAME_FEE = NewAddress(NASR_CITY.key, "شارع الطيران", Decimal(45), Dec
 NEW_FEE = NewAddress(ASWAN.key, "الكورنيش", Decimal(75), Decimal(715))
 
 pounds = st.decimals(0, 5_000, places=2)
+offers = st.tuples(st.builds(Discount, st.text(), percent=pounds, until=st.dates()))
 items = st.tuples(st.builds(Item, st.text(), st.integers(1, 9), st.none() | pounds, st.text()))
 
 
@@ -165,7 +167,7 @@ def test_a_place_with_no_rate_gets_no_price(tx):
     | st.builds(NewAddress, st.text(), st.text(), st.none() | pounds, st.none() | pounds)
     | st.builds(Return, st.lists(st.text()).map(tuple), st.booleans(), st.text())
     | st.builds(Other, st.text())
-    | st.builds(NewItems, items, items, st.none() | st.builds(Bill, pounds, pounds, pounds))
+    | st.builds(NewItems, items, items, st.none() | st.builds(Bill, pounds, pounds, pounds, offers))
     | st.builds(Exchange, items, items, st.none() | pounds, st.none() | pounds, st.booleans())
 )
 def test_a_change_comes_back_from_storage_as_it_was_offered(change):

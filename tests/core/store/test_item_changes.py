@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import replace
-from datetime import date
+from datetime import UTC, date, datetime
 from decimal import Decimal
 
 import pytest
@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from sqlalchemy import create_engine
 
 from core.db import migrate
-from core.store import change_rules, changes, item_changes, lines, shipping
+from core.store import change_rules, changes, discounts, item_changes, lines, orders, shipping
 from core.store.basket import Wanted
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.changes import Bill, NotAllowed, Return
-from core.store.discount import worth
+from core.store.discount import Discount, worth
 from core.store.order import Item, Order, Status
 from core.store.profile import Profile, Selling
 from core.store.shipping import Rate
@@ -79,7 +79,7 @@ def test_a_changed_orders_parts_add_up(tx, prices, discount, payment, steps):
         order = after
 
 
-def test_what_is_taken_out_comes_off_the_discount_first_but_another_size_does_not(tx):
+def test_what_is_taken_out_comes_off_a_sheets_discount_first_but_another_size_does_not(tx):
     order = bought(Item(SHIRT, 4, Decimal(300)), Item(SCARF, 1, Decimal(60)), discount=100)
 
     assert change(tx, order, ["L"], {SHIRT: 1}).bill == Bill(100, 0, 1_160)
@@ -87,6 +87,18 @@ def test_what_is_taken_out_comes_off_the_discount_first_but_another_size_does_no
     assert change(tx, order, remove={SCARF: 1}).bill == Bill(40, 0, 1_160)
     assert change(tx, order, remove={SHIRT: 1}).bill == Bill(0, 45, 1_005)
     assert change(tx, order, ["S"] * 4, {SHIRT: 1}).bill.discount == 0
+
+
+def test_a_discount_of_known_terms_is_worked_out_again(tx):
+    code = Discount("العيد", "EID", percent=Decimal(10), minimum=Decimal(900), free_shipping=True)
+    order = replace(bought(Item(SHIRT, 4, Decimal(300), "M"), discount=120), number="2")
+    with tx.begin_nested() as trial:
+        orders.save(tx, [order], datetime.now(UTC))
+        discounts.record(tx, order.key, [code])
+        bills = [change(tx, order, remove={SHIRT: count}).bill for count in (1, 2)]
+        trial.rollback()
+
+    assert bills == [Bill(90, 0, 810, (code,)), Bill(0, 45, 645)]
 
 
 @pytest.mark.parametrize(
