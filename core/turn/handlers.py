@@ -22,14 +22,13 @@ from core.orders import (
     to_do,
     write_back,
 )
-from core.orders.selling import live_sale
+from core.orders.selling import back_in_stock, live_sale
 from core.privacy import erasure
 from core.store.catalogue.waits import BackInStock
 from core.store.changes import LiveChange
 from core.store.sales import LiveSale
 from core.store.sync.notices import OrderMoved
 from core.support import (
-    back_in_stock,
     budget_alert,
     case_thread,
     cases,

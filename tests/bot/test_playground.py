@@ -50,6 +50,24 @@ async def test_a_code_is_sent_to_the_page_in_reading_order(http):
     assert "7712-A" in on_screen(reply)
 
 
+async def test_a_products_photo_is_shown_with_its_caption():
+    async with FakeAnthropic() as model:
+        model.script(use(call("show_products", skus=["NW-123"])), say("اتفضل"))
+        settings = Settings.load(port=0, anthropic_api_key=model.KEY, anthropic_base_url=model.url)
+        async with (
+            playground.running(settings) as url,
+            ClientSession(url) as http,
+            http.ws_connect("/board") as socket,
+        ):
+            await http.post("/board", json=HELLO)
+            post = {}
+            while not post.get("file"):
+                post = (await socket.receive_json(timeout=30)).get("post") or {}
+            assert post["body"]["text"] == "طرحة شيفون كحلي\n120 جنيه\nمتاح"
+            photo = await http.get(f"/board/{post['id']}/file")
+            assert (await photo.read()).startswith(b"\xff\xd8")
+
+
 async def test_staff_write_to_a_customer_and_finish_her_request(tmp_path):
     async def act(person, kind="say", **more):
         assert (await http.post("/board", json={"kind": kind, "person": person, **more})).ok

@@ -53,8 +53,8 @@ async def load(
             problems.append(Problem(words.PHOTOS_FULL, facts=facts, is_warning=True))
         else:
             if jpeg:
-                action = "changed" if key in stored else "added"
-                outcome.differences.append(Difference("photos", action, path.name))
+                change = Difference("photos", "changed" if key in stored else "added", path.name)
+                outcome.differences.append(change)
             else:
                 outcome.unchanged["photos"] += 1
     known = given.keys() | stored.keys()

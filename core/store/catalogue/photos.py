@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import Literal
 
-from sqlalchemy import Connection, delete, func, insert, select, union_all
+from sqlalchemy import Connection, delete, func, insert, null, select, union_all
 
 from core.db.sql import upsert
 from core.db.tables.catalogue import photos, products, staff_photos
@@ -43,7 +43,7 @@ def of(tx: Connection, variants: Sequence[Product]) -> dict[str | None, list[str
     names = {key for keys in listed.values() for key in keys if not is_address(key)}
     query = union_all(
         select(*staff_photos.c["sku", "photo"]).where(staff_photos.c.sku.in_(list(listed))),
-        select(None, photos.c.key).where(photos.c.key.in_(names)),
+        select(null(), photos.c.key).where(photos.c.key.in_(names)),
     )
     rows = tx.execute(query).all()
     from_staff, kept = {sku: [key] for sku, key in rows if sku}, {key for _, key in rows}

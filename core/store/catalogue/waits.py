@@ -10,17 +10,14 @@ from core.db.tables.catalogue import stock_waits as waits
 from core.db.tables.mailbox import conversations
 from core.egypt.cairo import system_clock
 from core.mailbox import inbox
-from core.mailbox.inbox import Event
-from core.mailbox.priority import Priority
+from core.mailbox.reach import Notice
 
 MOST_A_CUSTOMER = 10
 
 
 @dataclass(frozen=True)
-class BackInStock(Event, tag="back_in_stock"):
+class BackInStock(Notice, tag="back_in_stock"):
     """Something that this conversation waits for was on sale a moment ago."""
-
-    priority = Priority.BULK
 
 
 def of_account(tx: Connection, account_id: int | None) -> list[str]:
