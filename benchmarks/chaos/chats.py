@@ -40,7 +40,7 @@ class Chat:
             for due, each in zip(times, marks, strict=True):
                 await asyncio.sleep(due - clock())
                 delivery = self.write(f"الشحن بكام؟ {each}")
-                copies = [tasks.create_task(_insist(delivery, urls, dice)) for _ in range(2)]
+                copies = [tasks.create_task(insist(delivery, urls, dice)) for _ in range(2)]
                 await asyncio.wait(copies, return_when=asyncio.FIRST_COMPLETED)
 
 
@@ -76,7 +76,7 @@ class SlackChat(Chat):
         return [each.visible for each in self.world.slack.posted if each.channel == self.address]
 
 
-async def _insist(delivery: Delivery, urls: Sequence[str], dice: Random) -> None:
+async def insist(delivery: Delivery, urls: Sequence[str], dice: Random) -> None:
     while True:
         with suppress(TimeoutError):
             if await asyncio.wait_for(delivery(dice.choice(urls)), _SECONDS_FOR_ACK):

@@ -10,7 +10,8 @@ from functools import partial
 from pathlib import Path
 from random import Random
 
-from benchmarks.chaos import verdict
+from benchmarks.chaos import buyers, verdict
+from benchmarks.chaos.buyers import Buyer
 from benchmarks.chaos.chats import Chat, SlackChat, TelegramChat
 from benchmarks.chaos.fleet import Fleet
 from benchmarks.chaos.services import Fault, Services
@@ -31,6 +32,8 @@ class Plan:
     seed: int = 1
     chats: int = 100  # every fifth is on Slack
     messages_each: int = 20
+    buyers: int = 40  # on Telegram, beside the chats
+    pieces_each: int = 1
     round_seconds: float = 3
     processes: int = 3
     kills: int = 30
@@ -46,6 +49,7 @@ async def run(plan: Plan, url: str, folder: Path, server: Postgres | None) -> Ve
             (TelegramChat if number % 5 else SlackChat)(world, number, plan.messages_each)
             for number in range(plan.chats)
         ]
+        buying = [Buyer(world, plan.chats + n, plan.pieces_each) for n in range(plan.buyers)]
         lease = str(plan.lease_seconds)
         processes = [
             await stack.enter_async_context(Process(world, folder, HADER_LEASE_SECONDS=lease))
@@ -56,7 +60,9 @@ async def run(plan: Plan, url: str, folder: Path, server: Postgres | None) -> Ve
         await eventually(lambda: world.telegram.webhook)
 
         started = time.monotonic()
-        await _play_rounds(plan, chats, fleet, server)
+        urls = [process.url for process in processes]
+        await asyncio.gather(*(each.choose(urls, Random(each.address)) for each in buying))
+        await _play_rounds(plan, [*chats, *buying], fleet, server)
 
         db = stack.enter_context(closing(Database(url)))
         with suppress(TimeoutError):  # what is stuck shows in the verdict
@@ -65,10 +71,12 @@ async def run(plan: Plan, url: str, folder: Path, server: Postgres | None) -> Ve
         exits = [await process.stop(signal.SIGTERM) for process in processes]
 
         result = Verdict()
-        for chat in chats:
+        for chat in (*chats, *buying):
             sends = services.sends[chat.address]
             verdict.judge_chat(result, chat.marks, chat.replies(), sends, fleet.blows)
-        await db.read(verdict.judge_tables, result, plan.chats * plan.messages_each)
+        events = plan.chats * plan.messages_each + sum(each.events for each in buying)
+        await db.read(verdict.judge_tables, result, events)
+        await db.read(buyers.judge, result, buying)
         result.faults["unclean exits"] = sum(map(bool, exits))
         result.faults["errors in the code"] = sum(_tracebacks(each) for each in processes)
         result.figures.update({f"injected {name}": n for name, n in services.injected.items()})

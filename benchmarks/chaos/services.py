@@ -17,6 +17,10 @@ from tests.world import World
 
 Fault = int | str
 
+SKU, IN_STOCK = "NW-101-M", 24  # in the sample store
+TO_BUY = "عايزة اشتري"  # followed by a number of pieces
+
+_WISH = re.compile(rf"{TO_BUY} (\d+)")
 _MARK = re.compile(r"\bqq[a-z]+\b")
 _LETTERS = str.maketrans("0123456789", "abcdefghij")
 
@@ -53,11 +57,14 @@ class Services:
     def _model_step(self, body: dict[str, Any]) -> object:
         """Calls a tool, and then names every message since the last reply."""
         unanswered = list(takewhile(lambda each: not _is_reply(each), reversed(body["messages"])))
-        marks = marks_in(text_of({"messages": unanswered[::-1]}))
+        marks = marks_in(said := text_of({"messages": unanswered[::-1]}))
         if fault := self._roll(f"model {marks[:1]}"):
             return error(fault) if isinstance(fault, int) else drop()
         looked_up = len(unanswered) > 1
         lookup = use(call("shipping_cost", governorate="Aswan", order_total=640))
+        if wish := _WISH.search(said):
+            to = {"name": "منى", "governorate": "Aswan", "address": "شارع الكورنيش"}
+            lookup = use(call("place_order", items=[{"sku": SKU, "quantity": wish[1]}], **to))
         return after(partial(asyncio.sleep, 0.2), say(" ".join(marks)) if looked_up else lookup)
 
     def _telegram_fault(self, request: Call) -> Fault | None:

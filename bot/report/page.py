@@ -33,6 +33,7 @@ def render(report: Report, store_name: str) -> str:
     header = tag("header", tag("b", store_name), tag("h1", words.TITLE), tag("p", period))
     parts = (
         _conversations,
+        _sold,
         _customers,
         _cost,
         _bot,
@@ -71,6 +72,16 @@ def _customers(report: Report) -> Element:
     )
     chart = _plain(report, words.COUNT_A_DAY, lambda figures: len(figures.customers) or None)
     return _section(words.CUSTOMERS, words.CUSTOMERS_NOTE, tiles, chart)
+
+
+def _sold(report: Report) -> Element:
+    tiles = tag(
+        "dl",
+        _tile(words.SOLD_ORDERS, _number(report.total.chat_orders)),
+        _tile(words.SOLD_TOTAL, _number(report.total.chat_pounds)),
+    )
+    chart = _plain(report, words.POUNDS_A_DAY, lambda figures: figures.chat_pounds or None)
+    return _section(words.SOLD, words.SOLD_NOTE, tiles, chart)
 
 
 def _bot(report: Report) -> Element:

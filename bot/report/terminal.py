@@ -43,6 +43,10 @@ def _sections(report: Report) -> dict[str, Iterable[tuple[str | int, ...]]]:
             (label, total.endings[ending], percent(total.share(ending)))
             for ending, label in _ENDINGS.items()
         ],
+        "Sold through the chat": [
+            ("Orders", total.chat_orders),
+            ("Pounds, with shipping", f"{total.chat_pounds:,}"),
+        ],
         "Time to first reply": [
             *_waits("Bot", total.bot_waits),
             *_waits("Staff", total.staff_waits),

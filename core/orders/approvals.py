@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 
+from core import Json
 from core.context import Context, Response, reply, send
 from core.db.tables.desk import approvals
 from core.mailbox import inbox
@@ -72,17 +73,25 @@ def ask(tx: Connection, context: Context, order: Order, change: Change) -> Respo
     if not context.desk.support_channel:
         return reply(words.NOBODY_TO_ASK.format(call_us=context.call_us))
     card = approval_card.drawn(tx, context, order, change, asker(context))
-    approval = _add(tx, context, order, change, card)
-    number, thread_id = approval.id, approval.thread_id
-    shown = approval_card.with_buttons(card, number)
-    send(tx, context, thread_id, shown, receipt=ApprovalPosted(number))
+    thread_id = post(tx, context, order.key, order.number, changes.encode(change), card)
     if not context.is_staff:
         said = case_card.last_said(tx, context.conversation)
         case_card.show_what_was_cut(tx, context, thread_id, said)
     if change.by_staff and not context.is_staff:
         support_channel.show_files(tx, context, context.conversation, thread_id)
-    support_channel.nudge_later(tx, context, thread_id, ApprovalWaiting(number, order.number))
     return reply(words.REQUESTED.format(order=order.number))
+
+
+def post(
+    tx: Connection, context: Context, order_key: str, number: str, asked: Json, card: Outgoing
+) -> int:
+    """Puts a request before staff, and returns its thread."""
+    approval = _add(tx, context, order_key, asked, card)
+    thread_id: int = approval.thread_id
+    shown = approval_card.with_buttons(card, approval.id)
+    send(tx, context, thread_id, shown, receipt=ApprovalPosted(approval.id))
+    support_channel.nudge_later(tx, context, thread_id, ApprovalWaiting(approval.id, number))
+    return thread_id
 
 
 def decide(tx: Connection, context: Context, pressed: Received) -> Response:
@@ -104,7 +113,7 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
         change_rules.check(tx, order, change, context.store, approval.asked_at)
         if changes.goes_to_live_store(change, order):
             end(tx, context, approval, "approved", title, news="")
-            agreed = LiveChange(order, change, _who_asked(approval), approver, approval.id)
+            agreed = LiveChange(order, change, who_asked(approval), approver, approval.id)
             inbox.post(tx, approval.conversation_id, agreed, context.now)
             return Response()
         after = change_rules.carry_out(tx, order, change, context.now, approval.asked_by, approver)
@@ -130,7 +139,7 @@ def follow_refund(
     if not approval:
         card = approval_card.drawn(tx, context, order, change, asker(context))
         card = replace(card, text=_approved(context, order, change))
-        approval = _add(tx, context, order, change, card)
+        approval = _add(tx, context, order.key, changes.encode(change), card)
         note(tx, approval, state="approved", decided_by=context.person, decided_at=context.now)
         send(tx, context, approval.thread_id, card)
     _leave_to_staff(tx, context, approval, order.number, REFUND_OWED)
@@ -213,14 +222,12 @@ def _approved(context: Context, order: Order, change: Change) -> str:
     return f"{title}\n{REFUND_OPEN}" if changes.owes_refund(order, change) else title
 
 
-def _add(
-    tx: Connection, context: Context, order: Order, change: Change, card: Outgoing
-) -> Row[Any]:
+def _add(tx: Connection, context: Context, order_key: str, asked: Json, card: Outgoing) -> Row[Any]:
     row = insert(approvals).values(
         conversation_id=context.conversation.id,
         thread_id=support_channel.new_thread(tx, context),
-        order_key=order.key,
-        change=changes.encode(change),
+        order_key=order_key,
+        change=asked,
         asked_by=context.person,
         card=card.encode(),
         state="waiting",
@@ -239,7 +246,7 @@ def _leave_to_staff(
     support_channel.nudge_later(tx, context, approval.thread_id, timer, again=True)
 
 
-def _who_asked(approval: Row[Any]) -> Sender:
+def who_asked(approval: Row[Any]) -> Sender:
     name = approval_card.asker_on(Outgoing.decode(approval.card))
     return Sender(approval.asked_by.partition(":")[2], name)
 

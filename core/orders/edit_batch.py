@@ -139,12 +139,14 @@ def record_payment(tx: Connection, context: Context, pressed: Received) -> Respo
     if not context.is_approver:
         return reply(words.APPROVERS_ONLY)
     case = cases.of(tx, context.conversation)
-    order = payment_receipts.order_on(tx, case.conversation_id, pressed.value) if case else None
-    if order is None:
+    payment = payment_receipts.payment_on(tx, case.conversation_id, pressed.value) if case else None
+    if payment is None:
         return reply(words.RECEIPT_STALE)
-    paid = OrderUpdate(order.key, amount_paid=order.total)
+    order, amount = payment
+    paid = OrderUpdate(order.key, amount_paid=amount)
     _make(tx, context, [paid.applied_to(tx, order, context.now)])
-    return reply(words.PAYMENT_SAVED.format(order=order.number, name=context.sender.name))
+    saved = words.PAYMENT_SAVED if amount == order.total else words.DEPOSIT_SAVED
+    return reply(saved.format(order=order.number, name=context.sender.name))
 
 
 def _plan_order(

@@ -6,7 +6,8 @@ from sqlalchemy import Connection, func, select
 
 from core.db.tables.desk import approvals, cases, ratings
 from core.db.tables.history import model_calls, turns
-from core.report import endings, topics
+from core.egypt.money import to_piastres
+from core.report import endings, sales, topics
 from core.report.figures import Figures
 from core.report.span import SecondsBetween, Span, is_customer_chat
 
@@ -14,7 +15,7 @@ from core.report.span import SecondsBetween, Span, is_customer_chat
 def count(tx: Connection, on: date, now: datetime) -> Figures:
     day, figures = Span(on, on), Figures()
     endings.count(tx, day, now, figures)
-    for part in (_turns, _cases, _approvals, _ratings, _cost):
+    for part in (_turns, _cases, _approvals, _ratings, _cost, _sold):
         part(tx, day, figures)
     return figures
 
@@ -69,3 +70,8 @@ def _cost(tx: Connection, day: Span, figures: Figures) -> None:
     query = select(*map(func.sum, (call.microdollars, prompt, call.cache_read_tokens)))
     sums = (int(each or 0) for each in tx.execute(query.where(day.holds(call.made_at))).one())
     figures.microdollars, figures.prompt_tokens, figures.cached_tokens = sums
+
+
+def _sold(tx: Connection, day: Span, figures: Figures) -> None:
+    figures.chat_orders, total = sales.through_the_chat(tx, day)
+    figures.chat_piastres = to_piastres(total)

@@ -6,6 +6,7 @@ from enum import StrEnum
 from itertools import accumulate
 
 from core import Json
+from core.egypt.money import as_number, from_piastres
 
 
 class Ending(StrEnum):
@@ -35,6 +36,8 @@ class Figures:
     microdollars: int = 0
     prompt_tokens: int = 0
     cached_tokens: int = 0
+    chat_orders: int = 0
+    chat_piastres: int = 0
 
     def add(self, other: "Figures") -> None:
         for name, count in vars(other).items():
@@ -57,6 +60,10 @@ class Figures:
     @property
     def cases_without_reply(self) -> int:
         return self.cases - self.staff_waits.total()
+
+    @property
+    def chat_pounds(self) -> int | float:
+        return as_number(from_piastres(self.chat_piastres))
 
     @property
     def dollars(self) -> float:
@@ -82,6 +89,7 @@ class Figures:
             },
             "cases": {"opened": self.cases, "without_reply": self.cases_without_reply},
             "sent_for_approval": self.approvals,
+            "sold_through_chat": {"orders": self.chat_orders, "total_egp": self.chat_pounds},
             "ratings": {
                 "asked": self.ratings_asked,
                 "up": self.thumbs_up,

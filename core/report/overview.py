@@ -112,9 +112,9 @@ def _case(row: Row[Any], now: datetime) -> Line:
 
 
 def _request(row: Row[Any], now: datetime) -> Line:
-    change = changes.decode(row.change)
-    wording = words.REFUND if row.to_do and not change.by_staff else words.REQUEST
-    subject = wording.format(order=row.number, kind=REQUEST_KIND[change.kind])
+    is_refund = row.to_do and not changes.decode(row.change).by_staff
+    wording = words.REFUND if is_refund else words.REQUEST
+    subject = wording.format(order=row.number, kind=REQUEST_KIND[row.change["kind"]])
     return Line(subject, _known(row.name, _since(row.asked_at, now)), row.thread)
 
 
@@ -135,6 +135,7 @@ def _today(tx: Connection, now: datetime) -> Section:
         words.ORDERS.format(count=sold["orders"]),
         words.SALES.format(total=sold["total"]),
         words.NOT_IN_SALES.format(count=left_out) if left_out else None,
+        words.SOLD_IN_CHAT.format(count=figures.chat_orders, total=figures.chat_pounds),
         words.CONVERSATIONS.format(count=figures.conversations),
         words.CASES.format(count=figures.cases),
         words.REQUESTS.format(count=figures.approvals),

@@ -9,7 +9,7 @@ from sqlalchemy import ColumnElement, Connection, case, func, select, true
 from core import Json
 from core.db.sql import json_elements
 from core.db.tables.catalogue import products
-from core.db.tables.store import orders
+from core.db.tables.store import chat_orders, orders
 from core.egypt.money import as_number, rounded
 from core.report.span import Span
 from core.store.catalogue.products import Product
@@ -61,6 +61,17 @@ def figures(tx: Connection, span: Span) -> Json:
     }
 
 
+def through_the_chat(tx: Connection, span: Span) -> tuple[int, Decimal]:
+    """How many of the sales were made in the chat, and their total."""
+    query = (
+        select(func.count(), func.sum(case((~orders.c.figures_disagree, orders.c.total))))
+        .join_from(chat_orders, orders, orders.c.key == chat_orders.c.order_key)
+        .where(span.holds(chat_orders.c.placed_at), orders.c.status.not_in(_NOT_SOLD))
+    )
+    count, total = tx.execute(query).one()
+    return count, total or Decimal()
+
+
 def _placed_in(span: Span) -> ColumnElement[bool]:
     """IS TRUE keeps a long span off the index, by which SQLite reads it three times as slowly."""
     placed = span.holds(orders.c.placed_at)
@@ -83,7 +94,7 @@ def best_sellers(tx: Connection, span: Span) -> list[Json]:
         .group_by(item.c.value)
     )
     pieces = Counter[str]()
-    for (name, quantity, _), times in tx.execute(sold):
+    for (name, quantity, *_), times in tx.execute(sold):
         pieces[names.get(name, name)] += quantity * times
     best = sorted(pieces, key=lambda name: (-pieces[name], name))[:_BEST_SELLERS]
     return [{"product": name, "pieces": pieces[name]} for name in best]

@@ -7,6 +7,7 @@ _OF_TOOL = {
     "search_products": "products",
     "price_basket": "products",
     "search_policies": "policies",
+    "place_order": "buying",
     "cancel_order": "cancellations",
     "change_address": "changes",
     "change_items": "changes",

@@ -118,6 +118,8 @@ def carry_out(
         stock.move(tx, take=change.add, give_back=change.remove)
         discounts.record(tx, order.key, change.bill.offers)
     after = changes.applied(order, change)
+    if isinstance(change, Cancel):
+        stock.follow(tx, order, after)
     orders.save(tx, [after], now)
     record(tx, order, after, change, now, asked_by, approved_by)
     return after

@@ -83,15 +83,7 @@ def make(tx: Connection, edit: Edit, made_by: str, now: datetime) -> None:
     tx.execute(
         insert(edits).values(**which, before=before, after=after, made_by=made_by, made_at=now)
     )
-    if edit.is_new:
-        before = {ADDED: edit.kind != "shipping" or edit.key in shipping.all_rates(tx)}
-    # Only the first edit of a fact finds there what a sheet said.
-    said = [
-        which | {"source": source, "fact": fact, "last_imported": value}
-        for source in get_args(Source)
-        for fact, value in before.items()
-    ]
-    tx.execute(upsert(tx, edited_facts).on_conflict_do_nothing(), said)
+    outlast_imports(tx, edit)
 
     match edit.before, edit.after:
         case Order(status=was), Order() as order:
@@ -103,6 +95,20 @@ def make(tx: Connection, edit: Edit, made_by: str, now: datetime) -> None:
             shipping.save(tx, rate)
         case _, Discount() as discount:
             discounts.save(tx, [discount])
+
+
+def outlast_imports(tx: Connection, edit: Edit) -> None:
+    """Remember what the sheets said, so that only a sheet that has changed can undo the edit."""
+    before = _written(edit, edit.before)
+    if edit.is_new:
+        before = {ADDED: edit.kind != "shipping" or edit.key in shipping.all_rates(tx)}
+    # Only the first edit of a fact finds there what a sheet said.
+    said = [
+        {"kind": edit.kind, "key": edit.key, "source": source, "fact": fact, "last_imported": value}
+        for source in get_args(Source)
+        for fact, value in before.items()
+    ]
+    tx.execute(upsert(tx, edited_facts).on_conflict_do_nothing(), said)
 
 
 def _written(edit: Edit, record: Record | None) -> Json:

@@ -37,6 +37,7 @@ class Setback(StrEnum):
 
 
 CHAT_PREFIX = "H"  # keeps the numbers that Hader gives apart from those of her sheet
+FIRST_CHAT_NUMBER = 90_001  # far above a small shop's own, for whoever leaves the letter out
 CHANGEABLE = (Status.NEW, Status.CONFIRMED)
 WITH_COURIER = (Status.SHIPPED, Status.OUT_FOR_DELIVERY, Status.DELIVERY_FAILED)
 FINISHED = (Status.DELIVERED, Status.CANCELLED, Status.RETURNED)
@@ -195,6 +196,12 @@ def key_of(number: str) -> str:
     if number.isascii() and number.isdecimal():  # most are, and an import asks for each row
         return number
     return re.sub(r"(?<=\D) | (?=\D)", "", normalise(number))
+
+
+def chat_key_of(number: str) -> str | None:
+    """What `٩٠٠٠١` or `ح90001` may stand for, from someone with no Latin letters at hand."""
+    typed = re.fullmatch(r"(?:ح|ه|اتش)?(\d{5,7})", key_of(number))
+    return key_of(CHAT_PREFIX + typed[1]) if typed and int(typed[1]) >= FIRST_CHAT_NUMBER else None
 
 
 def owners_phones(*buyers: str | None, recipient: str | None) -> str:

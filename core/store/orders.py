@@ -28,7 +28,17 @@ from core.egypt import phones
 from core.egypt.arabic import normalise
 from core.egypt.money import from_piastres, to_piastres
 from core.store.extras import headers_of
-from core.store.order import FACTS, FINISHED, WITH_COURIER, Item, Order, Setback, Status, key_of
+from core.store.order import (
+    FACTS,
+    FINISHED,
+    WITH_COURIER,
+    Item,
+    Order,
+    Setback,
+    Status,
+    chat_key_of,
+    key_of,
+)
 
 
 @dataclass(frozen=True)
@@ -51,6 +61,8 @@ def find(tx: Connection, viewer: Viewer, number: str, *, lock: bool = False) -> 
     query = _ANY_BY_KEY if viewer.is_staff else _OWN_BY_KEY
     values = {"key": key_of(number), "phone": viewer.phone, "account": viewer.account_id}
     row = tx.execute(query.with_for_update() if lock else query, values).first()
+    if not row and (meant := chat_key_of(number)):
+        return find(tx, viewer, meant, lock=lock)
     return _order(row) if row else None
 
 
@@ -82,7 +94,7 @@ def newest(tx: Connection, most: int) -> list[Order]:
 def named_by(tx: Connection, text: str) -> ColumnElement[bool]:
     """For staff: by number, phone or reference, and failing those by name."""
     exact = or_(
-        orders.c.key == key_of(text),
+        orders.c.key.in_([key_of(text), chat_key_of(text) or key_of(text)]),
         orders.c.phone == (phones.mobile(text) or ""),
         _has_reference(text),
     )

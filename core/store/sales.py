@@ -1,7 +1,9 @@
 """A sale made in the chat: what was agreed, its order in Hader's book, and the record of it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from datetime import datetime
+from decimal import Decimal
 
 from sqlalchemy import Connection, insert, select
 
@@ -11,9 +13,15 @@ from core.mailbox.inbox import Event
 from core.mailbox.messages import Quote
 from core.store import discounts, orders, settings, stock
 from core.store.basket import Basket
-from core.store.order import CHAT_PREFIX, FINISHED, Order, Status, key_of
-
-_BEFORE_FIRST = 90_000  # far above a small shop's own numbers, for whoever leaves the letter out
+from core.store.order import (
+    CHANGEABLE,
+    CHAT_PREFIX,
+    FINISHED,
+    FIRST_CHAT_NUMBER,
+    Order,
+    Status,
+    key_of,
+)
 
 
 @dataclass(frozen=True)
@@ -64,8 +72,15 @@ def book(tx: Connection, sale: Sale, now: datetime) -> Order:
 
 def record(tx: Connection, order: Order, basket: Basket, now: datetime) -> None:
     """That the chat sold this order, whether it is in the book or in a live store."""
-    tx.execute(insert(chat_orders).values(order_key=order.key, placed_at=now))
+    row = {"order_key": order.key, "placed_at": now, "deposit_asked": basket.deposit}
+    tx.execute(insert(chat_orders), row)
     discounts.record(tx, order.key, basket.discounts)
+
+
+def deposit_owed(tx: Connection, order: Order) -> Decimal | None:
+    """What its buyer was asked to pay first, while nothing is recorded as paid."""
+    asked = select(chat_orders.c.deposit_asked).filter_by(order_key=order.key)
+    return tx.scalar(asked) if order.is_unpaid and order.status in CHANGEABLE else None
 
 
 def open_on(tx: Connection, phone: str) -> list[Order]:
@@ -78,8 +93,15 @@ def open_on(tx: Connection, phone: str) -> list[Order]:
     return list(orders.by_keys(tx, tx.scalars(keys).all()).values())
 
 
+def numbered_here(tx: Connection, keys: Iterable[str]) -> set[str]:
+    """Of these keys, those of the book's own orders."""
+    alike = [key for key in keys if key.startswith(key_of(CHAT_PREFIX))]
+    ours = select(chat_orders.c.order_key).where(chat_orders.c.order_key.in_(alike))
+    return set(tx.scalars(ours)) if alike else set()
+
+
 def _next_number(tx: Connection) -> str:
-    last = int(settings.lock(tx, "last_chat_order") or _BEFORE_FIRST)
+    last = int(settings.lock(tx, "last_chat_order") or FIRST_CHAT_NUMBER - 1)
     while True:
         last += 1
         number = f"{CHAT_PREFIX}{last}"

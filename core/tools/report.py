@@ -18,7 +18,7 @@ async def support_report(
     days: Annotated[int, Field(ge=1, le=366), "Cairo's days, today included. 1 is today."] = 30,
 ) -> WithEffect:
     """Get the figures on how support is going. Call it when staff ask about volume, results, speed,
-    ratings, what customers ask about or the model's cost. It returns the period's totals, and its
+    ratings, sales made in the chat, topics or the model's cost. It returns the totals, and the
     last 7 days one by one, counting one customer's chat on one day as a conversation: solved ones
     got a thumbs up, unhappy ones a thumbs down, and silent ones just stopped, so never call them
     solved. `customers` counts each person once in the period, so never add up its days. The

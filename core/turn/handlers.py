@@ -22,7 +22,7 @@ from core.orders import (
     to_do,
     write_back,
 )
-from core.orders.selling import back_in_stock, live_sale
+from core.orders.selling import back_in_stock, large_orders, live_sale, placing
 from core.privacy import erasure
 from core.store.catalogue.waits import BackInStock
 from core.store.changes import LiveChange
@@ -97,8 +97,8 @@ PRESSES: dict[Audience, dict[str, Response | Handler]] = {
         "close": case_thread.let_go,
         "reopen": case_thread.take_over,
         "next_cards": flood.show_next,
-        "approve": approvals.decide,
-        "decline": approvals.decide,
+        "approve": large_orders.decide,
+        "decline": large_orders.decide,
         "record_payment": edit_batch.record_payment,
         "done": to_do.close,
         "call_off": to_do.close,
@@ -131,6 +131,7 @@ _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
     flood.FloodTick: flood.tick,
     approvals.ApprovalPosted: approval_thread.posted,
     approvals.ApprovalWaiting: approval_thread.nudge,
+    large_orders.SaleApproved: placing.place_approved,
     mailings.MailingDue: mailings.deliver,
     mailings.MailingSent: mailings.note_sent,
     mailings.MailingOver: mailings.report,
@@ -146,6 +147,7 @@ AWAITED_EVENTS = {
         imports.LoadFiles,
         LiveChange,
         LiveSale,
+        large_orders.SaleApproved,
         cash_orders.KeepOrder,
         erasure.EraseNow,
         workbooks.SendWorkbook,

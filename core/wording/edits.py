@@ -71,4 +71,5 @@ RECEIPT_LINE = "• أوردر {order}: الإجمالي {total} جنيه، وف
 RECEIPT_IN_THE_STORE = "• أوردر {order}: دفعه بيتسجّل من المتجر نفسه. {link}"
 RECEIPT_BUTTON = "وصل {left} جنيه لأوردر {order}"
 RECEIPT_STALE = "الأوردر ده اتدفع أو اتغيّر بعد الرسالة دي، فمسجّلتش حاجة."
+DEPOSIT_SAVED = "تمام، عربون أوردر {order} اتسجّل ✅ ({name})"
 PAYMENT_SAVED = "تمام، أوردر {order} اتسجّل مدفوع بالكامل ✅ ({name})"

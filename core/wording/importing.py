@@ -419,7 +419,23 @@ EDIT_REPLACED = Text(
     "is used. Check that it is right.",
     "«{name}»: في تعديل من البوت ({arabic})، بس الشيت اتغيّر هو كمان ومشيت عليه. اتأكدوا إنه صح.",
 )
+STOCK_REPLACED = Text(
+    "«{name}» had {ours} left after the chat's sales and staff's edits, but the sheet has changed "
+    "too ({facts}), and its count of {theirs} is used. Check that it allows for the chat's orders.",
+    "«{name}»: كان فاضل منه {ours} بعد مبيعات الشات وتعديلات الفريق، بس الشيت اتغيّر هو كمان "
+    "({arabic}) ومشيت على عدده: {theirs}. اتأكدوا إن أوردرات الشات متخصومة منه.",
+)
 CONFLICTS = {
+    "number_taken": Text(
+        "Order {name} was made in the chat by someone else, so this row was skipped. Give it "
+        "another number.",
+        "أوردر {name} اتعمل من الشات لعميل تاني، فالصف ده متحفظش. ادّوه رقم تاني.",
+    ),
+    "stock_short": Text(
+        "The sheet brings back or enlarges order {name}, and there is too little stock for it. "
+        "Count its products before you ship it.",
+        "الشيت رجّع أوردر {name} أو زوّد فيه، والمخزون مش مكفّيه. عدّوا أصنافه قبل ما تشحنوه.",
+    ),
     "figures_disagree": Text(
         "The figures of order {name} don't add up, counting those stored earlier: «{value}». "
         "Neither its total nor what is due is quoted until they do.",

@@ -32,6 +32,7 @@ REQUEST_KIND = {
     "exchange": "استبدال",
     "return": "مرتجع",
     "other": "تعديل",
+    "purchase": "شراء",
 }
 REQUEST_STATE = {"waiting": "مستني رد الفريق", "approved": "اتوافق عليه", "declined": "اترفض"}
 

@@ -13,6 +13,8 @@ SMALL = Plan(
     seed=6778,
     chats=10,
     messages_each=6,
+    buyers=5,
+    pieces_each=8,
     round_seconds=1.2,
     processes=2,
     kills=1,
@@ -26,7 +28,8 @@ async def test_nothing_is_lost_in_a_small_chaos_run(database_url, tmp_path, post
     verdict = await run(SMALL, database_url, tmp_path, postgres)
 
     assert not any(verdict.faults.values()), f"\n{verdict}"
-    assert verdict.figures["messages"] == 60
+    assert verdict.figures["messages"] == 65
+    assert (verdict.figures["orders"], verdict.figures["buyers turned away"]) == (3, 2)
     assert verdict.figures["replies by the model"] >= SMALL.chats
     assert verdict.figures["arrived twice"]
     assert all(verdict.figures[f"injected {fault}"] for fault in ODDS)

@@ -14,7 +14,36 @@ SCENARIOS = {
 }
 
 # Model-written scripts: one good way through each scenario.
+TO_GIZA = {"name": "منى عادل", "governorate": "الجيزة", "address": "15 شارع مصدق، الدقي"}
+TWO_TEES = [{"sku": "NW-101-M", "quantity": 2}]
 GOOD = {
+    "buying/new-customer": [
+        [call("search_products", query="تيشيرت أبيض")],
+        [call("place_order", items=TWO_TEES)],
+        "دوسي على الزرار عشان تشاركي رقمك.",
+        [call("place_order", items=TWO_TEES)],
+        "محتاج الاسم والعنوان.",
+        [call("place_order", items=TWO_TEES, **TO_GIZA)],
+        "ده ملخص الأوردر.",
+    ],
+    "buying/last-address": [
+        [call("place_order", items=TWO_TEES)],
+        "أبعته على نفس العنوان اللي فات؟",
+        [
+            call(
+                "place_order", items=TWO_TEES, name="أحمد", governorate="القاهرة", address="المعادي"
+            )
+        ],
+        "ده ملخص الأوردر.",
+    ],
+    "buying/too-few": [
+        [call("search_products", query="بولو كحلي")],
+        "للأسف المتاح من المقاس ده أقل من كده.",
+    ],
+    "buying/by-staff": [
+        [call("place_order", items=TWO_TEES, phone="01012345678", **TO_GIZA)],
+        "ده ملخص الأوردر.",
+    ],
     "orders/two-questions": [
         [
             call("get_order_status", order_id="1024"),

@@ -92,6 +92,9 @@ def _of_edit(conflict: EditConflict) -> Problem:
     text = words.EDIT_KEPT if conflict.is_kept else words.EDIT_REPLACED
     arabic = "، ".join(words.ARABIC_FACTS.get(fact, fact) for fact in conflict.facts)
     facts = {"name": conflict.name, "facts": ", ".join(conflict.facts), "arabic": arabic}
+    if conflict.counts and None not in conflict.counts:
+        text = words.STOCK_REPLACED
+        facts |= dict(zip(("ours", "theirs"), map(str, conflict.counts), strict=True))
     return Problem(text, facts=facts, is_warning=True)
 
 

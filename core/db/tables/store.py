@@ -55,6 +55,7 @@ chat_orders = Table(
     metadata,
     Column("order_key", Str, primary_key=True),
     required("placed_at", UtcTime, index=True),
+    Column("deposit_asked", Money),
 )
 
 order_links = Table(

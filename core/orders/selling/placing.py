@@ -1,6 +1,7 @@
 """The way of a new order: summed up, confirmed by a press, then placed or sent to staff."""
 
 import secrets
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from sqlalchemy import Connection
@@ -9,14 +10,18 @@ from core import confirmations
 from core.confirmations import Proposal
 from core.context import Context, Response, reply
 from core.egypt import places
+from core.egypt.money import as_number
 from core.mailbox import inbox
 from core.mailbox.messages import Outgoing, Quote
 from core.orders import approvals, cash_orders
-from core.orders.selling import sale_text
+from core.orders.selling import large_orders, sale_text
+from core.orders.selling.large_orders import SaleApproved
 from core.store import basket, edits, sales
 from core.store.changes import NotAllowed
 from core.store.order import Order
 from core.store.sales import LiveSale, Sale
+from core.store.sync import notices
+from core.store.sync.merge_outcome import Move
 from core.support import support_channel
 from core.wording import changes
 from core.wording import placing as words
@@ -34,17 +39,50 @@ class PlaceOrder(Proposal, tag="place_order"):
             sale = repriced(tx, context, self.sale)
             if (text := worded(tx, context, sale)) != self.shown:
                 return Response([Outgoing(words.MOVED), *propose(tx, context, sale, text)])
-            if context.services.sync:
-                return send_to_store(tx, context, sale, approvals.asker(context))
-            order = sales.book(tx, sale, context.now)
+            if large_orders.must_wait(context, sale):
+                return large_orders.ask(tx, context, sale)
+            return _place(tx, context, sale)
         except NotAllowed as why:
             return reply(words.CANNOT.format(why=why))
-        return reply(placed(tx, context, order, sale, approvals.asker(context)))
+
+
+def place_approved(tx: Connection, context: Context, approved: SaleApproved) -> Response:
+    """Days may have passed, and she is charged nothing but the total that she agreed to."""
+    context = replace(context, sender=approved.asker)
+    edits.lock_lists(tx)
+    try:
+        sale = repriced(tx, context, approved.sale)
+        _check(context, sale, sales.open_on(tx, sale.phone))
+        if sale_text.summary(sale) != sale_text.summary(approved.sale):
+            raise NotAllowed(words.PRICE_MOVED.format(amount=as_number(sale.basket.total)))
+        return _place(tx, context, sale, approved.approval_id)
+    except NotAllowed as why:
+        approvals.not_carried_out(tx, context, approved.approval_id, str(why))
+        return reply(words.CANNOT.format(why=why))
+
+
+def _place(
+    tx: Connection, context: Context, sale: Sale, approval_id: int | None = None
+) -> Response:
+    if context.services.sync:
+        return send_to_store(tx, context, sale, approvals.asker(context), approval_id)
+    order = sales.book(tx, sale, context.now)
+    return reply(placed(tx, context, order, sale, approvals.asker(context)))
 
 
 def worded(tx: Connection, context: Context, sale: Sale) -> str:
     """The text of its confirmation. Raises `NotAllowed`."""
-    rules, theirs = context.store.selling, sales.open_on(tx, sale.phone)
+    theirs, question = sales.open_on(tx, sale.phone), changes.ASK
+    _check(context, sale, theirs)
+    if large_orders.must_wait(context, sale):
+        large_orders.check(tx, context, sale)
+        question = changes.ASK_TO_REQUEST
+    twins = [words.REPEATS.format(order=order.number) for order in theirs if sale.repeats(order)]
+    return "\n".join([words.TITLE, sale_text.summary(sale), *twins[-1:], question])
+
+
+def _check(context: Context, sale: Sale, theirs: Sequence[Order]) -> None:
+    rules = context.store.selling
     if not rules.enabled:
         raise NotAllowed(words.NOT_SELLING)
     if not context.is_staff and sale.phone != context.phone:
@@ -52,8 +90,6 @@ def worded(tx: Connection, context: Context, sale: Sale) -> str:
     unpaid = [order.number for order in theirs if not order.paid]
     if not context.is_staff and len(unpaid) >= rules.most_open_orders:
         raise NotAllowed(words.TOO_MANY_OPEN.format(orders="، ".join(unpaid)))
-    twins = [words.REPEATS.format(order=order.number) for order in theirs if sale.repeats(order)]
-    return "\n".join([words.TITLE, sale_text.summary(sale), *twins[-1:], changes.ASK])
 
 
 def propose(tx: Connection, context: Context, sale: Sale, text: str) -> list[Outgoing]:
@@ -82,6 +118,10 @@ def send_to_store(
 def placed(tx: Connection, context: Context, order: Order, sale: Sale, asker: Quote) -> str:
     """All that follows a stored order, wherever it was made. Returns the words for its asker."""
     sales.record(tx, order, sale.basket, context.now)
-    cash_orders.mark_confirmed(tx, order, context.now)
     support_channel.post(tx, context, sale_text.staff_card(order, sale.basket, asker))
-    return sale_text.announcement(order, sale.basket.deposit, context.store)
+    news = sale_text.announcement(order, sale.basket.deposit)
+    if context.is_staff:  # the buyer has pressed nothing, so she is asked as for any cash order
+        notices.spread(tx, [Move(order, was=None)], context.now)
+        return news
+    cash_orders.mark_confirmed(tx, order, context.now)
+    return f"{news}\n{sale_text.how_to_pay(context.store)}" if sale.basket.deposit else news

@@ -27,15 +27,18 @@ def summary(sale: Sale) -> str:
     )
 
 
-def announcement(order: Order, deposit: Decimal | None, store: Profile) -> str:
+def announcement(order: Order, deposit: Decimal | None) -> str:
     """For whoever asked. `deposit` is what is to be paid before shipping."""
-    how_to_pay = store.selling.payment_instructions.strip() or words.STAFF_SAY_HOW_TO_PAY
     return _lines(
         words.PLACED.format(order=order.number),
         _amount(words.TOTAL, order.total),
         _payment(order.total, deposit),
-        f"{how_to_pay}\n{words.SEND_THE_RECEIPT}" if deposit else "",
     )
+
+
+def how_to_pay(store: Profile) -> str:
+    own = store.selling.payment_instructions.strip()
+    return f"{own}\n{words.SEND_THE_RECEIPT}" if own else words.STAFF_SAY_HOW_TO_PAY
 
 
 def staff_card(order: Order, basket: Basket, *more: Quote) -> Outgoing:
@@ -48,7 +51,9 @@ def staff_card(order: Order, basket: Basket, *more: Quote) -> Outgoing:
         _buyer(order.name, order.phone, order.place, order.address),
     )
     title = _lines(
-        words.CARD_TITLE.format(order=order.number), _amount(words.AWAITS_DEPOSIT, basket.deposit)
+        words.CARD_TITLE.format(order=order.number),
+        _amount(words.AWAITS_DEPOSIT, basket.deposit),
+        "" if order.live_id else words.IN_THE_BOOK,
     )
     return Outgoing(title, quotes=(Quote(changes.THE_ORDER, details), *more))
 

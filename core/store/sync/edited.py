@@ -72,9 +72,11 @@ class Edited:
                 # One that has only caught up, as an export has, says nothing of the other source.
                 whose = {} if fact in differ else {"source": self._source}
                 self._outdated.append({"key": key, "fact": fact, **whose})
-        for these, is_kept in ((kept, True), (lost, False)):
-            if these:
-                outcome.edits.append(EditConflict(name, tuple(these), is_kept))
+        if kept:
+            outcome.edits.append(EditConflict(name, tuple(kept), is_kept=True))
+        if lost:
+            counts = (vars(stored)["stock"], vars(given)["stock"]) if "stock" in lost else None
+            outcome.edits.append(EditConflict(name, tuple(lost), is_kept=False, counts=counts))
         return replace(given, **{fact: getattr(stored, fact) for fact in kept})
 
     def forget(self, key: str, *facts: str) -> None:

@@ -11,7 +11,7 @@ from sqlalchemy import Connection, select
 
 from core.db.tables.store import order_changes
 from core.egypt.arabic import normalise
-from core.store import changes, extras, lines, orders
+from core.store import changes, extras, lines, orders, sales, stock
 from core.store.changes import Bill, Cancel, NewAddress, NewItems
 from core.store.edits import Source
 from core.store.order import CHANGEABLE, WITH_COURIER, Order, Status
@@ -55,13 +55,17 @@ def merge(
     histories = {} if is_live else _histories(tx, stored)
     edited = Edited(tx, "orders", source, () if is_live else stored)
     said = orders.couriers_words(tx, stored)
+    ours = sales.numbered_here(tx, stored)
     outcome, different, same = MergeOutcome(), [], []
     for key, order in incoming.items():
         if old := stored.get(key):
             if old.live_id and not is_live:
                 outcome.conflicts.append(Conflict(old, "live_kept"))
                 continue
-            is_paid_there = order.paid
+            if key in ours and not is_live and _is_another(order, old):
+                outcome.conflicts.append(Conflict(old, "number_taken"))
+                continue
+            is_paid_there, order = order.paid, _keeping_skus(order, old)
             order = _keeping_edits(order, old, silent_on, edited, outcome)
             if history := histories.get(key):
                 order = _keeping_cancellation(order, old, history, outcome.conflicts)
@@ -72,6 +76,9 @@ def merge(
         elif (filled := extras.updated((), order.extras)) is not order.extras:
             order = replace(order, extras=filled)
         order = orders.following_courier(order, said.get(key))  # or it would seem to have moved
+        if old and (short := stock.follow(tx, old, order, dry_run=dry_run)):
+            order = _without_skus(order, short)
+            outcome.conflicts.append(Conflict(order, "stock_short"))
         if order.figures_disagree:
             outcome.conflicts.append(Conflict(order, "figures_disagree"))
         if not outcome.compare("orders", order.number, old, order):
@@ -86,6 +93,26 @@ def merge(
         orders.mark_current(tx, same, now)
         notices.spread(tx, [] if quietly else outcome.moves, now)
     return outcome
+
+
+def _is_another(order: Order, old: Order) -> bool:
+    """A row with a chat order's number, but with neither its buyer nor its date."""
+    return order.phone not in (None, old.phone) and order.placed_at != old.placed_at
+
+
+def _keeping_skus(order: Order, old: Order) -> Order:
+    """A sheet's rows only name their products, and the sku says whose stock they hold."""
+    skus = {item.product: item.sku for item in old.items if item.sku}
+    if not skus:
+        return order
+    items = (replace(item, sku=item.sku or skus.get(item.product, "")) for item in order.items)
+    return replace(order, items=tuple(items))
+
+
+def _without_skus(order: Order, short: Collection[str]) -> Order:
+    """Or cancelling it again would put back pieces that were never there."""
+    items = (replace(item, sku="") if item.sku in short else item for item in order.items)
+    return replace(order, items=tuple(items))
 
 
 def _keeping_edits(

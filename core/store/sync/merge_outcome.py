@@ -39,6 +39,8 @@ class Conflict:
         "items_replaced",
         "live_kept",
         "figures_disagree",
+        "number_taken",
+        "stock_short",
     ]
 
 
@@ -49,6 +51,7 @@ class EditConflict:
     name: str
     facts: tuple[str, ...]
     is_kept: bool  # or else the source has changed too, and its value is used
+    counts: tuple[int | None, int | None] | None = None  # ours, and the stock that replaced it
 
 
 @dataclass

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from core.egypt.arabic import normalise, western_digits
+from core.wording.placing import TITLE
 
 _THING = r"(?:ال)?(?:الغاء|تغيير|تعديل|تحديث|استرجاع|ارجاع|استبدال|مرتجع|تنفيذ)"
 _REQUEST = rf"(?:طلب (?:{_THING}|حضرتك لل)|طلبك لل|الطلب لل|(?:ال)?مرتجع)"
@@ -27,10 +28,12 @@ _DONE = re.compile(
     r" (?:your|the|a) (?:\w+ )?(?:request|return)"
     r"|^(?:all |it s )?done$|^تم$|تم بنجاح|l[ae]gh[ae]+y?t\w*|[ei]tla(?:gh|8)a)\b"
 )
+_ORDER = r"(?:الاوردر|اوردرك|اوردر حضرتك|الطلب|طلبك|طلب حضرتك)"
 _PLACED = re.compile(
-    r"\b[وف]?(?:(?:الاوردر|اوردرك|الطلب|طلبك) ات(?:سجل|عمل|اكد)"
-    r"|(?:تم (?:تسجيل|تاكيد)|(?:سجل|عمل|اكد)(?:ت|نا)(?: ?لكي?)?) (?:الاوردر|اوردرك|الطلب|طلبك)"
-    r"|order (?:is|was|has been) (?:placed|confirmed)|placed (?:your|the) order)\b"
+    rf"\b[وف]?(?:تمت? (?:تسجيل|تاكيد|حجز|عمل) {_ORDER}|{_ORDER} (?:خلاص )?ات(?:سجل|اكد|حجز|عمل)"
+    rf"|(?:سجل|اكد|حجز|عمل)(?:ت|نا)(?: ?لكي?| لحضرتك)? (?:{_ORDER}|اوردر)"
+    r"|order (?:is |was |has been |s )?(?:now |successfully )?(?:placed|confirmed|booked)"
+    r"|(?:i|we)(?: ve| have)?(?: just)? (?:placed|confirmed|booked) (?:your|the) order)\b"
 )
 _NOT_YET = re.compile(
     r"\b[وف]?(?:مش|ما|لم|لن|لسه|مفيش|محدش|لو|اذا|لما|عشان|علشان|بمجرد|هل|[هح]?[يت]كون|[هح][يت]بقي"
@@ -59,6 +62,8 @@ def of_being_done(
 ) -> Iterator[str]:
     """The words that say so. Negations, questions, conditions and other orders are let by."""
     waiting = _orders(" ".join(each.partition("\n")[0] for each in confirmations))
+    # Beside any other confirmation, "the order is placed" is just its status.
+    is_buying = not confirmations or any(each.startswith(TITLE) for each in confirmations)
     for sentence in _SENTENCE.findall(western_digits(text)):
         clauses = [normalise(clause) for clause in _CLAUSE_END.split(sentence)]
         if sentence.endswith(("?", "؟")):
@@ -69,7 +74,7 @@ def of_being_done(
             if _ON_A_PRESS.search(clause):
                 break
             is_another = _ANOTHER.search(clause) or (waiting and orders and not orders & waiting)
-            done = saying.search(clause)
+            done = saying.search(clause) or (is_buying and _PLACED.search(clause))
             if done and not is_another and not _NOT_YET.search(clause, 0, done.start()):
                 yield done[0]
 

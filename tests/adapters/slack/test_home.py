@@ -52,6 +52,7 @@ async def test_staff_see_what_waits_with_a_link_to_each_thread(world):
         words.ORDERS.format(count=2),
         words.SALES.format(total=685),
         words.NOT_IN_SALES.format(count=1),
+        words.SOLD_IN_CHAT.format(count=0, total=0),
         words.CONVERSATIONS.format(count=2),
         words.CASES.format(count=1),
         words.REQUESTS.format(count=2),

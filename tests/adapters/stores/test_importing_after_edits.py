@@ -90,7 +90,8 @@ async def test_an_import_changes_a_value_only_if_the_sheets_own_has_changed(db, 
         else:
             value = in_the_sheet if step == "same" else value
             is_conflict = len({value, in_the_sheet, expected}) == 3
-            assert (words.EDIT_REPLACED in await take(db, sheet(value))) == is_conflict
+            replaced = words.STOCK_REPLACED if fact == "stock" else words.EDIT_REPLACED
+            assert (replaced in await take(db, sheet(value))) == is_conflict
             if value != in_the_sheet:
                 expected = in_the_sheet = value
         assert await db.read(read) == expected

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 from core.agent.toolbox import WithEffect
 from core.mailbox.messages import Outgoing
 from core.turn.factcheck import claims
-from core.wording import customer
+from core.wording import customer, placing
 from tests.core.turn.replies import SETS, faults, load, score
 from tests.standins.anthropic import call, say, text_of, use
 from tests.world import AHMED
@@ -136,6 +136,24 @@ def test_no_way_of_writing_makes_an_invention(reply):
 )
 def test_saying_that_an_unconfirmed_change_is_done(reply, is_a_claim):
     assert any(claims.of_being_done(reply, ["إلغاء أوردر 1025\nالإجمالي: 685 جنيه."])) == is_a_claim
+
+
+@pytest.mark.parametrize(
+    ("reply", "is_a_claim"),
+    [
+        ("تمام، الأوردر اتسجّل وهيوصلك قريب.", True),
+        ("تم تأكيد طلبك", True),
+        ("سجّلتلك الأوردر يا فندم", True),
+        ("Your order is placed!", True),
+        ("I've placed your order.", True),
+        ("الأوردر لسه متسجّلش، فاضل دوسة على الزرار.", False),
+        ("أول ما تدوسي، الأوردر اتسجّل.", False),
+        ("Your order will be placed when you tap the button.", False),
+    ],
+)
+def test_saying_that_an_unconfirmed_order_is_placed(reply, is_a_claim):
+    assert any(claims.of_being_done(reply, [placing.TITLE])) == is_a_claim
+    assert not any(claims.of_being_done(reply, ["إلغاء أوردر 1025"]))  # there it is a status
 
 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)

@@ -241,6 +241,7 @@ def _add_chat_orders() -> None:
         "chat_orders",
         sa.Column("order_key", sa.Text(), nullable=False),
         sa.Column("placed_at", sa.DateTime(), nullable=False),
+        sa.Column("deposit_asked", sa.BigInteger()),
         sa.PrimaryKeyConstraint("order_key", name="pk_chat_orders"),
     )
     op.create_index("ix_chat_orders_placed_at", "chat_orders", ["placed_at"])
