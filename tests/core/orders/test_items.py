@@ -2,12 +2,14 @@
 
 from decimal import Decimal
 
+from adapters.stores import sheets
 from core.store import discounts
 from core.store.catalogue import products
 from core.store.discount import Discount
 from core.store.profile import Returns
 from core.wording import changes as words
 from core.wording import notices, to_do
+from core.wording.importing import CONFLICTS
 from tests.core.steps import confirmed, edit_order, edit_store, order, press, proposed
 from tests.world import AHMED, SALMA
 
@@ -140,3 +142,27 @@ async def test_a_cash_order_is_confirmed_by_her_button_or_after_staffs_call(worl
     assert await to_call() == waiting
     await press(world, offer, "confirm")
     assert await to_call() == waiting[1:]
+
+
+async def test_a_paid_order_that_grew_outlasts_its_sheet(stopped_world):
+    world = stopped_world
+    await world.start(sample=False)
+    shop = {
+        "orders.csv": "order,phone,status,governorate,product,price,shipping,total,payment\n"
+        f"77,{AHMED},new,القاهرة,هودي,500,45,545,paid",
+        "products.csv": "product,sku,price,stock\nبولو,P,310,6",
+    }
+
+    async def load():
+        files = [(name, text.encode()) for name, text in shop.items()]
+        return await sheets.import_files(world.program.db, files, world.now, dry_run=False)
+
+    await load()
+    await confirmed(await world.customer(AHMED), "change_items", order_id="77", add=[{"sku": "P"}])
+    await press(world, world.cards[-1], "approve")
+    report = await load()
+
+    kept = await order(world, "77")
+    assert (len(kept.items), kept.total, kept.cash_due) == (2, 855, 310)
+    assert CONFLICTS["items_kept"] in [problem.text for problem in report.problems]
+    assert await stock(world, "P") == 5
