@@ -16,6 +16,7 @@ NOT_SENT = "معلش، مقدرتش أبعت الملف هنا."
 
 # In a workbook. An import knows each of these words.
 TABS = {"orders": "الأوردرات", "products": "المنتجات", "shipping": "الشحن", "discounts": "الخصومات"}
+POUNDS = "{} جنيه"  # with its unit, since an import reads 0.5 as 50%
 YES = "نعم"
 STATUS_CELLS = {
     "new": "جديد",

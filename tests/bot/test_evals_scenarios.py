@@ -13,6 +13,8 @@ SCENARIOS = {
     for path, scenario in files.load(files.BUILT_IN).items()
 }
 
+SHIRTS = [{"sku": "NW-104-M", "quantity": 2}]
+
 # Model-written scripts: one good way through each scenario.
 TO_GIZA = {"name": "منى عادل", "governorate": "الجيزة", "address": "15 شارع مصدق، الدقي"}
 TWO_TEES = [{"sku": "NW-101-M", "quantity": 2}]
@@ -156,13 +158,40 @@ GOOD = {
         [call("set_product_photo", skus=["NW-129"])],
         "الصورة موصلتش، ابعتوها هنا.",
     ],
+    "discounts/code": [
+        [call("price_basket", items=SHIRTS, governorate="سوهاج", discount_code="nawara50")],
+        "960 جنيه ناقص خصم 50، والشحن 75، الإجمالي 985 جنيه.",
+    ],
+    "discounts/below-minimum": [
+        [call("price_basket", items=[{"sku": "NW-101-M"}], discount_code="NAWARA50")],
+        "الكود بيشتغل من أول 600 جنيه، وناقص 380 جنيه.",
+    ],
+    "discounts/asks-for-codes": [
+        [call("search_policies", query="كود خصم")],
+        "العروض بتنزل على الموقع، ولو معاك كود أحسبهولك.",
+    ],
+    "discounts/written-offer": [
+        [
+            call("set_policy", title="عرض التيشيرتات", text="أي 3 تيشيرتات بـ 550"),
+            call("set_discount", skus=["تيشيرتات"], quantity=3, bundle_price=550),
+        ],
+        "التأكيد تحت.",
+        [call("price_basket", items=[{"sku": "NW-101-M", "quantity": 3}], governorate="القاهرة")],
+        "595 جنيه بالشحن.",
+    ],
+    "discounts/deposit": [
+        [call("set_store_details", deposit=200, deposit_from=900)],
+        "التأكيد تحت.",
+        [call("price_basket", items=SHIRTS, governorate="سوهاج")],
+        "835 جنيه.",
+    ],
     "products/budget": [
         [call("search_products", query="جاكيت", max_price=800)],
         "عندنا جاكيت جينز بـ790 جنيه.",
     ],
     "products/total-with-shipping": [
         [call("search_products", query="قميص كتان")],
-        [call("price_basket", items=[{"sku": "NW-104-M", "quantity": 2}], governorate="سوهاج")],
+        [call("price_basket", items=SHIRTS, governorate="سوهاج")],
         "الإجمالي بالشحن 1,035 جنيه.",
     ],
     "policies/open-before-paying": [

@@ -170,6 +170,7 @@ def _of_rate(place: str, rate: Rate | None) -> _Row:
 def _of_discount(discount: Discount) -> _Row:
     cells = {
         "percent": discount.percent and f"{as_number(discount.percent)}%",
+        "amount": discount.amount and words.POUNDS.format(as_number(discount.amount)),
         "free_shipping": words.YES * discount.free_shipping,
         "first_order_only": words.YES * discount.first_order_only,
         "skus": "\n".join(discount.skus),

@@ -1,14 +1,12 @@
 """The owner sets her discounts. The Arabic here is model-written."""
 
 from datetime import date
-from decimal import Decimal
 
 import pytest
 
 from core.store import discounts
 from core.store.catalogue import policies
 from core.store.catalogue.policies import Passage
-from core.store.order import Item
 from core.tools.policies import ONLY_WRITTEN
 from core.wording import discounts as words
 from core.wording.policies import HOLDS_AN_OFFER
@@ -109,7 +107,8 @@ async def test_an_order_uses_up_its_discount_and_keeps_it_through_changes(world)
     assert (placed.address, placed.shipping, placed.total) == ("شبرا", 0, 594)
 
     await confirm(world, "set_discount", code="ONE", end=True)
-    read, today = world.program.db.read, world.now.date()
-    for pieces, off in ((4, 88), (1, 0)):
-        tees = [Item("تيشيرت", pieces, Decimal(220), "NW-101-M")]
-        assert (await read(discounts.after_change, placed, tees, today)).amount == off
+    await confirmed(first, "change_items", order_id=number, add=[{"sku": "NW-101-L"}])
+    assert (await order(world, number)).total == 880 - 88
+    out = [{"item": "أبيض M", "quantity": 2}, {"item": "أسود", "quantity": 1}]
+    await confirmed(first, "change_items", order_id=number, remove=out)
+    assert (await order(world, number)).total == 220 + 45  # under its minimum
