@@ -9,6 +9,8 @@ import pytest
 
 from core.context import Context
 from core.tools import orders, policies, products, shipping
+from tests.core.steps import press
+from tests.standins.anthropic import call, say, use
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
@@ -55,7 +57,8 @@ async def test_every_price_fee_and_amount_due_is_her_workbooks(stopped_world, ou
     await world.start(sample=False, tools=[remember])
     files = [(p.name, "application/octet-stream", p.read_bytes()) for p in folder.iterdir()]
     preview, confirmation = await world.in_slack(world.slack.dm("", files=files))
-    await world.in_slack(world.slack.press(confirmation, "confirm"))
+    (loaded,) = await world.in_slack(world.slack.press(confirmation, "confirm"))
+    assert all(offer in loaded.visible for offer in ("3 روج", "خصم أول أوردر", "طرق الدفع"))
     assert "تصليح" not in preview.visible and "تنبيهات" not in preview.visible
     assert str(FREE_FROM) in preview.visible and not world.model.requests
 
@@ -66,6 +69,7 @@ async def test_every_price_fee_and_amount_due_is_her_workbooks(stopped_world, ou
     await check_orders(shop)
     await check_fees(shop)
     await check_policies(shop, (folder / "policies.txt").read_text("utf-8"))
+    await check_offers(shop)
 
 
 async def check_products(shop):
@@ -119,3 +123,26 @@ async def check_policies(shop, written):
         assert await first(title) == text
     assert "375" in await first("عرض الروج")
     assert "25" not in await first("البلاك فرايداي")  # it has ended
+
+
+async def check_offers(shop):
+    world, customer = shop.world, await shop.world.customer("01099999999")
+    as_written = "السيروم بـ 350، وبكود NOUR10 يبقى 315 جنيه"
+    searches = (
+        call("search_products", query="سيروم فيتامين سي"),
+        call("search_policies", query="خصم"),
+    )
+    world.model.script(use(*searches), say(as_written))
+    assert (await customer.says("السيروم بكام بالخصم؟"))[0].text == as_written
+
+    for tool, terms in (
+        ("set_discount", {"code": "NOUR10", "percent": 10, "first_order_only": True}),
+        ("set_discount", {"skus": ["روج مات"], "quantity": 3, "bundle_price": 375}),
+        ("set_store_details", {"deposit": 200, "deposit_from": 1000}),
+    ):
+        await press(world, (await world.staff_use(tool, **terms)).sent[-1], "confirm")
+    lipstick = next(row for row in shop.rows("المنتجات") if row["اسم المنتج"] == "روج مات")
+    items = [{"sku": lipstick["الكود"], "quantity": 3}]
+    asked = {"items": items, "governorate": "الجيزة", "discount_code": "nour10"}
+    told = (await customer.uses("price_basket", **asked)).data
+    assert told["total"] == 375 * 0.9 + 65 and "left_out" not in told
