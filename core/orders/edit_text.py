@@ -22,7 +22,7 @@ def described(edits: Sequence[Edit]) -> list[str]:
     for edit in edits:
         if isinstance(edit.after, Rate):
             alike[changes_in(edit)].append(shipping.name_of(edit.key))
-        else:
+        elif isinstance(edit.after, Order | Product):
             paragraphs.append(f"{_title(edit.after, edit.is_new)}\n{changes_in(edit)}")
     for lines, names in alike.items():
         paragraphs.append(f"{words.SHIPPING_TO.format(places='، '.join(names))}\n{lines}")
@@ -81,6 +81,7 @@ def _shown(record: Record) -> dict[str, str]:
             }
         case Rate():
             return {"fee": _pounds(record.fee), "free_from": _pounds(record.free_from)}
+    raise TypeError("A discount has a confirmation of its own.")
 
 
 def _paid(order: Order) -> str:

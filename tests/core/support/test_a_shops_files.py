@@ -82,6 +82,7 @@ async def check_products(shop):
         assert (told["price"], told.get("was")) == (sale or price, sale and price)
         assert told["in_stock"] == (row["الكمية"] > 0)
         # Nothing is left over that could hold the wholesale price.
+        assert told.pop("has_photo", False) == bool(row["لينك الصورة"])
         assert told.keys() <= {*FROM_CELLS, "price", "was", "in_stock", "stock", "variants"}
         assert told.get("stock", 0) == row["الكمية"]
         for name, header in FROM_CELLS.items():
