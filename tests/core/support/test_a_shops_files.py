@@ -25,7 +25,7 @@ PLACES = {
 }
 FROM_CELLS = {
     "name": "اسم المنتج", "sku": "الكود", "variant": "الدرجة / الحجم", "category": "القسم",
-    "description": "الوصف", "details": "طريقة الاستخدام", "image": "لينك الصورة",
+    "description": "الوصف", "details": "طريقة الاستخدام",
 }  # fmt: skip
 FREE_FROM = 1500  # says her tab of offers
 
