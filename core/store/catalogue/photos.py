@@ -9,7 +9,7 @@ from datetime import datetime, timedelta
 from hashlib import sha256
 from typing import Literal
 
-from sqlalchemy import Connection, delete, func, insert, null, select, union_all
+from sqlalchemy import CompoundSelect, Connection, delete, func, insert, null, select, union_all
 
 from core.db.sql import upsert
 from core.db.tables.catalogue import photos, products, staff_photos
@@ -41,7 +41,7 @@ def of(tx: Connection, variants: Sequence[Product]) -> dict[str | None, list[str
     """Each sku's keys, the main one first. One from staff stands in for the store's."""
     listed = {each.lasting_sku: list(map(key_of, each.images)) for each in variants}
     names = {key for keys in listed.values() for key in keys if not is_address(key)}
-    query = union_all(
+    query: CompoundSelect[str | None, str] = union_all(
         select(*staff_photos.c["sku", "photo"]).where(staff_photos.c.sku.in_(list(listed))),
         select(null(), photos.c.key).where(photos.c.key.in_(names)),
     )
