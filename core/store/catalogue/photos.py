@@ -48,7 +48,7 @@ def of(tx: Connection, variants: Sequence[Product]) -> dict[str | None, list[str
     rows = tx.execute(query).all()
     from_staff, kept = {sku: [key] for sku, key in rows if sku}, {key for _, key in rows}
     return {
-        sku: from_staff.get(sku) or [key for key in keys if is_address(key) or key in kept]
+        sku: from_staff.get(sku or "") or [key for key in keys if is_address(key) or key in kept]
         for sku, keys in listed.items()
     }
 
