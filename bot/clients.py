@@ -63,6 +63,18 @@ def platforms(settings: Settings, overview: ReadOverview | None = None) -> list[
             take_over_webhook=settings.hader_telegram_take_over,
         )
         configured.append(Telegram(telegram))
+    if settings.has_whatsapp:
+        from adapters.whatsapp import WhatsApp, WhatsAppSettings
+
+        whatsapp = WhatsAppSettings(
+            token=reveal(settings.whatsapp_token),
+            phone_number_id=settings.whatsapp_phone_number_id,
+            account_id=settings.whatsapp_account_id,
+            app_secret=reveal(settings.whatsapp_app_secret),
+            verify_token=reveal(settings.whatsapp_verify_token),
+            api_url=settings.whatsapp_api_url,
+        )
+        configured.append(WhatsApp(whatsapp))
     if settings.slack_bot_token:
         from adapters.slack import Slack, SlackSettings
 

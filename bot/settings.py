@@ -73,6 +73,7 @@ TelegramToken = Annotated[SecretStr, _shaped(r"\d+:[\w-]+", "123456:ABC-def, as 
 WebhookSecret = Annotated[
     SecretStr, _shaped(r"[A-Za-z0-9_-]{1,256}", "up to 256 letters, digits, _ and -")
 ]
+MetaId = Annotated[str, _shaped(r"[0-9]*", "106540352242922: the id that Meta shows, in digits")]
 SlackChannelId = Annotated[
     str, _shaped(r"[CG][A-Z0-9_]+", "C0123ABCD: the channel's id, not its name")
 ]
@@ -136,6 +137,13 @@ class Settings(BaseSettings):
     hader_telegram_sends_per_second: PositiveFloat = 30
     hader_telegram_take_over: bool = False
 
+    whatsapp_token: Token | None = None
+    whatsapp_phone_number_id: MetaId = ""
+    whatsapp_account_id: MetaId = ""
+    whatsapp_app_secret: Token | None = None
+    whatsapp_verify_token: SecretStr | None = None
+    whatsapp_api_url: StoreUrl = "https://graph.facebook.com/v26.0"
+
     slack_bot_token: Token | None = None
     slack_signing_secret: Token | None = None
     slack_app_token: Token | None = None
@@ -175,8 +183,12 @@ class Settings(BaseSettings):
         return bool(self.public_url) or not _is_loopback(self.host)
 
     @property
+    def has_whatsapp(self) -> bool:
+        return all(getattr(self, name) for name in ("whatsapp_token", *_FOR_WHATSAPP))
+
+    @property
     def has_chat(self) -> bool:
-        return bool(self.telegram_bot_token or self.slack_bot_token)
+        return bool(self.telegram_bot_token or self.whatsapp_token or self.slack_bot_token)
 
     @property
     def has_source(self) -> bool:
@@ -228,6 +240,12 @@ _TWO_STORES = Text(
     "WOOCOMMERCE_URL and SHOPIFY_URL are both set. Keep one store.",
     "البوت بيتربط بمتجر واحد بس. امسحوا خانة WOOCOMMERCE_URL أو خانة SHOPIFY_URL.",
 )
+_FOR_WHATSAPP = (
+    "whatsapp_phone_number_id",
+    "whatsapp_account_id",
+    "whatsapp_app_secret",
+    "whatsapp_verify_token",
+)
 _NEEDS = [
     ("transcription_api_key", "transcription_url"),
     ("telegram_webhook_secret", "telegram_bot_token"),
@@ -237,6 +255,7 @@ _NEEDS = [
     ("slack_approvers", "slack_bot_token"),
     ("woocommerce_webhook_secret", "woocommerce_url"),
     ("bosta_webhook_secret", "bosta_api_key"),
+    *(pair for name in _FOR_WHATSAPP for pair in permutations(("whatsapp_token", name))),
     *permutations(("woocommerce_url", "woocommerce_key")),
     *permutations(("woocommerce_url", "woocommerce_secret")),
     *permutations(("shopify_url", "shopify_client_id")),

@@ -148,8 +148,9 @@ async def wire(
             loader.export,
             is_direct,
             photos.fetch,
+            channels,
         )
-        worker = Worker(services, channels, model, tools, media)
+        worker = Worker(services, model, tools, media)
         engine = Engine(
             worker,
             Scope(channels, local.address if local else None),

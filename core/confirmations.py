@@ -20,6 +20,7 @@ from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Outgoing
 from core.mailbox.outbox import Rewrite
 from core.wording import changes as words
+from core.wording.customer import ALREADY_PRESSED
 
 LIFETIME = timedelta(hours=1)
 _LONGEST_HEADLINE = 100
@@ -160,7 +161,7 @@ def press(tx: Connection, context: Context, pressed: Received) -> Response:
     if row.offered_to != context.sender.id:
         return reply(words.NOT_YOUR_CONFIRMATION)
     if row.state != "open":
-        return ignored("already_pressed")
+        return ignored("already_pressed", "" if context.channel.can_rewrite else ALREADY_PRESSED)
     if row.expires_at <= context.now:
         _close(tx, context, row, "expired", words.EXPIRED)
         return reply(words.CONFIRMATION_GONE)

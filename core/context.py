@@ -1,9 +1,9 @@
 """Who is asking, where and when: all that a tool or plain code needs to act in a turn."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
-from typing import Literal
+from typing import Any, Literal
 
 from sqlalchemy import Connection
 
@@ -12,11 +12,12 @@ from core.agent.transcript import Author
 from core.db.database import Database
 from core.egypt import cairo
 from core.egypt.cairo import Clock
-from core.mailbox import outbox
+from core.mailbox import outbox, window
+from core.mailbox.channel import Channel
 from core.mailbox.conversations import Conversation
 from core.mailbox.inbox import Received
 from core.mailbox.leases import Lease
-from core.mailbox.messages import Body, Outgoing, Sender
+from core.mailbox.messages import Body, FilledForm, Outgoing, Sender
 from core.mailbox.outbox import Receipt
 from core.mailbox.priority import Priority
 from core.store.extras import Extras, for_customers
@@ -56,6 +57,7 @@ class Services:
     export: Exporter
     is_direct: Callable[[Conversation], bool]  # whether one member of staff alone can read it
     fetch_photos: Callable[[Sequence[str]], Awaitable[None]]  # stores these addresses' photos
+    channels: Mapping[str, Channel[Any]]
 
 
 @dataclass(frozen=True)
@@ -78,6 +80,15 @@ class Context:
     @property
     def desk(self) -> Desk:
         return self.services.desk
+
+    @property
+    def channel(self) -> Channel[Any]:
+        return self.services.channels[self.conversation.channel]
+
+    @property
+    def is_answerable(self) -> bool:
+        """Whether the chat's window is open, so that any message can go there now."""
+        return window.is_open(self.conversation.open_until, self.now)
 
     @property
     def phone(self) -> str | None:
@@ -154,6 +165,11 @@ def send(
 
 def reply(text: str, note: str = "") -> Response:
     return Response([Outgoing(text)], note)
+
+
+def unprompted(text: str, footer: str = "") -> Outgoing:
+    """Something about a request of hers that she isn't waiting in the chat to hear."""
+    return Outgoing(f"{text}\n\n{footer}".strip(), form=FilledForm("request_news", {"news": text}))
 
 
 def ignored(cause: str, line: str = "") -> Response:

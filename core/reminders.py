@@ -6,10 +6,11 @@ from typing import NamedTuple
 
 from sqlalchemy import Connection, delete, insert, select
 
-from core.context import Context, Response, ignored, reply
+from core.context import Context, Response, ignored
 from core.db.tables.desk import reminders
 from core.mailbox import inbox
 from core.mailbox.inbox import Event
+from core.mailbox.messages import FilledForm, Outgoing
 from core.mailbox.priority import Priority
 from core.wording.reminders import REMINDER
 
@@ -51,4 +52,5 @@ def fire(tx: Connection, context: Context, timer: ReminderDue) -> Response:
     text = tx.scalar(delete(reminders).filter_by(id=timer.reminder_id).returning(reminders.c.text))
     if text is None:
         return ignored("reminder_cancelled")
-    return reply(REMINDER.format(text=text), "A reminder fell due.")
+    message = Outgoing(REMINDER.format(text=text), form=FilledForm("reminder", {"text": text}))
+    return Response([message], "A reminder fell due.")

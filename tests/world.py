@@ -1,4 +1,4 @@
-"""The whole bot on the sample store, between stand-ins for Anthropic, Telegram and Slack."""
+"""The whole bot on the sample store, between stand-ins for Anthropic and the chat platforms."""
 
 import asyncio
 import json
@@ -21,6 +21,7 @@ from tests.standins.server import eventually
 from tests.standins.slack import FakeSlack
 from tests.standins.slack_workspace import BOT, MONA, SUPPORT
 from tests.standins.telegram import CUSTOMER, FakeTelegram
+from tests.standins.whatsapp import FakeWhatsApp
 
 AHMED = "01000000001"  # has orders 1024 to 1027
 SALMA = "01000000002"  # has 2050, and 2051, which is paid
@@ -41,12 +42,14 @@ class World:
         self._standins = AsyncExitStack()
         self.model = await self._standins.enter_async_context(FakeAnthropic())
         self.telegram = await self._standins.enter_async_context(FakeTelegram())
+        self.whatsapp = await self._standins.enter_async_context(FakeWhatsApp())
         self.slack = await self._standins.enter_async_context(FakeSlack())
         return self
 
     async def __aexit__(self, *_):
         await self.crash()
         await self._standins.aclose()
+        assert not self.whatsapp.rejected, self.whatsapp.rejected
         assert all("bound to a different" in why for why in self.model.rejected), (
             self.model.rejected
         )
@@ -68,9 +71,13 @@ class World:
     def aim_at(self, port):
         self.url = f"http://127.0.0.1:{port}"
         self.slack.request_url = f"{self.url}/slack/events"
+        self.whatsapp.webhook_url = f"{self.url}/whatsapp"
 
     async def start(self, *, tools=(), sample=True, **variables):
-        """`variables` add to the environment, or with "" remove from it."""
+        """`variables` add to the environment, or with "" remove from it.
+
+        WhatsApp is on only if they include `world.whatsapp.environment()`.
+        """
         if self._prefill and not self._running:
             await self._prefill(sample=sample)
         port = free_port()
@@ -79,7 +86,8 @@ class World:
         settings = Settings.load(**{name.lower(): value for name, value in values.items()})
         self._stop = asyncio.Event()
         self.program = self.telegram.webhook = None
-        self.telegram.clock = lambda: self.now.timestamp()
+        self.whatsapp.looked_at = False
+        self.telegram.clock = self.whatsapp.clock = lambda: self.now.timestamp()
 
         async def run():
             async with wire(
@@ -89,9 +97,15 @@ class World:
                 await serve.run(hader, self._stop)
 
         self._running = asyncio.create_task(run())
-        await eventually(lambda: self.telegram.webhook or self._running.done())
+        await eventually(lambda: self._is_up(settings) or self._running.done())
         if self._running.done():
             self._running.result()
+
+    def _is_up(self, settings):
+        on_telegram = self.telegram.webhook or not settings.telegram_bot_token
+        return (
+            self.program and on_telegram and (self.whatsapp.looked_at or not settings.has_whatsapp)
+        )
 
     async def stop(self):
         """As on SIGTERM."""
@@ -125,6 +139,13 @@ class World:
         customer = Customer(self, next(self._users))
         if phone:
             await customer.sends(self.telegram.contact(f"+2{phone}", customer.id))
+        return customer
+
+    def on_whatsapp(self, phone=None):
+        """Someone who has yet to write. Without `phone`, WhatsApp hides hers."""
+        customer = WhatsAppCustomer(self, f"EG.{next(self._users)}")
+        if phone:
+            self.whatsapp.phones[customer.id] = f"2{phone}"
         return customer
 
     async def in_slack(self, event):
@@ -188,6 +209,26 @@ class Customer:
         self.world.model.script(use(call(name, **arguments)), say("تمام"))
         sent = await self.says("لو سمحت")
         return ToolUse(self.world.model.requests[-1], sent)
+
+
+class WhatsAppCustomer(Customer):
+    @property
+    def messages(self):
+        return self.world.whatsapp.messages[self.id]
+
+    async def deliver(self, update):
+        assert await self.world.whatsapp.deliver(update) == 200
+
+    async def types(self, text):
+        await self.deliver(update := self.world.whatsapp.text(text, self.id))
+        return update
+
+    async def says(self, text, **more):
+        return await self.sends(self.world.whatsapp.text(text, self.id, **more))
+
+    async def presses(self, message, action):
+        (data,) = [data for data in message.buttons.values() if data.partition(":")[0] == action]
+        return await self.sends(self.world.whatsapp.press(message, data))
 
 
 class ToolUse:

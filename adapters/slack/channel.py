@@ -78,11 +78,13 @@ class SlackChannel(Channel[SlackPart]):
             if refusal.error != "already_reacted":
                 raise
 
-    async def unmark(self, address: str, message_id: str) -> None:
+    async def unmark(self, address: str, message_id: str, *, delivered: bool = False) -> None:
         place = MessageRef.of(address, message_id)
         async with answer_within(SEND_SECONDS):
             await self._api.client.reactions_remove(
-                channel=place.channel, timestamp=place.ts, name=NOT_DELIVERED
+                channel=place.channel,
+                timestamp=place.ts,
+                name=DELIVERED if delivered else NOT_DELIVERED,
             )
 
     async def upload(self, address: str, file: File) -> Sent:

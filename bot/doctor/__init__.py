@@ -21,6 +21,7 @@ SECONDS = 8  # staff ask through a tool, which has ten
 _FIX = try_later("Check this machine's network, and try again.")
 _SERVICES = {
     "Telegram": "تليجرام",
+    "WhatsApp": "واتساب",
     "Slack": "سلاك",
     "Transcriber": "الرسايل الصوتية",
     "WooCommerce": "ووكومرس",

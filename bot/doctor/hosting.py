@@ -37,6 +37,18 @@ _POLLING = Finding(
         "انسخوا عنوان البرنامج من صفحة الاستضافة، وحطّوه في خانة PUBLIC_URL.",
     ),
 )
+_UNREACHABLE = Finding(
+    _HOST,
+    "warning",
+    Text(
+        "It listens on this machine alone, and WhatsApp can only post to a public address.",
+        "البرنامج ملوش عنوان على النت، وواتساب محتاج عنوان يبعت عليه رسايل العملاء.",
+    ),
+    Text(
+        "Set PUBLIC_URL, and give Meta PUBLIC_URL/whatsapp as the callback (docs/whatsapp.md).",
+        "انسخوا عنوان البرنامج من صفحة الاستضافة، وحطّوه في خانة PUBLIC_URL.",
+    ),
+)
 _WIPED = Finding(
     _HOST,
     "warning",
@@ -53,12 +65,14 @@ _WIPED = Finding(
 
 def check(settings: Settings) -> list[Finding]:
     findings = [Finding(_SETTINGS, "failed", problem) for problem in settings.half_configured()]
-    if not settings.telegram_bot_token:
+    if not (settings.telegram_bot_token or settings.whatsapp_token):
         findings.append(_NO_TELEGRAM)
     if not settings.slack_bot_token:
         findings.append(_NO_SLACK)
     if settings.on_paas and settings.telegram_bot_token and not settings.public_url:
         findings.append(_POLLING)
+    if settings.whatsapp_token and not settings.is_public:
+        findings.append(_UNREACHABLE)
     if settings.on_paas and not settings.database_url:
         findings.append(_WIPED)
     return findings

@@ -121,6 +121,8 @@ def _cost(report: Report) -> Element:
         _tile(words.COST_EACH, _dollars(report.total.dollars_a_conversation)),
         _tile(words.CACHE, units.percent(report.total.cache_hit_rate)),
     )
+    if billed := report.total.billed_messages:
+        tiles.append(_tile(words.BILLED, _number(billed)))
     chart = _plain(report, words.DOLLARS_A_DAY, lambda figures: figures.dollars or None)
     return _section(words.COST, words.COST_NOTE, tiles, chart)
 

@@ -74,6 +74,7 @@ def _sections(report: Report) -> dict[str, Iterable[tuple[str | int, ...]]]:
             ("Cost per conversation", dollars(total.dollars_a_conversation)),
             ("Cache hit rate", percent(total.cache_hit_rate)),
         ],
+        "WhatsApp": [("Messages that Meta billed", total.billed_messages)],
     }
 
 

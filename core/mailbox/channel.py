@@ -4,10 +4,11 @@ from collections.abc import Awaitable, Callable, Sequence
 from typing import Protocol, TypeVar
 
 from core.mailbox.messages import Attachment, File, Incoming, Outgoing, Sender, Sent
+from core.mailbox.news import News
 from core.mailbox.priority import Priority
 
 # Returns once the event is committed. If it raises, the platform must not be acknowledged.
-Accept = Callable[[Incoming], Awaitable[None]]
+Accept = Callable[[Incoming | News], Awaitable[None]]
 
 Part = TypeVar("Part")
 
@@ -32,6 +33,14 @@ class Unreachable(Undeliverable):
     """Nor will any other to this address, until a person puts it right."""
 
 
+class WindowClosed(Undeliverable):
+    """Only a form can go there, until the customer writes."""
+
+
+class FormRefused(Undeliverable):
+    """Its form can't be used, or can't hold these values. The same words may go once she writes."""
+
+
 class OutcomeUnknown(SendError):
     """The request left, and no answer says whether it was delivered."""
 
@@ -52,12 +61,28 @@ class Channel(Protocol[Part]):
     """
 
     name: str
+    has_commands: bool = True  # and so a /start, which every customer begins with
+    can_rewrite: bool = True  # or old buttons stay, and look as if they still worked
+    # If it sends statuses: how long to wait for one before repeating a send that is in doubt.
+    status_seconds: float | None = None
 
     def split(self, message: Outgoing) -> Sequence[Part]:
         """The parts that fit the platform, at least one, and the same ones every time."""
 
     async def send(self, address: str, part: Part) -> Sent:
         """Deliver one part."""
+
+    def join(self, first: Outgoing, second: Outgoing) -> Outgoing | None:
+        """The two as one message, where each is billed and they fit in one."""
+        return None
+
+    def as_form(self, message: Outgoing) -> Part:
+        """The one part that takes `message.form` into a closed window, or `FormRefused`."""
+        raise FormRefused("this channel has no forms")
+
+    def tagging(self, tag: str) -> "Channel[Part]":
+        """This channel, with the tag on what it sends, to come back in each `Status`."""
+        return self
 
     async def ready(self, address: str, priority: Priority, *, probe: bool) -> None:
         """Wait until the platform's rates allow a request. With `probe`, check that it is up."""
@@ -71,8 +96,8 @@ class Channel(Protocol[Part]):
         """Show on a staff member's message whether it reached the customer."""
         return
 
-    async def unmark(self, address: str, message_id: str) -> None:
-        """Take off the mark of not delivered, where a later mark wouldn't replace it."""
+    async def unmark(self, address: str, message_id: str, *, delivered: bool = False) -> None:
+        """Take off that mark, where a later one wouldn't replace it."""
         return
 
     async def upload(self, address: str, file: File) -> Sent:

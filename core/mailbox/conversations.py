@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, fields
+from datetime import datetime
 from functools import cache
 from typing import Any
 
@@ -26,6 +27,7 @@ class Conversation:
     turn_awaiting_phone: int | None
     muted: bool | None = None
     stopped_news: bool | None = None
+    open_until: datetime | None = None  # None where a chat can always be answered
 
     @property
     def is_staff(self) -> bool:
@@ -38,6 +40,7 @@ BY_ID = (
         *accounts.c["name", "phone"],
         conversations.c.turn_awaiting_phone,
         *accounts.c["muted", "stopped_news"],
+        conversations.c.open_until,
     )
     .join_from(conversations, accounts, isouter=True)
     .where(conversations.c.id == bindparam("id"))

@@ -18,7 +18,7 @@ from core.mailbox import allowance, conversations, first_format, trimming
 from core.mailbox.allowance import Excess, Limits
 from core.mailbox.leases import AT_ONCE
 from core.mailbox.messages import Attachment, Audience, Citation, Incoming, Kind, Sender
-from core.mailbox.priority import HAS_ORDER, IS_HELD, Lane, Priority
+from core.mailbox.priority import HAS_ORDER, IS_HELD, Lane, Priority, has_order
 
 _BATCH = 20
 
@@ -96,18 +96,23 @@ _TAKE = update(inbox).where(inbox.c.id == bindparam("row")).values(turn_id=bindp
 _SETTLE = update(inbox).where(inbox.c.turn_id == bindparam("turn"))
 
 
-def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | None = None) -> None:
-    """Store a platform's event, once however often it is delivered."""
+def accept(
+    tx: Connection, message: Incoming, now: datetime, limits: Limits | None = None
+) -> int | None:
+    """Store a platform's event, once however often it is delivered. If new, say in which chat."""
     where = {"channel": message.channel, "address": message.address, "key": message.key}
     conversation_id, seen, is_urgent = tx.execute(_KNOWN, where).one()
     # Checked first, since a redelivery must not bring an erased customer's account back.
     if seen or not (conversation_id or message.addressed):
-        return
+        return None
     conversation_id = conversation_id or conversations.start(tx, message)
+    if message.phone:
+        account_id = conversations.register(tx, message.channel, message.sender, message.phone)
+        is_urgent = is_urgent or has_order(tx, account_id)
     kept = trimming.as_kept(message)
     if message.kind == Kind.EDIT:
         if (changes := _changes(tx, conversation_id, kept)) is None:
-            return
+            return None
         kept = changes
     is_urgent |= message.audience == Audience.STAFF
     row = {
@@ -130,13 +135,14 @@ def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits | No
     }
     row_id = insert_new(tx, inbox, row)
     if row_id is None:
-        return
+        return None
     announce(tx, Lane.QUICK.topic(inbox))
     limited = message.audience == Audience.CUSTOMER
     if limits and limited and (excess := allowance.count(tx, message, limits, now)):
         dropped = {"text": "", "attachments": None, "citations": None, "settled_at": now}
         marks = {"excess": excess, **(dropped if excess == Excess.FLOOD else {})}
         tx.execute(update(inbox).filter_by(id=row_id).values(marks))
+    return int(conversation_id)
 
 
 def post(
@@ -206,9 +212,14 @@ def taken_by(tx: Connection, turn_id: int) -> list[Received]:
 
 def attached_to(tx: Connection, conversation_id: int, message_id: str) -> tuple[Attached, ...]:
     """All of a message's files. An edit has only those that it added."""
+    versions = versions_of(tx, conversation_id, message_id)
+    return tuple(file for version in versions for file in version.attachments)
+
+
+def versions_of(tx: Connection, conversation_id: int, message_id: str) -> list[Received]:
+    """A message, and then its edits."""
     versions = _RECEIVED.filter_by(conversation_id=conversation_id, message_id=message_id)
-    rows = tx.execute(versions.order_by(inbox.c.id))
-    return tuple(file for row in rows for file in _received(row).attachments)
+    return [_received(row) for row in tx.execute(versions.order_by(inbox.c.id))]
 
 
 def with_files(tx: Connection, conversation_id: int, since: datetime, most: int) -> list[Received]:

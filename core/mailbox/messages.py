@@ -1,7 +1,7 @@
 """Messages as the core sees them, whatever platform carries them."""
 
 from dataclasses import dataclass, field
-from datetime import datetime
+from datetime import datetime, timedelta
 from enum import StrEnum
 from typing import Literal
 
@@ -95,6 +95,9 @@ class Incoming:
     addressed: bool = True  # False if only overheard: that never starts a conversation
     citations: tuple[Citation, ...] = ()
     written_at: datetime | None = field(default=None, compare=False)  # by the platform's clock
+    phone: str = ""  # the sender's own, in international form, if the platform vouches for it
+    window: timedelta | None = None  # how long after it the chat may be answered, if not for ever
+    replies_to: str | None = None  # a message's id, where the platform doesn't quote its words
 
 
 @dataclass(frozen=True)
@@ -115,6 +118,14 @@ class Quote:
     text: str
 
 
+@dataclass(frozen=True)
+class FilledForm:
+    """A message as one of `wording.forms`, for a chat whose window has closed."""
+
+    name: str
+    values: dict[str, str] = field(default_factory=dict, hash=False)
+
+
 class Body(Tagged):
     """What the outbox can ask of a platform."""
 
@@ -133,6 +144,7 @@ class Outgoing(Body, tag="send"):
     card: str | None = None  # a name by which a later `Rewrite` finds this message
     turn_id: int | None = None  # the turn that this is the answer of
     photo: str | None = None  # the key of a product's photo, whose caption is then the text
+    form: FilledForm | None = None  # without one, it waits for a closed window to open
 
     @property
     def in_full(self) -> str:

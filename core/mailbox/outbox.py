@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, replace
 from datetime import datetime
 from enum import StrEnum
-from typing import Any
+from typing import Any, NamedTuple
 
 from sqlalchemy import (
     ColumnElement,
@@ -26,6 +26,7 @@ from core.mailbox import first_format, inbox, leases
 from core.mailbox.inbox import Event, Received
 from core.mailbox.leases import AT_ONCE, Lease
 from core.mailbox.messages import Attachment, Body, Outgoing
+from core.mailbox.news import Fate
 from core.mailbox.priority import Lane, Priority
 
 
@@ -45,6 +46,7 @@ class Mark(Body, tag="mark"):
 @dataclass(frozen=True)
 class Unmark(Body, tag="unmark"):
     message_id: str
+    delivered: bool = False
 
 
 @dataclass(frozen=True)
@@ -77,18 +79,29 @@ class SendOutcome(StrEnum):
     DELIVERED = "delivered"
     UNCONFIRMED = "unconfirmed"  # sent twice, and answered neither time
     FAILED = "failed"
+    WAITING = "waiting"  # set aside until the customer writes
 
 
 @dataclass(frozen=True, kw_only=True)
 class Receipt(Event):
-    """Comes back to the inbox of a message's conversation, once the outcome is known."""
+    """Comes back to the inbox of a message's conversation, whenever the outcome changes."""
 
     outcome: SendOutcome | None = None
+    was: SendOutcome | None = None  # what an earlier receipt said
 
 
 @dataclass(frozen=True)
 class CutOff(Event, tag="cut_off"):
     """Nothing more can be sent to this conversation: its channel is archived, for one."""
+
+
+class Heard(NamedTuple):
+    """What the statuses of one of a row's messages come to."""
+
+    part: int
+    fate: Fate
+    cause: str = ""
+    resent: bool = False  # so it is no longer this part's copy
 
 
 @dataclass(frozen=True)
@@ -104,7 +117,11 @@ class Pending:
     repeats: int
     failures: int
     priority: Priority  # of the most urgent message that waits behind it, too
-    outcome: SendOutcome | None  # once it is settled
+    outcome: SendOutcome | None  # the latest, which it keeps if it has to go again
+    is_settled: bool
+    created_at: datetime
+    statuses: dict[str, Heard]  # by the platform's id
+    open_until: datetime | None  # of its conversation
 
 
 _BEHIND = outbox.alias("behind")
@@ -115,7 +132,8 @@ _ROWS = (
     select(
         *outbox.c["id", "conversation_id", "body", "receipt", "parts_sent", "message_ids"],
         *outbox.c["unconfirmed", "repeats", "failures", "outcome"],
-        conversations.c.address,
+        *outbox.c["settled_at", "created_at", "statuses"],
+        *conversations.c["address", "open_until"],
         func.coalesce(_MOST_URGENT.scalar_subquery(), outbox.c.priority).label("priority"),
     )
     .join(conversations)
@@ -123,6 +141,7 @@ _ROWS = (
     .order_by(outbox.c.id)
 )
 _NEXT = _ROWS.where(outbox.c.settled_at.is_(None)).limit(1)
+_IS_WAITING = (outbox.c.outcome == SendOutcome.WAITING) & outbox.c.settled_at.is_not(None)
 _UPDATE = update(outbox).where(outbox.c.id == bindparam("row"))
 _NOTE = _UPDATE.returning(outbox.c.body, outbox.c.created_at)
 
@@ -156,6 +175,24 @@ def next_pending(tx: Connection, conversation_id: int) -> Pending | None:
     return _pending(row) if row else None
 
 
+def locked(tx: Connection, conversation_id: int, row_id: int) -> Pending | None:
+    """None if it has been erased."""
+    chosen = _ROWS.where(outbox.c.id == row_id, outbox.c.body.is_not(None))
+    row = tx.execute(chosen.with_for_update(of=outbox), {"conversation": conversation_id}).first()
+    return _pending(row) if row else None
+
+
+def waiting(tx: Connection, conversation_id: int) -> list[Pending]:
+    chosen = _ROWS.where(_IS_WAITING, outbox.c.body.is_not(None))
+    return [_pending(row) for row in tx.execute(chosen, {"conversation": conversation_id})]
+
+
+def call_off(tx: Connection, row_ids: Collection[int]) -> None:
+    """Those of these rows that are waiting will never go."""
+    chosen = update(outbox).where(outbox.c.id.in_(row_ids), _IS_WAITING)
+    tx.execute(chosen.values(outcome=SendOutcome.FAILED, cause="it was withdrawn"))
+
+
 def with_receipts(tx: Connection, conversation_id: int) -> list[Pending]:
     """The messages that asked for a receipt, sent or not, but for those of which nothing left."""
     failed = outbox.c.outcome.is_not_distinct_from(SendOutcome.FAILED)
@@ -182,8 +219,9 @@ def settle(
     tx: Connection, pending: Pending, outcome: SendOutcome, now: datetime, **progress: Any
 ) -> None:
     note(tx, pending, outcome=outcome, settled_at=now, **progress)
-    if pending.receipt:
-        inbox.post(tx, pending.conversation_id, replace(pending.receipt, outcome=outcome), now)
+    if pending.receipt and outcome != pending.outcome:
+        receipt = replace(pending.receipt, outcome=outcome, was=pending.outcome)
+        inbox.post(tx, pending.conversation_id, receipt, now)
 
 
 def retract(
@@ -222,14 +260,19 @@ def sent_by(tx: Connection, row_ids: Collection[int]) -> list[str]:
     return [message_id for parts in tx.scalars(sent) for message_id in parts or ()]
 
 
+def shown_as(tx: Connection, conversation_id: int, message_id: str | None) -> Body | None:
+    """What the platform's message was sent for, if we still have it."""
+    showed_it = type_coerce(outbox.c.message_ids, Text).contains(f'"{message_id}"', autoescape=True)
+    rows = select(outbox.c.body).filter_by(conversation_id=conversation_id).where(showed_it)
+    return next(map(_body, filter(None, tx.scalars(rows).all())), None)
+
+
 def label_of(tx: Connection, conversation_id: int, pressed: Received) -> str:
     """What a button said, if we still have the message that showed it."""
-    showed_it = type_coerce(outbox.c.message_ids, Text).contains(f'"{pressed.message_id}"')
-    rows = select(outbox.c.body).filter_by(conversation_id=conversation_id).where(showed_it)
-    for body in map(_body, filter(None, tx.scalars(rows))):
-        for button in body.buttons if isinstance(body, Outgoing) else ():
-            if (button.action, button.value) == (pressed.action, pressed.value):
-                return button.label
+    body = shown_as(tx, conversation_id, pressed.message_id)
+    for button in body.buttons if isinstance(body, Outgoing) else ():
+        if (button.action, button.value) == (pressed.action, pressed.value):
+            return button.label
     return ""
 
 
@@ -250,6 +293,13 @@ def _pending(row: Row[*tuple[Any, ...]]) -> Pending:
         failures=row.failures,
         priority=Priority(row.priority),
         outcome=row.outcome and SendOutcome(row.outcome),
+        is_settled=row.settled_at is not None,
+        created_at=row.created_at,
+        statuses={
+            message_id: Heard(part, Fate(fate), *rest)
+            for message_id, (part, fate, *rest) in (row.statuses or {}).items()
+        },
+        open_until=row.open_until,
     )
 
 

@@ -1,7 +1,8 @@
 """Delivering the outbox: one request at a time for each conversation, in order.
 
 No platform takes an idempotency key. So a send is noted before it leaves, and one whose outcome
-nobody learned is made once more: for a waiting customer, a repeat is better than silence.
+nobody learned is made once more: for a waiting customer, a repeat is better than silence. Where
+the platform sends statuses, one of them can settle it first.
 """
 
 import asyncio
@@ -9,7 +10,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 from sqlalchemy import Connection
@@ -18,8 +19,16 @@ from core import telemetry
 from core.db.database import Database, DatabaseUnavailable
 from core.egypt.cairo import Clock
 from core.egypt.direction import in_reading_order
-from core.mailbox import conversations, files, inbox, leases, outbox
-from core.mailbox.channel import Channel, OutcomeUnknown, TryLater, Undeliverable, Unreachable
+from core.mailbox import conversations, files, inbox, leases, outbox, statuses, window
+from core.mailbox.channel import (
+    Channel,
+    FormRefused,
+    OutcomeUnknown,
+    TryLater,
+    Undeliverable,
+    Unreachable,
+    WindowClosed,
+)
 from core.mailbox.fetching import Fetcher
 from core.mailbox.leases import Lease
 from core.mailbox.messages import Outgoing, Sent
@@ -41,6 +50,8 @@ log = logging.getLogger(__name__)
 _MOST_UNCONFIRMED = 2
 _MOST_PHOTO_FAILURES = 2
 _LONGEST_WAIT = 60
+
+_NOT_MESSAGES = (Rewrite, Mark, Unmark, Delete, Withdraw)  # so no window is in their way
 
 _Send = Callable[[], Awaitable[Sent | None]]
 
@@ -80,6 +91,10 @@ class _Attempt:
         pending = self.pending
         try:
             requests = (await self._requests())[pending.parts_sent :]
+            if taken := statuses.vouched_for(pending):
+                return await self._advance(taken, last=len(requests) <= 1)
+            if self._is_shut_out and not self._by_form:
+                return await self._set_aside()
             if not requests or pending.unconfirmed >= _MOST_UNCONFIRMED:
                 return await self._advance(None, last=len(requests) <= 1)
             # The one repeat is not spent on a platform that is still down.
@@ -97,16 +112,24 @@ class _Attempt:
         except OutcomeUnknown as error:
             log.warning("The outcome of a send is unknown: %s", error)
             telemetry.repeated_sends.inc(pending.unconfirmed)
-            await self._record(partial(outbox.note, pending=pending, cause=str(error)), wait=0.5)
+            note = partial(outbox.note, pending=pending, cause=str(error))
+            await self._record(note, wait=self.channel.status_seconds or 0.5)
         except Undeliverable as error:
             log.warning("A message can't be delivered: %s", error)
-            await self._settle(SendOutcome.FAILED, None, error)
+            if isinstance(error, WindowClosed) and not self._by_form:
+                await self._record(self._close_window)
+            elif isinstance(error, FormRefused) and pending.body != window.KNOCK:
+                await self._set_aside()
+            else:
+                await self._settle(SendOutcome.FAILED, None, error)
         else:
             telemetry.repeated_sends.inc(pending.unconfirmed)
             await self._advance(sent, last=len(requests) == 1)
 
     async def _requests(self) -> list[_Send]:
-        channel, address = self.channel, self.pending.address
+        channel, address = self._tagging, self.pending.address
+        if notice := self._by_form:
+            return [partial(channel.send, address, channel.as_form(notice))]
         match self.pending.body:
             case Outgoing(photo=str(key)) as message:
                 first, *rest = self._parts(message)
@@ -116,8 +139,10 @@ class _Attempt:
                 if rest or in_trouble:
                     return [first, *rest]
                 return [partial(self._photo, key, _readable(message).text, otherwise=first)]
-            case Outgoing() as message:
-                return self._parts(message)
+            case Outgoing() as message:  # a knock is needless if she has written meanwhile
+                return [] if message == window.KNOCK else self._parts(message)
+            case Rewrite() if not channel.can_rewrite:
+                return []
             case Rewrite(message):
                 shown = await self.db.read(outbox.sent_as, self.lease.conversation_id, message.card)
                 return [
@@ -125,8 +150,8 @@ class _Attempt:
                 ]
             case Mark(message_id, delivered):
                 return [partial(channel.mark, address, message_id, delivered=delivered)]
-            case Unmark(message_id):
-                return [partial(channel.unmark, address, message_id)]
+            case Unmark(message_id, delivered):
+                return [partial(channel.unmark, address, message_id, delivered=delivered)]
             case Upload(file_id):
                 file = await self.db.read(files.load, file_id)
                 if file is None:
@@ -141,6 +166,7 @@ class _Attempt:
             case Delete(message_ids):
                 return [partial(channel.delete, address, each) for each in message_ids]
             case Withdraw(row_ids):
+                await self.db.write(outbox.call_off, row_ids)
                 sent = await self.db.read(outbox.sent_by, row_ids)
                 return [partial(channel.delete, address, each) for each in sent]
         raise Undeliverable(f"nothing sends a {self.pending.body.tag}")
@@ -149,7 +175,7 @@ class _Attempt:
         """It is loaded only now, so that a crowd waiting for the platform's pace holds none."""
         if file := await self.db.read(files.product_photo, key, caption):
             try:
-                return await self.channel.upload(self.pending.address, file)
+                return await self._tagging.upload(self.pending.address, file)
             except Undeliverable as error:
                 log.warning("A caption goes without its photo: %s", error)
         return await otherwise()
@@ -160,7 +186,35 @@ class _Attempt:
         except Exception as error:  # or this message would block the chat for ever
             log.exception("A message can't be formatted")
             raise Undeliverable(type(error).__name__) from error
-        return [partial(self.channel.send, self.pending.address, part) for part in parts]
+        return [partial(self._tagging.send, self.pending.address, part) for part in parts]
+
+    @property
+    def _tagging(self) -> Channel[Any]:
+        return self.channel.tagging(statuses.tag_of(self.pending))
+
+    @cached_property
+    def _is_shut_out(self) -> bool:
+        is_open = window.is_open(self.pending.open_until, self.clock())
+        return not is_open and not isinstance(self.pending.body, _NOT_MESSAGES)
+
+    @property
+    def _by_form(self) -> Outgoing | None:
+        """The message, if it must go as a notice and can."""
+        body = self.pending.body
+        if not (self._is_shut_out and isinstance(body, Outgoing) and body.form):
+            return None
+        values = {name: in_reading_order(value) for name, value in body.form.values.items()}
+        readable = replace(body, form=replace(body.form, values=values))
+        return None if self.pending.parts_sent else readable
+
+    async def _set_aside(self) -> None:
+        await self._record(lambda tx: window.set_aside(tx, self.pending, self.clock()))
+
+    def _close_window(self, tx: Connection) -> None:
+        """The next attempt then sends a notice, or sets the message aside."""
+        as_seen = window.stamp(self.pending.open_until)
+        window.close(tx, self.pending.conversation_id, as_seen, self.clock())
+        self._postpone(tx, "the window has closed")
 
     def _postpone(self, tx: Connection, cause: str) -> None:
         """Nothing was delivered, so this attempt is neither unconfirmed nor a repeat."""
@@ -172,7 +226,7 @@ class _Attempt:
         pending = self.pending
         if last:
             has_gap = sent is not None and len(pending.message_ids) < pending.parts_sent
-            in_doubt = has_gap or pending.unconfirmed >= _MOST_UNCONFIRMED
+            in_doubt = has_gap or (not sent and pending.unconfirmed >= _MOST_UNCONFIRMED)
             return await self._settle(
                 SendOutcome.UNCONFIRMED if in_doubt else SendOutcome.DELIVERED, sent
             )
@@ -185,7 +239,8 @@ class _Attempt:
     ) -> None:
         def settle(tx: Connection, **progress: Any) -> None:
             now, cause = self.clock(), str(error) if error else None
-            outbox.settle(tx, self.pending, outcome, now, cause=cause, **progress)
+            conclude = statuses.settle if self.channel.status_seconds else outbox.settle
+            conclude(tx, self.pending, outcome, now, cause=cause, **progress)
             if isinstance(error, Unreachable):
                 inbox.post(tx, self.pending.conversation_id, CutOff(), now)
 

@@ -16,7 +16,7 @@ from core.db.tables.live import cash_confirmations
 from core.db.tables.store import orders as orders_table
 from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Event, Received
-from core.mailbox.messages import Button, Outgoing
+from core.mailbox.messages import Button, FilledForm, Outgoing
 from core.mailbox.outbox import Rewrite
 from core.orders import change_text, order_changes
 from core.store import orders
@@ -27,7 +27,7 @@ from core.store.sync.live import StoreError
 from core.support import support_channel
 from core.wording import notices as words
 from core.wording.changes import CANNOT
-from core.wording.customer import SHARE_PHONE, STALE_BUTTON
+from core.wording.customer import ALREADY_PRESSED, SHARE_PHONE, STALE_BUTTON
 
 log = logging.getLogger(__name__)
 
@@ -81,8 +81,10 @@ def ask(tx: Connection, context: Context, candidates: Sequence[Order]) -> list[O
             buttons = tuple(
                 Button(label, action, str(asked.id)) for action, label in _BUTTONS.items()
             )
-            text = f"{words.PLEASE_CONFIRM}\n\n{change_text.summary(order)}"
-            cards.append(Outgoing(text, buttons=buttons, card=f"cash:{asked.id}"))
+            summary = change_text.summary(order)
+            text = f"{words.PLEASE_CONFIRM}\n\n{summary}"
+            form = FilledForm("confirm_order", {"order": order.number, "summary": summary})
+            cards.append(Outgoing(text, buttons=buttons, card=f"cash:{asked.id}", form=form))
     return cards
 
 
@@ -120,7 +122,7 @@ def confirm(tx: Connection, context: Context, number: str) -> Response:
     if order.status not in CHANGEABLE:
         return _too_late(tx, context, order)
     if is_confirmed(tx, order):
-        return ignored("already_confirmed")
+        return ignored("already_confirmed", "" if context.channel.can_rewrite else ALREADY_PRESSED)
     _mark_confirmed(tx, context, order)
     _remove_buttons(tx, context, order)
     if not order.live_id:  # a sheet can't be written to

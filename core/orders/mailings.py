@@ -9,7 +9,7 @@ from sqlalchemy import Connection, delete, insert, select, update
 from core import confirmations
 from core.agent.transcript import Author
 from core.confirmations import Proposal
-from core.context import Context, Response, ignored, reply
+from core.context import Context, Response, ignored, reply, unprompted
 from core.db.tables.desk import mailing_recipients, mailings
 from core.egypt import cairo, phones
 from core.mailbox import inbox
@@ -21,6 +21,7 @@ from core.mailbox.reach import Notice
 from core.orders import recipients
 from core.orders.recipients import Outcome, Recipient
 from core.store.listing import Stage
+from core.support import support_channel
 from core.wording import mailings as words
 from core.wording.notices import HOW_TO_STOP
 from core.wording.orders import STATUS
@@ -29,7 +30,11 @@ MOST_ORDERS = 2_000
 _MOST_NAMED = 20  # for each reason, in the report
 # An outcome may never come: her platform is down, or she has had herself erased.
 _PATIENCE = timedelta(days=1)
-_OUTCOMES = {SendOutcome.DELIVERED: Outcome.DELIVERED, SendOutcome.UNCONFIRMED: Outcome.UNCONFIRMED}
+_OUTCOMES = {
+    SendOutcome.DELIVERED: Outcome.DELIVERED,
+    SendOutcome.UNCONFIRMED: Outcome.UNCONFIRMED,
+    SendOutcome.WAITING: Outcome.WAITING,
+}
 
 
 @dataclass(frozen=True)
@@ -121,7 +126,7 @@ def deliver(tx: Connection, context: Context, due: MailingDue) -> Response:
         inbox.post(tx, here.id, due, context.now, due_at=morning)
         return ignored("night")
     return Response(
-        [Outgoing(f"{due.text}\n\n{HOW_TO_STOP}")],
+        [unprompted(due.text, HOW_TO_STOP)],
         note="The store's staff sent the customer the next message.",
         author=Author.STAFF,
         receipt=MailingSent(due.mailing_id, due if chats[1:] else None),
@@ -135,7 +140,10 @@ def note_sent(tx: Connection, context: Context, receipt: MailingSent) -> Respons
         if chats := due.chats_left(tx, context.conversation.id):
             _pass_on(tx, context, due, chats[0])
             return Response()
-    _settle(tx, context, receipt.mailing_id, outcome)
+    is_reported = not _settle(tx, context, receipt.mailing_id, outcome)
+    if is_reported and receipt.was and outcome == Outcome.REFUSED:
+        whom = support_channel.introduce(context.conversation)
+        support_channel.post(tx, context, Outgoing(words.FAILED_AFTER_ALL.format(whom=whom)))
     return Response()
 
 
@@ -157,16 +165,18 @@ def _pass_on(tx: Connection, context: Context, due: MailingDue, chat: int) -> No
     inbox.post(tx, chat, due, context.now)
 
 
-def _settle(tx: Connection, context: Context, mailing_id: int, outcome: Outcome) -> None:
+def _settle(tx: Connection, context: Context, mailing_id: int, outcome: Outcome) -> bool:
+    """False if the report has already been made."""
     # Locked, or the last two to settle could each leave the report to the other.
     thread_id = tx.scalar(select(mailings.c.thread_id).filter_by(id=mailing_id).with_for_update())
     if thread_id is None:
-        return
+        return False
     hers = {"mailing_id": mailing_id, "conversation_id": context.conversation.id}
     tx.execute(update(mailing_recipients).filter_by(**hers).values(outcome=outcome))
     pending = select(mailing_recipients).filter_by(mailing_id=mailing_id, outcome=Outcome.PENDING)
     if not tx.execute(pending.limit(1)).first():
         inbox.post(tx, thread_id, MailingOver(mailing_id), context.now)
+    return True
 
 
 def _tally(everyone: Collection[Recipient], wanted: Outcome, headline: str) -> str:

@@ -8,6 +8,7 @@ from core.context import Context, Response, ignored, reply
 from core.egypt.money import as_number
 from core.mailbox import customers
 from core.mailbox.inbox import Received
+from core.mailbox.messages import FilledForm, Outgoing
 from core.orders import cash_orders, parcel_facts, telling
 from core.store import orders, parcels
 from core.store.order import Order, Status
@@ -30,7 +31,9 @@ def tell(tx: Connection, context: Context, news: OrderMoved) -> Response:
         if order.status == Status.NEW:
             return Response(cash_orders.ask(tx, context, [order]))
         text = _worded(order, parcel_facts.of(order, parcel, context.now))
-        return reply(text, "The order moved.")
+        form = FilledForm("order_news", {"order": order.number, "news": text})
+        message = Outgoing(f"{text}\n\n{words.HOW_TO_STOP}", form=form)
+        return Response([message], "The order moved.")
 
     # It is for whoever has the order's phone, which this account may have left.
     return telling.tell(tx, context, replace(news, phone=order.phone), word)
@@ -58,4 +61,4 @@ def _worded(order: Order, of_parcel: dict[str, str]) -> str:
     if order.status != Status.DELIVERED:
         said = [fact for fact in parcel_words.LINES if fact in of_parcel.keys() - unsaid]
         lines += [parcel_words.LINES[fact].format(of_parcel[fact]) for fact in said]
-    return "\n".join([*lines, "", words.HOW_TO_STOP])
+    return "\n".join(lines)

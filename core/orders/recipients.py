@@ -18,6 +18,7 @@ class Outcome(StrEnum):
 
     DELIVERED = "delivered"
     UNCONFIRMED = "unconfirmed"
+    WAITING = "waiting"
     PENDING = "pending"
     REFUSED = "refused"
     STOPPED = "stopped"

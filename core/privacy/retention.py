@@ -23,8 +23,8 @@ from core.store.sync import parcel_records
 from core.support import workbooks
 
 _BATCH = 200
-# Platforms redeliver for a day, so a key must outlive that whatever the setting.
-_KEYS_KEPT = timedelta(days=3)
+# Platforms redeliver for up to a week, so a key must outlive that whatever the setting.
+_KEYS_KEPT = timedelta(days=8)
 _MAILINGS_KEPT = timedelta(days=3)
 
 

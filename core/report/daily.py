@@ -6,6 +6,7 @@ from sqlalchemy import Connection, func, select
 
 from core.db.tables.desk import approvals, cases, ratings
 from core.db.tables.history import model_calls, turns
+from core.db.tables.mailbox import bills
 from core.egypt.money import to_piastres
 from core.report import endings, sales, topics
 from core.report.figures import Figures
@@ -15,7 +16,7 @@ from core.report.span import SecondsBetween, Span, is_customer_chat
 def count(tx: Connection, on: date, now: datetime) -> Figures:
     day, figures = Span(on, on), Figures()
     endings.count(tx, day, now, figures)
-    for part in (_turns, _cases, _approvals, _ratings, _cost, _sold):
+    for part in (_turns, _cases, _approvals, _ratings, _cost, _sold, _bills):
         part(tx, day, figures)
     return figures
 
@@ -75,3 +76,8 @@ def _cost(tx: Connection, day: Span, figures: Figures) -> None:
 def _sold(tx: Connection, day: Span, figures: Figures) -> None:
     figures.chat_orders, total = sales.through_the_chat(tx, day)
     figures.chat_piastres = to_piastres(total)
+
+
+def _bills(tx: Connection, day: Span, figures: Figures) -> None:
+    query = select(func.count()).where(day.holds(bills.c.made_at), bills.c.billed)
+    figures.billed_messages = tx.execute(query).scalar_one()

@@ -33,6 +33,7 @@ class Figures:
     topics: Counter[str] = field(default_factory=Counter)
     stopped_replies: int = 0
     replies_without_model: int = 0
+    billed_messages: int = 0
     microdollars: int = 0
     prompt_tokens: int = 0
     cached_tokens: int = 0
@@ -100,6 +101,7 @@ class Figures:
             "replies_without_model": self.replies_without_model,
             "cost_usd": {"total": self.dollars, "per_conversation": self.dollars_a_conversation},
             "cache_hit_rate": self.cache_hit_rate,
+            "billed_messages": self.billed_messages,
         }
 
 

@@ -23,7 +23,7 @@ def keep_staff_informed(
     has_request: bool,
 ) -> None:
     """`case` is as the turn leaves it. If it is new, its card quotes the first few of `heard`."""
-    if context.is_staff or heard[0].kind == Kind.EVENT:
+    if context.is_staff or heard[0].kind == Kind.EVENT or said.cause == "knock_answered":
         return
     customer = context.conversation
     if has_request:

@@ -7,7 +7,8 @@ from core.context import Context, Response, ignored, send
 from core.mailbox import outbox
 from core.mailbox.inbox import Event
 from core.mailbox.messages import Outgoing
-from core.mailbox.outbox import Mark, SendOutcome, Withdraw
+from core.mailbox.outbox import Mark, SendOutcome, Unmark, Withdraw
+from core.mailbox.window import Knocked
 from core.support import cases
 from core.support.relays import (
     CorrectionSent,
@@ -45,21 +46,44 @@ def pass_on_file(tx: Connection, context: Context, relay: RelayFile) -> Response
 
 
 def report_delivery(tx: Connection, context: Context, receipt: RelaySent) -> Response:
-    """Once for the whole reply, when the outcome of its last part is known."""
+    """For the whole reply when the outcome of its last part is known, and if any fails later."""
+    had_a_mark = receipt.was in (SendOutcome.DELIVERED, SendOutcome.UNCONFIRMED)
+    thread_id = _thread_of(tx, receipt)
+    if thread_id and had_a_mark and (receipt.parts or receipt.outcome == SendOutcome.FAILED):
+        was_delivered = receipt.was == SendOutcome.DELIVERED
+        send(tx, context, thread_id, Unmark(receipt.message_id, was_delivered))
+    if had_a_mark and receipt.outcome == SendOutcome.FAILED:
+        _mark(tx, context, receipt, words.FAILED_LATER, delivered=False)
+        return Response()
     if not receipt.parts:
         return Response()
-    outcomes = [receipt.outcome]
+    if receipt.outcome == SendOutcome.WAITING:
+        if thread_id:
+            send(tx, context, thread_id, Outgoing(words.WAITING))
+        return Response()
+    outcomes: list[SendOutcome | None] = [receipt.outcome]
     if receipt.parts > 1:
         outcomes = [each.outcome for each in _sent_for(tx, context, receipt)]
     arrived = outcomes.count(SendOutcome.DELIVERED)
     if arrived >= receipt.parts:
         # A corrected reply had its mark already.
         line = words.EDIT_SENT if isinstance(receipt, CorrectionSent) else ""
+        line = words.WAIT_OVER if receipt.was == SendOutcome.WAITING else line
     elif SendOutcome.UNCONFIRMED in outcomes:
         line = words.MAYBE_DELIVERED
     else:
         line = words.PARTLY_DELIVERED if arrived else words.REFUSED_BY_CHAT
     _mark(tx, context, receipt, line, delivered=arrived >= receipt.parts)
+    return Response()
+
+
+def report_knock(tx: Connection, context: Context, receipt: Knocked) -> Response:
+    """Staff were told that she would be asked to answer."""
+    if receipt.outcome == SendOutcome.FAILED:
+        receipts = (each.receipt for each in outbox.waiting(tx, context.conversation.id))
+        threads = {_thread_of(tx, each) for each in receipts if isinstance(each, RelaySent)}
+        for thread_id in filter(None, threads):
+            send(tx, context, thread_id, Outgoing(words.NOT_KNOCKED))
     return Response()
 
 
@@ -120,9 +144,13 @@ def _receipt_for(relay: Reply) -> RelaySent:
     return RelaySent(relay.case_id, relay.message_id, thread_id=relay.thread_id, parts=relay.parts)
 
 
-def _mark(tx: Connection, context: Context, reply: Reply, line: str, *, delivered: bool) -> None:
+def _thread_of(tx: Connection, reply: Reply) -> int | None:
     case = None if reply.thread_id else cases.numbered(tx, reply.case_id or 0)
-    if thread_id := case.thread_id if case else reply.thread_id:
+    return case.thread_id if case else reply.thread_id
+
+
+def _mark(tx: Connection, context: Context, reply: Reply, line: str, *, delivered: bool) -> None:
+    if thread_id := _thread_of(tx, reply):
         if not isinstance(reply, ReplyDeleted | RelayWithdrawn):
             send(tx, context, thread_id, Mark(reply.message_id, delivered))
         if line:

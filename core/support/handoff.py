@@ -5,7 +5,7 @@ from datetime import timedelta
 
 from sqlalchemy import Connection
 
-from core.context import Context, Response, ignored, reply
+from core.context import Context, Response, ignored, unprompted
 from core.egypt import cairo
 from core.mailbox import inbox
 from core.mailbox.inbox import Event, Received
@@ -76,16 +76,23 @@ def resume_if_unanswered(tx: Connection, context: Context, _: PatienceOver) -> R
         return ignored("answered_in_time")
     _back_in_line(tx, context, case, words.WENT_UNANSWERED)
     busy = words.STAFF_ARE_BUSY.format(call_us=context.call_us)
-    return reply(busy, "Staff did not answer in time. You are answering again; the case is open.")
+    note = "Staff did not answer in time. You are answering again; the case is open."
+    return Response(_as_news(context, busy, passing=True), note)
 
 
 def end(tx: Connection, context: Context, news: HandoffOver) -> Response:
-    say = [Outgoing(news.text)] if news.text else []
+    say = _as_news(context, news.text, passing=news.text == words.BOT_IS_BACK)
     return Response(say, "The handoff is over. Nobody from staff is coming; you are answering.")
 
 
 def tell_news(tx: Connection, context: Context, news: NewsFromStaff) -> Response:
-    return reply(news.text, "News arrived from the store's staff.")
+    say = _as_news(context, news.text, passing=news.text == words.STAFF_JOINED)
+    return Response(say, "News arrived from the store's staff.")
+
+
+def _as_news(context: Context, text: str, *, passing: bool) -> list[Outgoing]:
+    """Who has the chat for now is not worth a notice to someone who left it long ago."""
+    return [unprompted(text)] if text and (context.is_answerable or not passing) else []
 
 
 def _back_in_line(tx: Connection, context: Context, case: Case, alert: str) -> None:

@@ -44,6 +44,8 @@ def ask(tx: Connection, context: Context, _: RatingDue) -> Response:
     here = context.conversation
     if here.is_staff or here.muted or cases.of(tx, here) or _awaits_a_press(tx, context):
         return ignored("not_finished")
+    if not context.is_answerable:
+        return ignored("window_closed")
     if _was_just_refused(tx, context):
         return ignored("refused")
     theirs = (

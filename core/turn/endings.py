@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from sqlalchemy import Connection
 
@@ -9,6 +10,7 @@ from core import confirmations
 from core.agent import outage
 from core.agent.model import Trouble
 from core.context import Context, Handler, Response
+from core.mailbox.channel import Channel
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Kind, Outgoing
 from core.support import handoff, ratings, support_channel
@@ -16,6 +18,7 @@ from core.wording import customer
 from core.wording.cases import BOT_FAILED, WHY_FAILED
 from core.wording.controls import MODEL_STOPPED
 from core.wording.faults import fault_of
+from core.wording.time import in_days
 
 # Trying again won't mend these, and the limited mode would pass them off as an outage.
 NEEDS_A_PERSON = (Trouble.STEP_CAP, Trouble.REFUSED, Trouble.GARBLED)
@@ -86,3 +89,21 @@ def joined(answer: Response, following: list[Outgoing], question: Received) -> l
     elif question.kind == Kind.CONTACT and not reply.buttons:
         reply = replace(reply, contact_button="hide")
     return [reply, *rest, *others]
+
+
+def terms(context: Context, first: Received) -> list[Outgoing]:
+    """With no /start there is no welcome, so the first answer says what the welcome would have."""
+    if context.channel.has_commands or first.kind == Kind.EVENT or first.action == "start":
+        return []
+    return [Outgoing(customer.TERMS.format(days=in_days(context.desk.retention_days)))]
+
+
+def fewest(channel: Channel[Any], say: Sequence[Outgoing]) -> list[Outgoing]:
+    """Each is joined to the one before it, if the channel bills them and has the room."""
+    kept = list(say[:1])
+    for message in say[1:]:
+        if both := channel.join(kept[-1], message):
+            kept[-1] = both
+        else:
+            kept.append(message)
+    return kept

@@ -8,13 +8,15 @@ from dataclasses import replace
 from core.db import threads
 from core.db.tables.mailbox import inbox as inbox_table
 from core.db.tables.mailbox import outbox as outbox_table
-from core.mailbox import backlog, inbox
+from core.mailbox import arrival, backlog
 from core.mailbox.allowance import Limits
 from core.mailbox.fetching import Fetcher
 from core.mailbox.messages import Audience, Incoming
+from core.mailbox.news import News
 from core.mailbox.pool import Pool, Scope
 from core.mailbox.priority import Lane, Priority
 from core.mailbox.sending import Dispatcher
+from core.support import platform_news
 from core.turn.worker import MOST_CRASHES, Worker
 
 _HEAVY_TURNS = 6
@@ -38,7 +40,7 @@ class Engine:
         concurrent_turns: int,
     ) -> None:
         self.db, self.clock = db, clock = worker.services.db, worker.services.clock
-        self._limits = limits
+        self._desk, self._limits = worker.services.desk, limits
         # A turn makes one model call at a time, so this also caps those.
         self._turns = Pool(
             db,
@@ -51,7 +53,8 @@ class Engine:
             last_attempt=MOST_CRASHES,
         )
         self._closed = asyncio.Event()
-        fetcher = Fetcher(worker.channels)
+        channels = worker.services.channels
+        fetcher = Fetcher(channels)
         # A pool for each platform, so that a backlog on one can't hold up another.
         self._sends = [
             Pool(
@@ -59,18 +62,21 @@ class Engine:
                 clock,
                 outbox_table,
                 replace(scope, channels=[name]),
-                Dispatcher(db, clock, worker.channels[name], self._closed, fetcher).deliver_next,
+                Dispatcher(db, clock, channels[name], self._closed, fetcher).deliver_next,
                 _SENDS,
                 lease_seconds,
             )
             for name in scope.channels
         ]
 
-    async def accept(self, message: Incoming) -> None:
-        rank = Priority.URGENT if message.audience == Audience.STAFF else _RANK_OF_INTAKE
-        before = threads.rank.set(rank)
+    async def accept(self, event: Incoming | News) -> None:
+        is_staff = isinstance(event, Incoming) and event.audience == Audience.STAFF
+        before = threads.rank.set(Priority.URGENT if is_staff else _RANK_OF_INTAKE)
         try:
-            await self.db.write(inbox.accept, message, self.clock(), self._limits)
+            if isinstance(event, Incoming):
+                await self.db.write(arrival.accept, event, self.clock(), self._limits)
+            else:
+                await self.db.write(platform_news.take, self._desk, event, self.clock())
         finally:
             threads.rank.reset(before)
 

@@ -11,6 +11,7 @@ from core.mailbox import customers
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Audience, Outgoing
 from core.mailbox.outbox import CutOff
+from core.mailbox.window import Knocked
 from core.orders import (
     approval_thread,
     approvals,
@@ -74,7 +75,6 @@ def abandon_card(tx: Connection, context: Context, _: CutOff) -> Response:
 COMMANDS: dict[Audience, dict[str, Handler]] = {
     Audience.CUSTOMER: {
         "start": welcome,
-        "stop": order_notices.stop,
         "human": handoff.ask_for_person,
     },
     Audience.STAFF: {},
@@ -124,6 +124,7 @@ _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
     relays.CorrectionSent: delivery.report_delivery,
     relays.ReplyDeleted: delivery.withdraw,
     relays.RelayWithdrawn: delivery.report_withdrawal,
+    Knocked: delivery.report_knock,
     handoff.PatienceOver: handoff.resume_if_unanswered,
     handoff.HandoffOver: handoff.end,
     cases.CasePosted: case_thread.posted,

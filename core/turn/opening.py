@@ -70,6 +70,7 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
     turn = Turn(
         context, messages, case, opened_with_a_case=case is not None, under_a_card=under_a_card
     )
+    turn.is_first = number == 0
     turn.has_request = found.has_request
     turn.is_paused = bool(found.paused)
     turn.spent = budget.Spent(int(found.spent), int(by_sender), found.has_order)

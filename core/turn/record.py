@@ -50,6 +50,8 @@ def situation(context: Context, case: Case | None) -> Entry:
             facts.append(f"This thread is case {case.id}, with {chat}.")
     else:
         facts.append(f"The customer is {'' if context.phone else 'not '}verified.")
+        if not context.is_answerable:
+            facts.append("Their message was delayed on its way to us, by a day or more.")
         if case and case.state == State.WAITING:
             facts.append("Staff have been asked to join. Keep helping until they do.")
     return note(" ".join(facts))

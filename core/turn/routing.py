@@ -12,7 +12,7 @@ from core.mailbox.allowance import Excess
 from core.mailbox.channel import Channel, TryLater
 from core.mailbox.leases import Postponed
 from core.mailbox.messages import Kind, Outgoing
-from core.orders import approval_thread, cash_orders
+from core.orders import approval_thread, cash_orders, order_notices
 from core.privacy import erasure
 from core.support import case_thread, delivery, flood, handoff
 from core.turn import endings, fragments, handlers
@@ -77,6 +77,10 @@ async def route(turn: Turn) -> Route | Response | Handler:
             return confirmations.press
         case Kind.COMMAND if first.action == "forget" and not context.is_staff:
             return erasure.propose
+        case Kind.COMMAND | Kind.PRESS if first.action == "stop" and not context.is_staff:
+            return order_notices.stop
+        case Kind.PRESS if first.action == "show_waiting":  # its arrival has let them out
+            return ignored("knock_answered")
         case _ if turn.is_held_by_staff:
             return handoff.relay_to_staff
         case Kind.CONTACT:

@@ -33,7 +33,6 @@ MOST_CRASHES = 5
 @dataclass(frozen=True)
 class Worker:
     services: Services
-    channels: Mapping[str, Channel[Any]]
     model: Model | None
     tools: Mapping[Audience, Toolbox]
     media: Media
@@ -50,8 +49,7 @@ class Worker:
             return None
         if crashes >= MOST_CRASHES:
             return await routing.set_aside(turn, tell_staff=crashes < MOST_CRASHES + 2)
-        here = turn.context.conversation
-        channel, tools = self.channels[here.channel], self.tools[here.audience]
+        channel, tools = turn.context.channel, self.tools[turn.context.conversation.audience]
 
         # Route: plain code settles everything but a question.
         if refusal := await routing.refusal(turn, channel):

@@ -9,3 +9,28 @@ MENU = {
 }
 SHARE_CONTACT = "📱 إرسال رقم موبايلي"
 THINKING = "بيراجع البيانات…"
+
+# Where there are no commands, a whole message of these words is one. The first is the one to teach.
+PLAIN_WORDS = {
+    "start": ("تشغيل", "ابدأ", "تشغيل التنبيهات", "شغل التنبيهات", "start"),
+    "help": ("مساعدة", "القائمة", "help", "menu"),
+    "human": (
+        "موظف",
+        "خدمة العملاء",
+        "أكلم حد",
+        "أكلم موظف",
+        "أكلم خدمة العملاء",
+        "human",
+        "agent",
+    ),
+    "stop": (
+        *("إيقاف", "توقف", "وقف", "ستوب", "إيقاف التنبيهات", "وقف التنبيهات", "إيقاف الرسائل"),
+        *("وقف الرسايل", "إلغاء الاشتراك", "stop", "unsubscribe"),
+    ),
+    "forget": ("مسح بياناتي", "امسح بياناتي", "احذف بياناتي", "حذف بياناتي", "delete my data"),
+}
+POLITENESS = "لو سمحت سمحتي سمحتوا من فضلك ممكن محتاج محتاجة أنا please"
+BY_TYPING = "بكتابة «{words}»"
+TYPED = "«{words}»"
+NAMED_BUTTON, THE_BUTTON = "زرار «إرسال رقم موبايلي»", "الزرار"  # where its label isn't ours
+CHOOSE = "الاختيارات"  # opens a list

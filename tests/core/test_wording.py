@@ -11,6 +11,8 @@ ROOT = Path(__file__).parents[2]
 READ_BY_PEOPLE = (
     "core/wording/*.py",
     "adapters/**/checks.py",
+    "adapters/whatsapp/errors.py",
+    "adapters/whatsapp/templates.py",
     "bot/doctor/*.py",
     "adapters/playground/page/index.html",
     "adapters/stores/sample/**/*.md",

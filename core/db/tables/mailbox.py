@@ -37,6 +37,7 @@ conversations = numbered_table(
     Column("listens_at", Str),
     reference("account_id", "accounts", nullable=True, index=True),
     Column("turn_awaiting_phone", Id),
+    Column("open_until", UtcTime),  # null where a chat can always be answered
     # With the channel first, SQLite would look for due work by reading all its conversations.
     UniqueConstraint("listens_at", "channel"),
 )
@@ -106,6 +107,7 @@ outbox = numbered_table(
     required("repeats", Integer, default=0),
     required("failures", Integer, default=0),
     Column("message_ids", JsonText),  # of the parts that were delivered
+    Column("statuses", JsonText),  # what the platform has said of each of them since
     Column("outcome", Str),
     Column("cause", Str),
     Column("settled_at", UtcTime),
@@ -113,6 +115,15 @@ outbox = numbered_table(
     partial_index("outbox_settled", "settled_at", where="settled_at IS NOT NULL"),
     partial_index("outbox_due", "priority", "due_at", "id", where="settled_at IS NULL"),
     partial_index("outbox_waiting", "conversation_id", "id", where="settled_at IS NULL"),
+)
+
+# Nobody's data: a message's id can hold a phone, so the key is a digest of it.
+bills = Table(
+    "bills",
+    metadata,
+    Column("key", Str, primary_key=True),
+    required("billed", Boolean),
+    required("made_at", UtcTime, index=True),
 )
 
 allowances = Table(

@@ -68,6 +68,7 @@ def upgrade() -> None:
     _add_discounts()
     _add_photos_and_waits()
     _add_parcels()
+    _add_windows_and_statuses()
     _add_to_dos_and_mailings()
     _add_book()
     _add_chat_orders()
@@ -163,6 +164,19 @@ def _add_parcels() -> None:
         sa.Column("told", sa.Text(), nullable=False, server_default="[]"),
         sa.PrimaryKeyConstraint("order_key", name="pk_parcels"),
     )
+
+
+def _add_windows_and_statuses() -> None:
+    op.add_column("conversations", sa.Column("open_until", sa.DateTime()))
+    op.add_column("outbox", sa.Column("statuses", sa.Text()))
+    op.create_table(
+        "bills",
+        sa.Column("key", sa.Text(), nullable=False),
+        sa.Column("billed", sa.Boolean(), nullable=False),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("key", name="pk_bills"),
+    )
+    op.create_index("ix_bills_made_at", "bills", ["made_at"])
 
 
 def _add_to_dos_and_mailings() -> None:

@@ -1,0 +1,71 @@
+"""The parts of the adapter, put together."""
+
+import asyncio
+import logging
+from contextlib import suppress
+from typing import Self
+
+from aiohttp import web
+
+from adapters.finding import Finding
+from adapters.whatsapp import checks, errors, webhook
+from adapters.whatsapp.api import CloudApi
+from adapters.whatsapp.channel import WhatsAppChannel
+from adapters.whatsapp.errors import CallFailed, Refused
+from adapters.whatsapp.settings import WhatsAppSettings
+from adapters.whatsapp.templates import Templates
+from core.db.database import DatabaseUnavailable
+from core.mailbox.channel import Accept
+
+log = logging.getLogger(__name__)
+
+SECONDS_BETWEEN_LOOKS = 600  # a webhook tells one process at once, if it is subscribed to
+_SECONDS_AFTER_A_FAILURE = 30
+
+
+class WhatsApp:
+    """One number. Entering it makes no request, so the program starts while Meta is down."""
+
+    def __init__(self, settings: WhatsAppSettings) -> None:
+        self._settings = settings
+        self._api = CloudApi(settings)
+        self._templates = Templates(self._api)
+        self._accept: Accept | None = None
+        self.channel = WhatsAppChannel(self._api, self._templates, self._tell_the_owner)
+
+    async def __aenter__(self) -> Self:
+        self._api.open()
+        return self
+
+    async def __aexit__(self, *_: object) -> None:
+        await self._api.close()
+
+    def routes(self, accept: Accept) -> list[web.RouteDef]:
+        return webhook.routes(self._settings, self._templates, accept)
+
+    async def listen(self, accept: Accept) -> None:
+        """Keep the subscription and the templates in place, until cancelled."""
+        self._accept = accept
+        while True:
+            try:
+                for fault in await self._templates.refresh():
+                    await accept(fault)
+                if not await self._api.is_subscribed():
+                    await self._api.subscribe()
+            except Exception as error:  # customers are served meanwhile, whatever Meta answered
+                cause = error if isinstance(error, CallFailed) else type(error).__name__
+                log.warning("Could not look after WhatsApp's set-up: %s", cause)
+                if isinstance(error, Refused):
+                    await self._tell_the_owner(error)
+                await asyncio.sleep(_SECONDS_AFTER_A_FAILURE)
+            else:
+                await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+
+    async def check(self) -> list[Finding]:
+        """What works and what doesn't, with the fixes."""
+        return await checks.check(self._api, self._templates)
+
+    async def _tell_the_owner(self, refusal: Refused) -> None:
+        if self._accept and (fault := errors.fault_of(refusal.code)):
+            with suppress(DatabaseUnavailable):  # the refusal will come again
+                await self._accept(fault)
