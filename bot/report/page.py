@@ -33,12 +33,12 @@ def render(report: Report, store_name: str) -> str:
     header = tag("header", tag("b", store_name), tag("h1", words.TITLE), tag("p", period))
     parts = (
         _conversations,
-        _sold,
         _customers,
         _cost,
         _bot,
         _staff,
         _ratings,
+        _sold,
         _topics,
         _unanswered,
         _safeguards,

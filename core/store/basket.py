@@ -89,6 +89,16 @@ def on_sale(tx: Connection, wanted: Iterable[Wanted]) -> list[tuple[Product, int
     return [(found[sku], quantity) for sku, quantity in pieces.items()]
 
 
+def still_on_sale(tx: Connection, items: Sequence[Item]) -> tuple[Item, ...]:
+    """As many of these pieces as can be had."""
+    found = products.by_skus(tx, [item.sku for item in items])
+    return tuple(
+        replace(item, quantity=min(item.quantity, max(product.stock or 0, 0) or item.quantity))
+        for item in items
+        if (product := found.get(item.sku)) and product.available is not False
+    )
+
+
 def items_of(tx: Connection, wanted: Iterable[Wanted], day: date) -> tuple[Item, ...]:
     return tuple(
         Item(product.label, quantity, product.price_on(day), product.lasting_sku or "")

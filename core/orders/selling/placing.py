@@ -17,6 +17,7 @@ from core.orders import approvals, cash_orders
 from core.orders.selling import large_orders, sale_text
 from core.orders.selling.large_orders import SaleApproved
 from core.store import basket, edits, sales
+from core.store.basket import CodeRefused
 from core.store.changes import NotAllowed
 from core.store.order import Order
 from core.store.sales import LiveSale, Sale
@@ -36,9 +37,10 @@ class PlaceOrder(Proposal, tag="place_order"):
         """Only if it would still be worded as it was shown."""
         edits.lock_lists(tx)  # so that prices, stock and limits hold until it is placed
         try:
-            sale = repriced(tx, context, self.sale)
+            sale, why = _nearest(tx, context, self.sale)
             if (text := worded(tx, context, sale)) != self.shown:
-                return Response([Outgoing(words.MOVED), *propose(tx, context, sale, text)])
+                moved = Outgoing("\n".join([*why, words.MOVED]))
+                return Response([moved, *propose(tx, context, sale, text)])
             if large_orders.must_wait(context, sale):
                 return large_orders.ask(tx, context, sale)
             return _place(tx, context, sale)
@@ -105,6 +107,22 @@ def repriced(tx: Connection, context: Context, sale: Sale) -> Sale:
     place = places.by_key(was.place) if was.place else None
     now = basket.price(tx, was.wanted, place, was.code, sale.phone, context.store, context.today)
     return replace(sale, basket=now)
+
+
+def _nearest(tx: Connection, context: Context, sale: Sale) -> tuple[Sale, list[str]]:
+    """Without the pieces or the code that can no longer be had, and why. Raises `NotAllowed`."""
+    was = sale.basket
+    try:
+        return repriced(tx, context, sale), []
+    except NotAllowed as why:
+        if isinstance(why, CodeRefused):
+            less = replace(was, code="")
+        else:
+            less = replace(was, items=basket.still_on_sale(tx, was.items))
+        if less == was or not less.items:
+            raise
+        nearest, more = _nearest(tx, context, replace(sale, basket=less))
+        return nearest, [str(why), *more]
 
 
 def send_to_store(

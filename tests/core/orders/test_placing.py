@@ -10,7 +10,7 @@ from core.store.catalogue import products
 from core.store.profile import Selling
 from core.wording import changes, edits, notices, overview
 from core.wording import placing as words
-from core.wording.selling import SOLD_OUT
+from core.wording.selling import SOLD_OUT, TOO_FEW
 from tests.core.steps import TO_ASWAN, confirmed, edit_store, order, press, proposed, raised
 from tests.standins.anthropic import call, say, tool_results, use
 from tests.standins.slack_workspace import KARIM, MONA
@@ -108,6 +108,22 @@ async def test_she_agrees_again_to_a_new_price_and_knowingly_to_a_second_order(w
     assert (await order(world, "H90002")).total == 575
     assert f"{FIRST}، H90002" in (await ahmed.uses("place_order", **basket(1))).error
     assert (await world.staff_use("place_order", **basket(1, phone=AHMED))).error is None
+
+
+@on_sqlite
+async def test_she_is_offered_what_is_left_without_the_code_that_it_no_longer_earns(world):
+    ahmed = await world.customer(AHMED)
+    await ahmed.says("معايا كود NAWARA50")
+    summary = await proposed(ahmed, "place_order", **basket(5, discount_code="NAWARA50"))
+    assert words.TOTAL.format(amount=5 * 220 - 50 + 75) in summary.text
+    await edit_tee(world, "stock = 1")
+
+    moved, summary = await ahmed.presses(summary, "confirm")
+    too_few, below_minimum, _ = moved.text.splitlines()
+    assert too_few == TOO_FEW.format(product="تيشيرت قطن أبيض - M", stock=1) and below_minimum
+    await ahmed.presses(summary, "confirm")
+
+    assert (await order(world, FIRST)).total == 220 + 75
 
 
 @on_sqlite
