@@ -6,6 +6,8 @@ _OF_TOOL = {
     "shipping_cost": "shipping",
     "search_products": "products",
     "price_basket": "products",
+    "show_products": "products",
+    "notify_when_in_stock": "products",
     "search_policies": "policies",
     "place_order": "buying",
     "cancel_order": "cancellations",
