@@ -155,13 +155,12 @@ class Quote:
     async def _choose_rates(self, place: Place) -> None:
         if self.shown.needs_shipping and not self.shown.has_calculated_shipping:
             raise StoreError("WooCommerce wants more of an address before it prices shipping.")
-        cheapest = [(each, _cheapest(each)) for each in self.shown.shipping_rates]
-        for package, rate in cheapest or [(None, None)] * self.shown.needs_shipping:
-            if not (package and rate):
-                raise NotAllowed(selling.NOT_SERVED.format(place=place.arabic))
-            if not rate.selected:  # it selects the first, even when a free one is offered
-                ids = {"package_id": package.package_id, "rate_id": rate.rate_id}
-                await self._step("select-shipping-rate", **ids)
+        cheapest = {each.package_id: _cheapest(each) for each in self.shown.shipping_rates}
+        if self.shown.needs_shipping and not (cheapest and all(cheapest.values())):
+            raise NotAllowed(selling.NOT_SERVED.format(place=place.arabic))
+        for package, rate in cheapest.items():
+            if rate and not rate.selected:  # it selects the first, even when a free one is offered
+                await self._step("select-shipping-rate", package_id=package, rate_id=rate.rate_id)
         if "cod" not in self.shown.payment_methods:
             raise NotAllowed(words.NO_CASH)
 

@@ -87,6 +87,18 @@ async def test_the_last_pieces_are_sold_once_when_two_press_together(world, shop
     assert sum(method == "POST" for method, *_ in shop.writes) == 1
 
 
+async def test_a_large_order_reaches_the_shop_only_once_approved(world, shop):
+    shop.put_on_sale(shop.shirt, 2000)
+    ahmed = await world.customer(AHMED)
+    await ahmed.presses(await summary(ahmed, shop, 3), "confirm")
+    assert shop.writes == []
+
+    await world.in_slack(world.slack.press(world.cards[0], "approve"))
+
+    (order,) = shop.orders.values()
+    assert order["total"] == "6000.00" and order["number"] in ahmed.messages[-1].text
+
+
 async def test_an_order_placed_just_before_a_crash_is_told_once(stopped_world, world, shop):
     ahmed = await world.customer(AHMED)
     card = await summary(ahmed, shop, 3)
