@@ -72,7 +72,7 @@ async def test_a_parcel_that_is_postponed_after_it_left_is_not_new_again(shop, s
     async def meanings(_):
         return {"later": Setback.POSTPONED}
 
-    monkeypatch.setattr(Sync, "_statuses", meanings)
+    monkeypatch.setattr(Sync, "statuses", meanings)
     row = shop.orders[shop.add_order("1", PHONE)]
     seen = []
     for row["status"] in ("later", "shipped", "later", "later"):
