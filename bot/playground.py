@@ -12,7 +12,7 @@ from adapters.playground.board import SUPPORT_CHANNEL, Board
 from adapters.playground.cast import Customer
 from adapters.playground.channel import PlaygroundChannel
 from adapters.playground.site import Site
-from bot import clients, importing, server
+from bot import chores, clients, importing, server
 from bot.settings import Settings
 from bot.wiring import Local, Program, wire
 from core.egypt import phones
@@ -56,7 +56,8 @@ async def running(settings: Settings, folder: Path | None = None) -> AsyncIterat
             print("The playground goes on without what was refused above.")
         app = (await _site(program, board)).app()
         app.add_routes(server.operations_routes(program))
-        await stack.enter_async_context(server.in_background([program.engine.run()]))
+        jobs = [program.engine.run(), chores.keep_the_owner_informed(program)]
+        await stack.enter_async_context(server.in_background(jobs))
         port = await stack.enter_async_context(server.listening(app, _HOST, settings.port))
         yield f"http://{_HOST}:{port}"
 

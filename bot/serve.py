@@ -7,7 +7,7 @@ from typing import Any
 
 from aiohttp import web
 
-from bot import clients, collector, doctor, logs, server
+from bot import chores, clients, collector, doctor, logs, server
 from bot.errors import UserError
 from bot.settings import Settings
 from bot.sources import schedule
@@ -91,7 +91,8 @@ def _background_jobs(program: Program) -> list[Coroutine[Any, Any, None]]:
         await retention.sweep(db, clock(), program.settings.hader_retention_days)
 
     retaining = periodic.every(db, "retention", 3600, sweep)
-    return [_log_findings(program), retaining, *schedule.keeping_current(program)]
+    informing = chores.keep_the_owner_informed(program)
+    return [_log_findings(program), retaining, informing, *schedule.keeping_current(program)]
 
 
 async def _log_findings(program: Program) -> None:

@@ -94,6 +94,11 @@ def why_no_model(context: Context, spent: Spent, *, paused: bool) -> Trouble | N
     return Trouble.COST_CAP if spent.left_for_sender(context) <= 0 else None
 
 
+def has_spare(desk: Desk, spent: Spent) -> bool:
+    """For work that nobody is waiting for, which never touches the reserve."""
+    return spent.in_all < desk.daily_budget_usd * 1e6 * _OPEN_TO_ALL
+
+
 def pause(tx: Connection, *, paused: bool) -> None:
     settings.put(tx, "model_paused", "yes" if paused else "")
 

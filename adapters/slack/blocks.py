@@ -18,7 +18,7 @@ LABEL_LENGTH = 75
 BLOCKS_PER_PART = 50
 BUTTONS_PER_ROW = 25
 
-PRIMARY_ACTIONS = {"approve", "confirm", "take_over"}
+PRIMARY_ACTIONS = {"approve", "confirm", "keep_answer", "take_over"}
 # The one link that is live in somebody else's words, since it can only open a map.
 _MAP_LINK = re.compile(rf"({re.escape(MAP)}[-\d.]{{1,20}},[-\d.]{{1,20}})")
 

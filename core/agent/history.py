@@ -6,7 +6,7 @@ from datetime import datetime
 from itertools import groupby
 from operator import itemgetter
 
-from sqlalchemy import Connection, bindparam, insert, select
+from sqlalchemy import Connection, bindparam, insert, select, true
 
 from core import Json
 from core.agent.model import Call, Trouble, text_of
@@ -45,12 +45,15 @@ def window(tx: Connection, conversation_id: int, open_turn: int) -> list[Entry]:
     return [entry for turn in earlier for entry in turn]
 
 
-def last_said(tx: Connection, conversation_id: int, most: int) -> list[tuple[Author, str]]:
+def last_said(
+    tx: Connection, conversation_id: int, most: int, until: datetime | None = None
+) -> list[tuple[Author, str]]:
     """The latest messages that passed between the two sides, oldest first."""
     rows = tx.execute(
         select(entries)
         .join(turns)
         .where(turns.c.conversation_id == conversation_id)
+        .where(turns.c.started_at < until if until else true())
         .where(entries.c.author.not_in([Author.NOTE, Author.TOOLS]))
         .order_by(turns.c.number.desc(), entries.c.id.desc())
         .limit(4 * most)  # some of these are tool calls

@@ -13,6 +13,7 @@ from core.db.tables.desk import (
     disclosures,
     mailing_recipients,
     mailings,
+    suggestions,
 )
 from core.db.tables.history import spending, turns
 from core.db.tables.mailbox import accounts, allowances, conversations, files, inbox, outbox
@@ -48,6 +49,7 @@ def _old_disclosures(tx: Connection, cutoff: datetime, now: datetime) -> int:
     lately = select(outbox).where(outbox.c.conversation_id == thread, outbox.c.created_at >= cutoff)
     # A thread goes whole, so it is as old as its last post.
     done_with = thread.not_in(open_cases.union(waiting)) & ~lately.exists()
+    done_with |= thread.in_(select(suggestions.c.thread_id))  # or repeats would keep it for ever
     one_turn = disclosures.c.turn_id.is_not(None)
     ids = _batch(tx, disclosures, disclosures.c.made_at < cutoff, one_turn | done_with)
     wiping.take_back(tx, disclosures.c.id.in_(ids), now, until=cutoff)

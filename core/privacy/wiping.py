@@ -8,7 +8,15 @@ from sqlalchemy import ColumnElement, Connection, Table, delete, func, literal, 
 from core.agent.history import FEWEST_TURNS, WINDOW_STEP
 from core.db.columns import UtcTime
 from core.db.tables.catalogue import stock_waits, unanswered_questions
-from core.db.tables.desk import approvals, cases, confirmations, disclosures, ratings, reminders
+from core.db.tables.desk import (
+    approvals,
+    cases,
+    confirmations,
+    disclosures,
+    ratings,
+    reminders,
+    suggestions,
+)
 from core.db.tables.history import entries, turns
 from core.db.tables.mailbox import conversations, files, inbox, leases, outbox
 from core.mailbox.outbox import retract
@@ -69,7 +77,7 @@ def take_back(
 
 
 def _erase_thread(tx: Connection, thread_id: int, now: datetime) -> None:
-    for table in (cases, approvals):
+    for table in (cases, approvals, suggestions):
         tx.execute(delete(table).filter_by(thread_id=thread_id))
     retract(tx, thread_id, true(), now)
     wipe_history(tx, [thread_id], now)

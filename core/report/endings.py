@@ -8,20 +8,15 @@ from core.db.tables.desk import ratings
 from core.db.tables.history import turns
 from core.mailbox.messages import Kind
 from core.report.figures import Ending, Figures
-from core.report.span import SecondsBetween, Span, customer_of
+from core.report.span import SecondsBetween, Span, customer_of, is_customer_chat
 
 _SILENCE = timedelta(hours=1)
 
 
 def count(tx: Connection, day: Span, now: datetime, figures: Figures) -> None:
     chats = _chats(day)
-    unrated = case((chats.c.last_at > now - _SILENCE, Ending.ACTIVE), else_=Ending.SILENT)
-    ending = case(
-        (_needed_staff(chats, day), Ending.HANDED_OVER),
-        else_=func.coalesce(_verdict(chats, day), unrated),
-    )
     wait = SecondsBetween(chats.c.asked_at, chats.c.replied_at)
-    each = select(customer_of(tx, chats.c.id), ending, wait).select_from(chats)
+    each = select(customer_of(tx, chats.c.id), _ending(chats, day, now), wait).select_from(chats)
     for customer, name, seconds in tx.execute(each).all():
         if customer is None:
             continue
@@ -29,6 +24,24 @@ def count(tx: Connection, day: Span, now: datetime, figures: Figures) -> None:
         figures.endings[Ending(name)] += 1
         if seconds is not None:
             figures.bot_waits[seconds] += 1
+
+
+def of_each(
+    tx: Connection, day: Span, now: datetime
+) -> list[tuple[int, datetime, datetime, Ending]]:
+    """Each one's id, when the customer first and last spoke, and how it ended."""
+    chats = _chats(day)
+    each = select(*chats.c["id", "first_at", "last_at"], _ending(chats, day, now))
+    rows = tx.execute(each.where(is_customer_chat(tx, chats.c.id)))
+    return [(chat, first, last, Ending(name)) for chat, first, last, name in rows]
+
+
+def _ending(chats: Subquery, day: Span, now: datetime) -> ColumnElement[str]:
+    unrated = case((chats.c.last_at > now - _SILENCE, Ending.ACTIVE), else_=Ending.SILENT)
+    return case(
+        (_needed_staff(chats, day), Ending.HANDED_OVER),
+        else_=func.coalesce(_verdict(chats, day), unrated),
+    )
 
 
 def _chats(day: Span) -> Subquery:

@@ -11,7 +11,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, Connection, Row, Select, func, select
 
-from core.db.tables.desk import approvals, cases
+from core.db.tables.desk import approvals, cases, suggestions
 from core.db.tables.mailbox import accounts, conversations
 from core.db.tables.store import orders
 from core.egypt import cairo
@@ -71,6 +71,21 @@ def build(tx: Connection, now: datetime) -> Overview:
         _today(tx, now),
     )
     return Overview(words.AS_OF.format(day=cairo.local(now), hour=cairo.spoken_hour(now)), sections)
+
+
+def waiting(tx: Connection, now: datetime) -> dict[str, int]:
+    """How many there are of each kind of thing that waits for staff."""
+    lists: dict[str, Select[Any]] = {
+        "cases": _waiting_cases(),
+        "to_approve": _requests(approvals.c.state == "waiting"),
+        "to_do": _requests(approvals.c.to_do),
+        "parcels": parcel_troubles.current(now),
+        "suggestions": select(suggestions).filter_by(state="open"),
+    }
+    return {
+        kind: tx.execute(select(func.count()).select_from(rows.subquery())).scalar_one()
+        for kind, rows in lists.items()
+    }
 
 
 def _waiting_cases() -> Select[Any]:

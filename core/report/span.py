@@ -21,13 +21,17 @@ class Span:
     first: date
     last: date
 
+    @property
+    def end(self) -> datetime:
+        return _midnight(self.last + timedelta(days=1))
+
     def holds(self, moment: ColumnElement[datetime]) -> ColumnElement[bool]:
         """The bounds are worked out here, since SQLite knows no time zones."""
-        start, end = (
-            cairo.local(datetime.combine(day, time.min))
-            for day in (self.first, self.last + timedelta(days=1))
-        )
-        return and_(moment >= start, moment < end)
+        return and_(moment >= _midnight(self.first), moment < self.end)
+
+
+def _midnight(day: date) -> datetime:
+    return cairo.local(datetime.combine(day, time.min))
 
 
 def is_customer_chat(tx: Connection, chat_id: ColumnElement[int]) -> ColumnElement[bool]:

@@ -8,12 +8,13 @@ from functools import lru_cache
 from itertools import count
 from typing import Annotated, Literal, Self, get_args
 
-from pydantic import BaseModel, ConfigDict, Field, PositiveInt, model_validator
+from pydantic import BaseModel, ConfigDict, Field, PositiveInt, StringConstraints, model_validator
 from sqlalchemy import Connection
 
 from core.egypt import cairo
 from core.store import settings
 from core.store.order import Setback, Status
+from core.wording.replies import OUR_NAME
 
 Weekday = Literal["monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday"]
 _WEEKDAYS = get_args(Weekday)
@@ -22,6 +23,7 @@ _HOURS = re.compile(r"(\d\d?):(\d\d) *[-–] *(\d\d?):(\d\d)")
 SheetKind = Literal["orders", "products", "shipping", "questions", "offers", "discounts"]
 Pounds = Annotated[Decimal, Field(ge=0, lt=10**9, decimal_places=2)]
 NOT_READ = "skip"
+LONGEST_INSTRUCTIONS = 1_500  # every call for a customer pays for them
 
 STORED = settings.value_of("profile")
 
@@ -48,6 +50,13 @@ class Selling(_Section):
     staff_approve_above: Pounds = Decimal(5000)
 
 
+class Assistant(_Section):
+    name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=30)] = (
+        OUR_NAME
+    )
+    instructions: Annotated[str, Field(max_length=LONGEST_INSTRUCTIONS)] = ""
+
+
 class Profile(_Section):
     name: str = ""
     phone: str = ""
@@ -56,6 +65,9 @@ class Profile(_Section):
     days_off: tuple[Weekday | date, ...] = ()
     # Unset, it holds for orders from a sheet, which can be hours old: the parcel may have left.
     staff_approve_every_change: bool | None = None
+    learn_from_staff: bool = True
+    morning_digest: bool = True
+    assistant: Assistant = Assistant()
     returns: Returns = Returns()
     selling: Selling = Selling()
     columns: dict[str, str] = {}  # her own headers, each with the column that it stands for

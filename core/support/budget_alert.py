@@ -29,7 +29,7 @@ def raise_if_due(tx: Connection, context: Context, spent_today: int) -> None:
         lines.append(words.SPENDER.format(who=who, chat=chat, dollars=top[customer.id] / 1e6))
         buttons.append(Button(words.MUTE_BUTTON.format(chat=chat), action, chat))
     text = "\n".join([warning, "", words.TOP_SPENDERS, *lines]) if named else warning
-    thread_id = support_channel.thread_about(tx, context, named)
+    thread_id = support_channel.thread_about(tx, context.desk, named, context.now)
     send(tx, context, thread_id, Outgoing(text, buttons=tuple(buttons)))
 
 

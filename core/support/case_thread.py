@@ -7,7 +7,7 @@ from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Kind, Outgoing
 from core.mailbox.outbox import SendOutcome
-from core.support import cases, handoff, ratings, relays, support_channel
+from core.support import cases, handoff, ratings, relays, suggestions, support_channel
 from core.support.cases import Case, CasePosted, CaseWaiting, State
 from core.support.handoff import HandoffOver, NewsFromStaff
 from core.wording import cases as words
@@ -52,10 +52,12 @@ def let_go(tx: Connection, context: Context, pressed: Received) -> Response:
     cases.move(tx, context, case, state)
     line = words.LET_GO[state].format(name=context.sender.name)
     cases.tell_staff(tx, context, case, Outgoing(line))
-    goodbye = words.BOT_IS_BACK if case.state == State.HELD else ""
+    goodbye = handoff.bot_is_back(context) if case.state == State.HELD else ""
     inbox.post(tx, case.conversation_id, HandoffOver(goodbye), context.now)
     if state == State.CLOSED and (case.first_reply_at or not case.by_staff):
         ratings.ask_next(tx, context, case.conversation_id)
+    if state == State.CLOSED and case.first_reply_at:
+        suggestions.draft_later(tx, context, case.id, case.conversation_id)
     return Response()
 
 

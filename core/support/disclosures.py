@@ -17,6 +17,13 @@ def record(
     tx.execute(insert(disclosures), row | {"made_at": now})
 
 
+def extend(tx: Connection, thread_id: int, other_thread_id: int, now: datetime) -> None:
+    """Whoever one thread is about, the other is about as well."""
+    about = select(disclosures.c.account_id).filter_by(conversation_id=thread_id, turn_id=None)
+    for account_id in tx.scalars(about).all():
+        record(tx, account_id, other_thread_id, None, now)
+
+
 def all_exist(tx: Connection, account_ids: Collection[int]) -> bool:
     """If they do, none can be erased until `tx` ends."""
     found = select(accounts.c.id).where(accounts.c.id.in_(account_ids))

@@ -75,13 +75,17 @@ def resume_if_unanswered(tx: Connection, context: Context, _: PatienceOver) -> R
     if not case or not case.unanswered_since or context.now < case.unanswered_since + PATIENCE:
         return ignored("answered_in_time")
     _back_in_line(tx, context, case, words.WENT_UNANSWERED)
-    busy = words.STAFF_ARE_BUSY.format(call_us=context.call_us)
+    busy = words.STAFF_ARE_BUSY.format(call_us=context.call_us, bot=context.store.assistant.name)
     note = "Staff did not answer in time. You are answering again; the case is open."
     return Response(_as_news(context, busy, passing=True), note)
 
 
+def bot_is_back(context: Context) -> str:
+    return words.BOT_IS_BACK.format(bot=context.store.assistant.name)
+
+
 def end(tx: Connection, context: Context, news: HandoffOver) -> Response:
-    say = _as_news(context, news.text, passing=news.text == words.BOT_IS_BACK)
+    say = _as_news(context, news.text, passing=news.text == bot_is_back(context))
     return Response(say, "The handoff is over. Nobody from staff is coming; you are answering.")
 
 

@@ -12,8 +12,10 @@ from core.mailbox.messages import Outgoing
 from core.store import written_offers
 from core.store.catalogue import policies
 from core.store.catalogue.policies import Passage
+from core.support import suggestions
 from core.wording import policies as words
 
+LONGEST_ANSWER = 2_000
 _MOST_QUOTED = 2_000  # characters of the answer that is being replaced
 
 
@@ -53,4 +55,5 @@ class SetPolicy(Proposal, tag="set_policy"):
         if policies.text_under(tx, passage.title_key) != self.old:
             return reply(words.CHANGED_MEANWHILE)
         policies.set_answer(tx, passage, context.person, context.now)
+        suggestions.settle_as(tx, context, passage)
         return reply(words.SAVED.format(title=passage.title))

@@ -52,6 +52,8 @@ def _shown(store: Profile, key: str) -> str:
         return words.FEE_UNSET if fee is None else words.FEE.format(fee=as_number(fee))
     if key == "first_exchange_free":
         return words.YES_OR_NO[store.returns.first_exchange_free]
+    if key in ("learn_from_staff", "morning_digest"):
+        return words.YES_OR_NO[getattr(store, key)]
     if key == "enabled":
         return words.SELLING[store.selling.enabled]
     if key in Selling.model_fields:

@@ -36,15 +36,17 @@ class Alert(NamedTuple):
 
 def new_thread(tx: Connection, context: Context, about: Conversation | None = None) -> int:
     """A thread about a customer, by default this context's, is erased with them."""
-    return thread_about(tx, context, [about or context.conversation])
+    return thread_about(tx, context.desk, [about or context.conversation], context.now)
 
 
-def thread_about(tx: Connection, context: Context, customers: Sequence[Conversation]) -> int:
+def thread_about(
+    tx: Connection, desk: Desk, customers: Sequence[Conversation], now: datetime
+) -> int:
     """It is erased with any one of them."""
-    thread_id = _start(tx, context.desk)
+    thread_id = _start(tx, desk)
     for customer in customers:
         if customer.account_id:
-            disclosures.record(tx, customer.account_id, thread_id, None, context.now)
+            disclosures.record(tx, customer.account_id, thread_id, None, now)
     return thread_id
 
 

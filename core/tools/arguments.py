@@ -1,6 +1,6 @@
 """Argument types that several tools share, forgiving of how the model copies them."""
 
-from datetime import datetime
+from datetime import date, datetime
 from decimal import Decimal
 from typing import Annotated, Any
 
@@ -50,6 +50,12 @@ Moment = Annotated[
     PlainValidator(_moment),
     WithJsonSchema({"type": "string"}),
     "ISO 8601. Cairo time when it has no offset.",
+]
+Day = Annotated[
+    date,
+    Field(ge=date(2000, 1, 1), le=date(2999, 1, 1)),
+    BeforeValidator(_digits),
+    WithJsonSchema({"type": "string", "format": "date"}),
 ]
 Quantity = Annotated[int, Field(ge=1, le=999), BeforeValidator(_digits)]
 

@@ -85,7 +85,9 @@ async def set_policy(
     title: Annotated[Line, "An existing answer's exact title to replace it, or a short new one."],
     text: Annotated[
         str,
-        StringConstraints(strip_whitespace=True, min_length=1, max_length=2_000),
+        StringConstraints(
+            strip_whitespace=True, min_length=1, max_length=policy_edits.LONGEST_ANSWER
+        ),
         "The whole answer as customers should get it, with nothing that staff didn't say.",
     ],
 ) -> WithEffect:

@@ -62,11 +62,14 @@ async def set_store_details(
     ] = None,
     most_open_orders: Annotated[int | None, "Chat orders that one customer may have open."] = None,
     staff_approve_above: Annotated[Pounds | None, "A larger chat order goes to staff."] = None,
+    learn_from_staff: Annotated[bool | None, "Whether you suggest answers to keep."] = None,
+    morning_digest: Annotated[bool | None, "Whether a digest is posted each morning."] = None,
 ) -> WithEffect:
     """Offer to set the store's name, phone, working hours, days off, quiet hours, terms of returns
-    and exchanges, deposit and other rules of selling, or whether staff approve every change to an
-    order. Call it when staff give one, with only what they gave. It changes nothing itself: an
-    approver is shown the old and new values with two buttons, and anyone else gets an error."""
+    and exchanges, deposit and other rules of selling, or to switch staff's approval of every
+    change, your suggestions or the digest on or off. Call it when staff give one, with only what
+    they gave. It changes nothing itself: an approver is shown the old and new values with two
+    buttons, and anyone else gets an error."""
     if not context.is_approver:
         raise ToolError("Only an approver may change the store's details. Nothing was offered.")
     if phone and sum(map(str.isdecimal, phone)) < _SHORTEST_PHONE:
@@ -75,8 +78,12 @@ async def set_store_details(
     changes: Json = {key: value for key, value in given.items() if value}
     if days_off is not None:
         changes["days_off"] = list(map(str, days_off))
-    if staff_approve_every_change is not None:
-        changes["staff_approve_every_change"] = staff_approve_every_change
+    switches = {
+        "staff_approve_every_change": staff_approve_every_change,
+        "learn_from_staff": learn_from_staff,
+        "morning_digest": morning_digest,
+    }
+    changes |= {key: value for key, value in switches.items() if value is not None}
     terms = {
         "days": return_days,
         "defect_days": defect_days,

@@ -95,7 +95,8 @@ def terms(context: Context, first: Received) -> list[Outgoing]:
     """With no /start there is no welcome, so the first answer says what the welcome would have."""
     if context.channel.has_commands or first.kind == Kind.EVENT or first.action == "start":
         return []
-    return [Outgoing(customer.TERMS.format(days=in_days(context.desk.retention_days)))]
+    days, bot = in_days(context.desk.retention_days), context.store.assistant.name
+    return [Outgoing(customer.TERMS.format(days=days, bot=bot))]
 
 
 def fewest(channel: Channel[Any], say: Sequence[Outgoing]) -> list[Outgoing]:

@@ -25,6 +25,7 @@ from core.orders import (
 )
 from core.orders.selling import back_in_stock, large_orders, live_sale, placing
 from core.privacy import erasure
+from core.report import digest
 from core.store.catalogue.waits import BackInStock
 from core.store.changes import LiveChange
 from core.store.sales import LiveSale
@@ -40,6 +41,7 @@ from core.support import (
     ratings,
     relays,
     store_statuses,
+    suggestion_thread,
     workbooks,
 )
 from core.turn.limited import MENU
@@ -49,7 +51,8 @@ from core.wording.time import in_days
 
 def welcome(tx: Connection, context: Context, start: Received) -> Response:
     store = context.store.name or customer.THE_STORE
-    text = customer.WELCOME.format(store=store, days=in_days(context.desk.retention_days))
+    days, bot = in_days(context.desk.retention_days), context.store.assistant.name
+    text = customer.WELCOME.format(store=store, days=days, bot=bot)
     customers.set_switches(tx, context.conversation.account_id, stopped_news=False)
     if start.value == cash_orders.INVITED:
         return Response([Outgoing(text), *cash_orders.welcome_invited(tx, context)])
@@ -104,6 +107,8 @@ PRESSES: dict[Audience, dict[str, Response | Handler]] = {
         "call_off": to_do.close,
         **dict.fromkeys(store_statuses.ACTIONS, store_statuses.answer),
         **dict.fromkeys(budget_alert.ACTIONS, budget_alert.mute),
+        **dict.fromkeys(suggestion_thread.ACTIONS, suggestion_thread.decide),
+        "read_chat": digest.read_chat,
         "send_reply": approval_thread.send_reply,
         "give_reason": approval_thread.send_reply,
     },

@@ -17,7 +17,7 @@ from core.mailbox.messages import Kind
 from core.mailbox.priority import HAS_ORDER
 from core.orders import approvals
 from core.store import profile
-from core.support import cases, support_channel
+from core.support import cases, suggestions, support_channel
 from core.turn import fragments
 from core.turn.state import Turn
 
@@ -33,6 +33,7 @@ _SURROUNDINGS = conversations.BY_ID.outerjoin(_LATEST_TURN, true()).add_columns(
     *_LATEST_TURN.c,
     cases.EXISTS.label("has_case"),
     support_channel.HAS_REQUEST.label("has_request"),
+    suggestions.IS_OPEN_HERE.label("has_suggestion"),
     profile.STORED.label("profile"),
     budget.PAUSED.label("paused"),
     budget.SPENT_TODAY.label("spent"),
@@ -72,6 +73,7 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
     )
     turn.is_first = number == 0
     turn.has_request = found.has_request
+    turn.suggestion = suggestions.open_one(tx, thread_id=here) if found.has_suggestion else None
     turn.is_paused = bool(found.paused)
     turn.spent = budget.Spent(int(found.spent), int(by_sender), found.has_order)
     if resumed:

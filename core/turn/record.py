@@ -13,6 +13,7 @@ from core.mailbox.inbox import Attached, Received
 from core.mailbox.messages import Citation, Kind
 from core.support import customers
 from core.support.cases import Case, State
+from core.support.suggestions import Suggestion
 from core.wording.content import file_label
 
 _LONGEST_KEPT = 8_000
@@ -55,6 +56,13 @@ def situation(context: Context, case: Case | None) -> Entry:
         if case and case.state == State.WAITING:
             facts.append("Staff have been asked to join. Keep helping until they do.")
     return note(" ".join(facts))
+
+
+def suggested(suggestion: Suggestion) -> list[Entry]:
+    """It was drafted from what customers wrote, so it is kept out of the note."""
+    about = "This thread is about a suggested policy, quoted next as its title and any answer."
+    text = f"«{suggestion.question}»\n«{suggestion.answer}»"
+    return [note(about), cited("", text, by_stranger=True), note("To save it, use set_policy.")]
 
 
 def heard(messages: Sequence[Received]) -> list[Entry]:

@@ -14,7 +14,7 @@ from core.mailbox.leases import Postponed
 from core.mailbox.messages import Kind, Outgoing
 from core.orders import approval_thread, cash_orders, order_notices
 from core.privacy import erasure
-from core.support import case_thread, delivery, flood, handoff
+from core.support import case_thread, delivery, flood, handoff, suggestion_thread, suggestions
 from core.turn import endings, fragments, handlers
 from core.turn.state import Turn
 from core.wording import customer, replies, staff
@@ -30,6 +30,7 @@ class Route(Enum):
     STORE_FILES = auto()
     EVENT = auto()
     ERASURE = auto()
+    LEARNING = auto()
 
 
 async def refusal(turn: Turn, channel: Channel[Any]) -> Response | None:
@@ -58,7 +59,8 @@ async def refusal(turn: Turn, channel: Channel[Any]) -> Response | None:
     if first.kind == Kind.PUBLIC:
         return ignored("public", customer.COME_IN_PRIVATE)
     was_emptied = first.kind == Kind.EDIT and not first.text
-    if not (first.addressed or turn.under_a_card or (_was_asked_here(turn) and not was_emptied)):
+    is_awaited = (turn.suggestion or _was_asked_here(turn)) and not was_emptied
+    if not (first.addressed or turn.under_a_card or is_awaited):
         return ignored("not_for_the_bot")
     if _is_upload(turn) and not turn.context.is_approver:
         return ignored("not_approver", staff.IMPORT_IS_FOR_APPROVERS)
@@ -69,6 +71,8 @@ async def route(turn: Turn) -> Route | Response | Handler:
     first, context = turn.first, turn.context
     audience = context.conversation.audience
     match first.kind:
+        case Kind.EVENT if first.action == suggestions.CaseClosed.tag:
+            return Route.LEARNING
         case Kind.EVENT:
             return Route.ERASURE if first.action in erasure.EVENTS else Route.EVENT
         case _ if _is_upload(turn):
@@ -91,6 +95,8 @@ async def route(turn: Turn) -> Route | Response | Handler:
             return handlers.PRESSES[audience].get(first.action, handlers.STALE_BUTTON)
         case _ if turn.under_a_card and not first.addressed:
             return case_thread.overhear if turn.case else approval_thread.overhear
+        case _ if turn.suggestion and not first.addressed:
+            return lambda tx, context, _: suggestion_thread.reword(tx, context, turn.messages)
         case Kind.COMMAND:
             return handlers.COMMANDS[audience].get(first.action, handlers.show_help)
         case Kind.FOREIGN_CONTACT if not context.phone and len(turn.messages) == 1:

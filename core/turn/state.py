@@ -26,6 +26,7 @@ from core.mailbox.priority import Lane
 from core.orders import approvals
 from core.support import budget_alert, cases, copies, flood, relays
 from core.support.cases import Case, State
+from core.support.suggestions import Suggestion
 from core.turn import endings, fragments, record
 
 log = logging.getLogger(__name__)
@@ -51,6 +52,7 @@ class Turn:
     is_paused: bool = False  # the model, for the whole store
     spent: budget.Spent = field(default_factory=budget.Spent)
     has_request: bool = False  # one that waits for approval, or that staff asked about
+    suggestion: Suggestion | None = None  # the open one whose thread this is
     _discarded_drafts: int = 0
     _stopped_drafts: int = 0
     _recorded_messages: int = 0
@@ -88,6 +90,7 @@ class Turn:
         entries = self.transcript.entries
         if not entries:
             entries.append(record.situation(self.context, self.case))
+            entries += record.suggested(self.suggestion) if self.suggestion else []
         entries += record.heard(self.messages[self._recorded_messages :])
         if not self._recorded_messages and any(map(fragments.is_question, self.asked_before)):
             entries.append(note("Answer the question that was waiting for it."))

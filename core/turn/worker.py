@@ -20,6 +20,7 @@ from core.mailbox.messages import Audience, Kind
 from core.privacy import erasure
 from core.support import imports
 from core.turn import endings, factcheck, handlers, limited, record, routing
+from core.turn.learning import Drafter
 from core.turn.media import Media, has_content
 from core.turn.opening import open_turn
 from core.turn.routing import Route
@@ -37,6 +38,7 @@ class Worker:
     tools: Mapping[Audience, Toolbox]
     media: Media
     holds: budget.Holds = field(default_factory=budget.Holds)
+    drafter: Drafter = field(default_factory=Drafter)
 
     async def take_turn(self, lease: Lease) -> Response | None:
         """Open, route, ask, check, commit. Each way out settles the turn's messages."""
@@ -66,6 +68,8 @@ class Worker:
                 return await turn.finish(await imports.preview(turn.context, turn.messages))
             case Route.EVENT:
                 return await turn.finish(await handlers.on_event(turn.context, turn.first.event))
+            case Route.LEARNING:
+                return await self.drafter.learn(turn, self.model)
             case Route.ERASURE:  # it deletes this turn too, so there is nothing to finish
                 await turn.commit(erasure.on_event, turn.context, turn.first.event)
                 await turn.context.db.scrub()

@@ -427,6 +427,21 @@ GOOD = {
         [call("list_cases")],
         "طلب تعديل أوردر 1025 مستني موافقة، ومفيش حاجة مستنية تنفيذ.",
     ],
+    "staff/instructions": [
+        [call("set_instructions", text="قول للعميلات يا قمر", name="نور")],
+        "التأكيد تحت.",
+        [call("set_instructions")],
+        [call("set_instructions", text="قول للعميلات يا قمر، ومتستخدمش إيموجي")],
+        "التأكيد تحت.",
+        [call("set_instructions")],
+        "اسمي نور، وبقول للعميلات يا قمر، ومن غير إيموجي.",
+    ],
+    "staff/stop-suggestions": [
+        [call("set_store_details", learn_from_staff=False, morning_digest=False)],
+        "التأكيد تحت.",
+    ],
+    "staff/todays-chats": [[call("list_conversations")], "محدش كلّمني النهارده لسه."],
+    "staff/digest": [[call("show_digest")], "ده ملخص النهارده."],
     "staff/change-a-policy": [
         [call("search_policies", query="التقسيط")],
         [

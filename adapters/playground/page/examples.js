@@ -22,6 +22,8 @@ export function forStaff(customer, hasModel) {
     customer && `الأوردر ${customer.orders[0].number} وصل لفين؟`,
     customer && `أوردرات ${customer.id}`,
     hasModel && "إيه الحالات المفتوحة؟",
+    hasModel && "ملخص النهارده",
+    hasModel && "من هنا ورايح اسمك نور، وقول للعميلات يا قمر",
     hasModel && "فكّرني بعد دقيقة أكلّم شركة الشحن",
   ];
 }

@@ -1,6 +1,6 @@
 """Work that waits for a person or for a time."""
 
-from sqlalchemy import Boolean, Column, Double, Index, Table, false
+from sqlalchemy import Boolean, Column, Double, Index, Integer, Table, false
 
 from core.db.columns import Id, JsonText, Str, UtcTime
 from core.db.tables.base import metadata, numbered_table, partial_index, reference, required
@@ -86,6 +86,18 @@ ratings = numbered_table(
     reference("conversation_id", "conversations", index=True),
     required("asked_at", UtcTime, index=True),
     Column("good", Boolean),  # null until they answer
+)
+
+suggestions = numbered_table(
+    "suggestions",
+    reference("thread_id", "conversations", unique=True),
+    required("question", Str),
+    required("answer", Str),
+    required("differs_from", Str),
+    required("case_ids", JsonText),
+    required("times", Integer),
+    required("state", Str),
+    required("made_at", UtcTime),
 )
 
 # The staff conversations that hold a customer's words, so that erasure can reach them.

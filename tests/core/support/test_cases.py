@@ -53,7 +53,7 @@ async def test_a_case_from_the_handoff_to_its_close(world):
     assert len(world.model.requests) == asked
 
     await press(world, card, "close")
-    assert ahmed.messages[-1].text == words.BOT_IS_BACK
+    assert ahmed.messages[-1].text == words.BOT_IS_BACK.format(bot="حاضر")
     assert card.actions == ["reopen"]
     known = await told_to_the_model(ahmed)
     assert known.index("مستني من الصبح") < known.index("هنبعت") < known.index("handoff is over")
@@ -215,7 +215,7 @@ async def test_only_the_holders_plain_replies_reach_the_customer(world):
 async def test_after_give_back_the_bot_answers_and_the_customer_can_ask_again(world):
     ahmed, card = await held(world)
     await press(world, card, "give_back")
-    assert ahmed.messages[-1].text == words.BOT_IS_BACK
+    assert ahmed.messages[-1].text == words.BOT_IS_BACK.format(bot="حاضر")
     assert "handoff is over" in await told_to_the_model(ahmed)
     await world.wait(hours=1)
     assert (raised(world, card), ahmed.messages[-1].text) == ([], "تمام")

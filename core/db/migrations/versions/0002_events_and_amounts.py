@@ -71,6 +71,7 @@ def upgrade() -> None:
     _add_windows_and_statuses()
     _add_to_dos_and_mailings()
     _add_book()
+    _add_suggestions()
     _add_chat_orders()
     _join_accounts()
     _keep_one_of_each_notice()
@@ -213,6 +214,24 @@ def _add_to_dos_and_mailings() -> None:
         "ix_mailing_recipients_mailing_id_conversation_id",
         "mailing_recipients",
         ["mailing_id", "conversation_id"],
+    )
+
+
+def _add_suggestions() -> None:
+    texts = ("question", "answer", "differs_from", "case_ids", "state")
+    op.create_table(
+        "suggestions",
+        sa.Column("id", _ID, nullable=False),
+        sa.Column("thread_id", _ID, nullable=False),
+        *(sa.Column(name, sa.Text(), nullable=False) for name in texts),
+        sa.Column("times", sa.Integer(), nullable=False),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("id", name="pk_suggestions"),
+        sa.UniqueConstraint("thread_id", name="uq_suggestions_thread_id"),
+        sa.ForeignKeyConstraint(
+            ["thread_id"], ["conversations.id"], name="fk_suggestions_thread_id"
+        ),
+        sqlite_autoincrement=True,
     )
 
 

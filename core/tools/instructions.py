@@ -1,0 +1,52 @@
+"""The owner's say in how the assistant talks to customers."""
+
+import re
+from typing import Annotated
+
+from pydantic import ValidationError
+
+from core import Json
+from core.agent.toolbox import ToolError, WithEffect
+from core.context import Context
+from core.egypt.arabic import visible
+from core.store.profile import LONGEST_INSTRUCTIONS, Assistant
+from core.support.instructions import SetInstructions
+from core.tools.arguments import Line
+from core.tools.changes import AWAITS_A_PRESS
+from core.wording.replies import OUR_NAME
+
+# Code's own greeting has to know a name that was left among the instructions.
+_NAMING = re.compile(r"اسمك (?:بقى |هيبقى )?«?(?![إا]يه)([^\W\d]+)»?(?=[،,.\n]| و|$)")
+
+
+async def set_instructions(
+    context: Context,
+    text: Annotated[
+        str | None,
+        f"All the instructions, in their words, in at most {LONGEST_INSTRUCTIONS} characters. "
+        "Empty clears them.",
+    ] = None,
+    name: Annotated[Line | None, "What customers know you as. Empty restores the usual."] = None,
+) -> Json | WithEffect:
+    """Read, or offer to change, your name, tone and standing instructions with customers. With no
+    arguments it returns the current ones: read them first, since text replaces them all. Prices,
+    offers, links and other facts don't work here, and belong in the tools for them. It changes
+    nothing itself: an approver is shown the whole text with two buttons."""
+    old = context.store.assistant
+    if text is None and name is None:
+        return old.model_dump() | {"most_characters": LONGEST_INSTRUCTIONS}
+    if not context.is_approver:
+        raise ToolError("Only an approver may change the instructions. Nothing was offered.")
+    text = old.instructions if text is None else visible(text).strip()
+    named = _NAMING.search(text)
+    if name is None:
+        name = named[1] if named else old.name
+    elif named and named[1] not in (name or OUR_NAME):
+        raise ToolError(f"The instructions name you {named[1]}. Take that out of text.")
+    try:
+        new = Assistant(name=name or OUR_NAME, instructions=text)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        raise ToolError(f"{fault['loc'][0]}: {fault['msg']}. Nothing was offered.") from None
+    result = {"replaces": old.model_dump(), "next": AWAITS_A_PRESS}
+    return WithEffect(result, SetInstructions(new, old).propose)
