@@ -33,7 +33,7 @@ def of_each(
     chats = _chats(day)
     each = select(*chats.c["id", "first_at", "last_at"], _ending(chats, day, now))
     rows = tx.execute(each.where(is_customer_chat(tx, chats.c.id)))
-    return [(chat, first, last, Ending(name)) for chat, first, last, name in rows]
+    return [(row.id, row.first_at, row.last_at, Ending(row[-1])) for row in rows]
 
 
 def _ending(chats: Subquery, day: Span, now: datetime) -> ColumnElement[str]:

@@ -44,7 +44,7 @@ def objection(question: str, answer: str, exchange: Exchange, store: Profile) ->
         f.value for f in figures.find(f"{store.phone}\n¦{store.selling.payment_instructions}")
     }
     # A phone of staff's may be a courier's, and a link or code that she sent is not the store's.
-    private = {each.value for each in hers if isinstance(each.value, str)}
+    private: set[object] = {each.value for each in hers if isinstance(each.value, str)}
     private |= {each.value for each in found if each.sort == Sort.PHONE}
     if any(each.value in private - public for each in found):
         return "contact"
