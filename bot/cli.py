@@ -92,7 +92,7 @@ def ask(
     question = local.ask(text, sample=sample, phone=phone, staff=staff, conversation=conversation)
     answer = asyncio.run(question)
     if trace:
-        print(display.steps(answer.steps), file=sys.stderr)
+        print(display.steps(answer.steps, answer.ahead), file=sys.stderr)
     print(answer.text)
 
 

@@ -3,12 +3,14 @@
 import json
 from collections.abc import Sequence
 
+from core import Json
 from core.agent.model import Call
 from core.turn.trace import Step
 
 
-def steps(taken: Sequence[Step]) -> str:
-    lines = []
+def steps(taken: Sequence[Step], ahead: Json) -> str:
+    lines = ["Sent with the message:"] if ahead else []
+    lines += [f"  {name} {json.dumps(fact, ensure_ascii=False)}" for name, fact in ahead.items()]
     for number, step in enumerate(taken, start=1):
         lines.append(
             f"Step {number}: {_call(step.call) if step.call else 'limited mode, no model'}"

@@ -1,7 +1,7 @@
 """Asking one question, or running one tool, with no chat platform."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from uuid import uuid4
 
 from adapters.local import LocalChannel
@@ -28,6 +28,7 @@ from core.turn.trace import Step
 class Answer:
     text: str
     steps: list[Step]
+    ahead: Json = field(default_factory=dict)  # the facts that went with the question
 
 
 async def ask(
@@ -62,8 +63,9 @@ async def ask(
                 await hader.db.read(conversations.find, channel.name, address)
             )
         turns = [message.turn_id for message in channel.sent if message.turn_id]
-        steps = (await hader.db.read(trace.of_turn, turns[-1])).steps if turns else []
-    return Answer("\n\n".join(message.in_full for message in channel.sent), steps)
+        last = await hader.db.read(trace.of_turn, turns[-1]) if turns else None
+    text = "\n\n".join(message.in_full for message in channel.sent)
+    return Answer(text, last.steps, last.ahead) if last else Answer(text, [])
 
 
 async def run_tool(

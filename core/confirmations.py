@@ -6,9 +6,10 @@ from datetime import timedelta
 from textwrap import shorten
 from typing import Any
 
-from sqlalchemy import Connection, Row, Select, delete, insert, select, update
+from sqlalchemy import Connection, Row, Select, bindparam, delete, exists, insert, select, update
 
-from core import confirmation_card
+from core import Json, confirmation_card
+from core.agent.history import FEWEST_TURNS
 from core.confirmation_card import token_of
 from core.context import Context, Response, ignored, reply, send
 from core.db.tables.desk import confirmations
@@ -23,7 +24,12 @@ from core.wording import changes as words
 from core.wording.customer import ALREADY_PRESSED
 
 LIFETIME = timedelta(hours=1)
-_LONGEST_HEADLINE = 100
+_LONGEST_HEADLINE = 80
+_MOST_DEAD = 3
+REMEMBERED = timedelta(days=1)  # after its end, for how long the model is told how it ended
+_AS_TOLD = {"open": "expired", "confirmed": "pressed", "dismissed": "declined"}
+_IS_RECENT = confirmations.c.expires_at > bindparam("since")
+ANY_RECENT = exists().where(confirmations.c.conversation_id == bindparam("id"), _IS_RECENT)
 _CHOOSE = "choose_"  # with its number, the action of a choice's button
 
 
@@ -128,6 +134,24 @@ def unpressed(tx: Connection, context: Context) -> dict[str, str]:
     """By token, the texts of the person's live confirmations and of those this turn will show."""
     drafts = _theirs(context, "draft").filter_by(shown_in_turn=context.turn_id)
     return {row.token: row.text for query in (drafts, _live(context)) for row in tx.execute(query)}
+
+
+def standing(tx: Connection, context: Context) -> list[Json]:
+    """For the model: the person's live confirmations, and how those of the last few turns ended."""
+    here = select(turns.c.id).filter_by(conversation_id=context.conversation.id)
+    last_turns = here.order_by(turns.c.number.desc()).limit(FEWEST_TURNS)
+    shown = _theirs(context, *_AS_TOLD, "replaced", "expired", "withdrawn").where(
+        _IS_RECENT,
+        (confirmations.c.state == "open") | confirmations.c.shown_in_turn.in_(last_turns),
+    )
+    newest_first = shown.order_by(confirmations.c.shown_in_turn.desc(), confirmations.c.text)
+    live, dead = [], []
+    for row in tx.execute(newest_first, {"since": context.now - REMEMBERED}):
+        if row.state == "open" and row.expires_at > context.now:
+            live.append({"about": headline(row.text), "state": "live"})
+        else:
+            dead.append({"about": headline(row.text), "state": _AS_TOLD.get(row.state, row.state)})
+    return live + dead[:_MOST_DEAD]
 
 
 def headline(text: str) -> str:

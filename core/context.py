@@ -1,6 +1,6 @@
 """Who is asking, where and when: all that a tool or plain code needs to act in a turn."""
 
-from collections.abc import Awaitable, Callable, Mapping, Sequence
+from collections.abc import Awaitable, Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import date, datetime
 from typing import Any, Literal
@@ -145,6 +145,7 @@ class Response:
     cause: str | None = None
     author: Author = Author.CODE
     model_blocks: Sequence[Json] = ()  # when the first of `say` is the model's, as it came
+    grounds: Collection[str] = ()  # the tools that it would have called, but had no need to
     uploads: Sequence[int] = ()  # files to send after `say`
     receipt: Receipt | None = None  # to learn whether `say` was delivered
 

@@ -7,11 +7,18 @@ from bot.evals.scenario import ScenarioStep, choices
 
 
 def of_answer(
-    step: ScenarioStep, messages: Sequence[str], called: Sequence[str], sources: Sequence[str]
+    step: ScenarioStep,
+    messages: Sequence[str],
+    called: Sequence[str],
+    sources: Sequence[str],
+    at_hand: Sequence[str] = (),
 ) -> Iterator[str]:
-    """A sentence for each expectation that failed. `sources` are what a reply might quote."""
+    """A sentence for each expectation that failed. `sources` are what a reply might quote.
+
+    `at_hand` are the tools whose answers the model was given without calling them.
+    """
     for tool in step.calls:
-        if set(choices(tool)).isdisjoint(called):
+        if set(choices(tool)).isdisjoint([*called, *at_hand]):
             yield f"It did not call {tool}."
     for tool in step.never_calls:
         yield from (f"It called {name}." for name in choices(tool) if name in called)

@@ -10,11 +10,13 @@ from bot.evals import checks, outcomes
 from bot.evals.scenario import Earlier, Scenario, ScenarioStep
 from bot.evals.stage import Stage
 from bot.wiring import Local, Program
+from core import Json
 from core.agent.model import Call, Model, Trouble
-from core.egypt import phones
+from core.egypt import cairo, phones
 from core.mailbox import conversations
 from core.mailbox.messages import Audience, Incoming, Kind, Outgoing, Sender, Sent
-from core.turn import trace
+from core.store.catalogue.briefing import Briefing
+from core.turn import grounds, trace
 
 _CHAT, _SUPPORT_CHANNEL = "chat", "support"
 _BUTTONS = {"yes": "confirm", "no": "dismiss"}
@@ -35,6 +37,7 @@ class Run:
     faults: list[str] = field(default_factory=list)
     sources: list[str] = field(default_factory=list)  # the person's words and the tools' results
     turns: list[list[Call]] = field(default_factory=list)  # those that reached the model
+    ahead: Json = field(default_factory=dict)  # the facts that the model was sent unasked
 
 
 class _Chat(LocalChannel):
@@ -109,15 +112,19 @@ async def _take_step(
             if turn.outcome in _NO_ANSWER:
                 run.faults.append(_NO_ANSWER[turn.outcome].format(turn.cause))
             if turn.steps:
-                run.transcript.append(indent(display.steps(turn.steps), "  "))
+                run.transcript.append(indent(display.steps(turn.steps, turn.ahead), "  "))
             if calls := [each.call for each in turn.steps if each.call]:
                 run.turns.append(calls)
+            run.ahead |= turn.ahead
+            run.sources.append(str(turn.ahead))
             called += [tool.name for each in turn.steps for tool in each.tools]
             run.sources += [tool.result for each in turn.steps for tool in each.tools]
         run.transcript.append(f"Hader: {reply.in_full}")
     if run.faults:
         return False
-    run.faults += checks.of_answer(step, _judged(answer), called, run.sources)
+    briefing = await program.db.read(Briefing.read, cairo.local(program.engine.clock()).date())
+    at_hand = list(grounds.at_hand(run.ahead, briefing))
+    run.faults += checks.of_answer(step, _judged(answer), called, run.sources, at_hand)
     return True
 
 

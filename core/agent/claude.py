@@ -27,6 +27,7 @@ CALL_SECONDS = 25
 RECORD_SECONDS = 2
 
 _CACHED: CacheControlEphemeralParam = {"type": "ephemeral"}
+_CACHED_FOR_AN_HOUR: CacheControlEphemeralParam = {"type": "ephemeral", "ttl": "1h"}
 _FAULT_OF_STATUS = {401: "key", 402: "billing", 403: "key", 404: "model"}
 # These come as a 400, with no code of their own.
 _FAULT_OF_PHRASE = {
@@ -80,7 +81,7 @@ class Claude:
             # `thinking` is left out, since no value of it suits every model.
             output_config={"effort": "low"} if with_effort else anthropic.omit,
             # One cache entry that all conversations share, and one that follows this one.
-            system=[{"type": "text", "text": request.system, "cache_control": _CACHED}],
+            system=[{"type": "text", "text": request.system, "cache_control": _CACHED_FOR_AN_HOUR}],
             cache_control=_CACHED,
             tools=cast(list[ToolParam], request.tools),
             messages=cast(list[MessageParam], request.messages),
@@ -96,7 +97,10 @@ class Claude:
             usage.cache_read_input_tokens or 0,
             usage.output_tokens,
         )
-        cost = prices.microdollars(self.name, *tokens)
+        # A gateway may not say how long they were cached for. The dearer price is then counted.
+        split = usage.cache_creation
+        for_an_hour = tokens[1] - ((split and split.ephemeral_5m_input_tokens) or 0)
+        cost = prices.microdollars(self.name, *tokens, for_an_hour=for_an_hour)
         return Call(self.name, message.stop_reason, *tokens, cost, milliseconds)
 
 

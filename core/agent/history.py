@@ -101,4 +101,5 @@ def _sendable(turn: list[Entry], cause: str | None) -> list[Entry]:
 
 
 def _size(entry: Entry) -> int:
-    return sum(len(block.get("text") or block.get("content") or "") for block in entry.blocks)
+    held = (b.get("text") or b.get("content") or b.get("facts") or "" for b in entry.blocks)
+    return sum(len(str(each)) for each in held)

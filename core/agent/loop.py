@@ -12,9 +12,11 @@ from core.agent.transcript import MAX_TOKENS, Transcript
 MAX_STEPS = 10
 DEADLINE_SECONDS = 90
 _TEST_SECONDS = 7
-_PROMPT_TOKENS = 5_000  # with the tools
+_TOKENS_A_TOOL = 250
+_FACTS_TOKENS = 1_000
 _PHOTO_TOKENS = 2_000
 _CHARACTERS_A_TOKEN = 2
+_BYTES_A_TOKEN = 4
 
 
 @dataclass(frozen=True)
@@ -102,9 +104,12 @@ async def run(
 def likely_cost(agent: Agent, transcript: Transcript) -> int:
     """In microdollars, on the high side: four calls, with nothing cached before the first."""
     characters = sum(len(str(each.blocks)) for each in (*transcript.earlier, *transcript.entries))
-    tokens = _PROMPT_TOKENS + characters // _CHARACTERS_A_TOKEN
+    shared = (
+        _TOKENS_A_TOOL * len(agent.tools.schemas) + len(agent.system.encode()) // _BYTES_A_TOKEN
+    )
+    tokens = shared + _FACTS_TOKENS + characters // _CHARACTERS_A_TOKEN
     tokens += _PHOTO_TOKENS * len(transcript.photos)
-    return prices.microdollars(agent.model.name, 0, tokens, 3 * tokens, 2_000)
+    return prices.microdollars(agent.model.name, 0, tokens, 3 * tokens, 2_000, for_an_hour=shared)
 
 
 async def make_test_call(agent: Agent) -> Call:

@@ -32,6 +32,7 @@ PRICES = {
     "claude-fable-5-2": Price(8, 40, 0.20),
 }
 _CACHE_WRITE = 1.25
+_CACHE_WRITE_FOR_AN_HOUR = 2
 _LONG_PROMPT = 100_000
 
 
@@ -40,9 +41,13 @@ def price_of(model: str) -> Price | None:
     return PRICES.get(re.sub(r"-\d{8}$", "", model))
 
 
-def microdollars(model: str, fresh: int, written: int, read: int, output: int) -> int:
+def microdollars(
+    model: str, fresh: int, written: int, read: int, output: int, *, for_an_hour: int = 0
+) -> int:
+    """`for_an_hour` of the `written` tokens were cached for that long, and not five minutes."""
     # An unlisted model is counted as the dearest one, so that its cost is never understated.
     price = price_of(model) or max(PRICES.values())
-    uncached = (fresh + written * _CACHE_WRITE) * price.input
+    writes = (written - for_an_hour) * _CACHE_WRITE + for_an_hour * _CACHE_WRITE_FOR_AN_HOUR
+    uncached = (fresh + writes) * price.input
     factor = price.long_prompt_factor if fresh + written + read > _LONG_PROMPT else 1
     return round(factor * (uncached + read * price.cache_read + output * price.output))

@@ -1,6 +1,7 @@
 """The conversation as the model is shown it."""
 
 import base64
+import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
@@ -47,17 +48,28 @@ class Entry:
 
 
 def note(text: str) -> Entry:
-    return Entry(Author.NOTE, [text_block(f"<hader>{_unmarked(text)}</hader>")])
+    return Entry(Author.NOTE, [text_block(f"<hader>{unmarked(text)}</hader>")])
+
+
+def facts(known: Json) -> Entry:
+    """What code looked up, by name. It is kept as data, and sent as a note."""
+    return Entry(Author.NOTE, [{"type": "facts", "facts": known}])
+
+
+def facts_in(entries: Iterable[Entry]) -> Json:
+    """The latest under each name."""
+    blocks = (block for entry in entries for block in entry.blocks if block["type"] == "facts")
+    return {name: fact for block in blocks for name, fact in block["facts"].items()}
 
 
 def words(author: Author, text: str) -> Entry:
-    return Entry(author, [text_block(_unmarked(text))])
+    return Entry(author, [text_block(unmarked(text))])
 
 
 def cited(label: str, text: str, *, by_stranger: bool) -> Entry:
     """Words that a person passes on. Staff are shown `label` with them."""
     marks = {"cited": label, "by_stranger": by_stranger}
-    return Entry(Author.PERSON, [text_block(_unmarked(text)) | marks])
+    return Entry(Author.PERSON, [text_block(unmarked(text)) | marks])
 
 
 def photo(file_id: int) -> Entry:
@@ -65,7 +77,7 @@ def photo(file_id: int) -> Entry:
     return Entry(Author.PERSON, [{"type": "photo", "file_id": file_id}])
 
 
-def _unmarked(text: str) -> str:
+def unmarked(text: str) -> str:
     """Only `note` can write the mark by which the model knows our notes from people's words."""
     return _FORGED_MARK.sub("‹", text)
 
@@ -116,6 +128,9 @@ class Transcript:
     def _sendable(self, block: Json) -> Json:
         if "cited" in block:
             return text_block(block["text"])
+        if block["type"] == "facts":
+            text = json.dumps(block["facts"], ensure_ascii=False, separators=(",", ":"))
+            return note(text).blocks[0]
         if block["type"] != "photo":
             return block
         if block["file_id"] not in self.photos:

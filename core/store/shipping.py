@@ -31,8 +31,14 @@ class Rate:
 
 def rate_for(tx: Connection, place: Place) -> Rate | None:
     """Its own rate, its governorate's or the one for elsewhere. None if it isn't served."""
-    rows = tx.execute(_OF_PLACES, {"places": list(_covering(place))})
-    return narrowest({row.place: _rate(row) for row in rows}, place)
+    return narrowest(rates_for(tx, [place]), place)
+
+
+def rates_for(tx: Connection, wanted: Collection[Place]) -> dict[str, Rate | None]:
+    """Every rate that covers one of these places."""
+    keys = [key for place in wanted for key in _covering(place)]
+    rows = tx.execute(_OF_PLACES, {"places": keys}) if keys else ()
+    return {row.place: _rate(row) for row in rows}
 
 
 def narrowest(rates: Mapping[str, Rate | None], place: Place) -> Rate | None:

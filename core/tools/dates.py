@@ -11,16 +11,15 @@ from core.tools.arguments import Moment
 
 
 async def get_current_datetime(context: Context) -> Json:
-    """Get the date and time in Cairo right now. Call it as the starting point for a time such as
-    "in an hour" or "tomorrow". It returns an ISO 8601 time with Cairo's offset, and the
-    weekday."""
+    """Get the date and time in Cairo right now. A <hader> note already gives it to the minute,
+    so call it only when seconds matter."""
     return _view(context.now)
 
 
 async def add_duration_to_datetime(
     start: Moment, amount: Annotated[float, "Negative to go back."], unit: cairo.Unit
 ) -> Json:
-    """Add a duration to a date and time. Call it instead of working out dates yourself, since
+    """Add a duration to a date and time. Call it for more than a few hours or days, since
     Cairo's clocks change twice a year. Days and weeks keep the time of day, and shorter units
     count elapsed time. It returns an ISO 8601 time with Cairo's offset, and the weekday."""
     try:

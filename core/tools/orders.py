@@ -51,27 +51,22 @@ FILE_FOLLOWS = f"The list follows your reply as a file, of up to {MOST_LISTED}."
 
 
 async def get_order_status(context: Context, order_id: OrderId) -> Json:
-    """Look up one order by its number, or its tracking or confirmation number. Call it whenever
-    someone asks about an order, even one discussed before. It returns the status, items, total,
-    any discount, the `deposit` already paid, the `cash_due` on delivery, address, courier, tracking
-    number, dates and any requests made to staff, in Egyptian pounds and with `goods_total` after
-    the discount. A fact that is left out is not known, so never work out what is due yourself,
-    and with `last_updated` the order may have moved since, so say when that was."""
+    """Look up one order by its number, or its tracking or confirmation number. Call it only for an
+    order or a detail that no <hader> note gives. It returns the status, items, amounts, address,
+    courier, dates and any requests made to staff."""
 
     def look_up(tx: Connection) -> Json:
         order = _referred_to(tx, context, order_id) or visible_order(tx, context, order_id)
-        asked = [_request(each, context) for each in approvals.of_orders(tx, [order.key])]
         confirmed = awaits_confirmation(order) and cash_orders.is_confirmed(tx, order)
-        more = {"confirmed_by_customer": confirmed or None, "requests": asked[-5:]}
-        return _known(_views(tx, context, [order])[0] | more)
+        (view,) = with_requests(tx, context, [order])
+        return _known(view | {"confirmed_by_customer": confirmed or None})
 
     return await context.db.read(look_up)
 
 
 async def list_my_orders(context: Context) -> Json:
-    """List this customer's latest orders, newest first. Call it when they ask about an order
-    without giving its number, before you ask them for one. It returns up to ten, each with its
-    status, items, total, cash due and tracking number."""
+    """List up to ten of this customer's orders, newest first. Call it when they ask about an order
+    without its number and no <hader> note gives it, before you ask them for one."""
     theirs = await context.db.read(orders.owned_by, context.viewer, _MOST_LISTED)
     if not theirs and not context.viewer.phone:
         raise ToolError(UNVERIFIED, ask_for_phone)
@@ -158,6 +153,17 @@ def _request(request: approvals.Request, context: Context) -> Json:
     if request.state == "approved" and not context.is_staff:
         facts["agreed"] = change_text.agreed(request.change)
     return _known(facts)
+
+
+def with_requests(tx: Connection, context: Context, found: list[Order]) -> list[Json]:
+    """Each order as the model is shown it, with the latest requests that staff have or had."""
+    asked = approvals.of_orders(tx, [order.key for order in found])
+    return [
+        _known(
+            view | {"requests": [_request(r, context) for r in asked if r.order_key == o.key][-5:]}
+        )
+        for o, view in zip(found, _views(tx, context, found), strict=True)
+    ]
 
 
 def _views(tx: Connection, context: Context, found: list[Order]) -> list[Json]:

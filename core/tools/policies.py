@@ -42,13 +42,12 @@ NOT_AN_APPROVER = "Only an approver may change a policy. Nothing was offered."
 async def search_policies(
     context: Context,
     query: Annotated[Line, "Two to four Arabic keywords on one subject, never Franco or English."],
-    no_answer: Annotated[bool, "True to report that this query's passages didn't answer."] = False,
+    no_answer: Annotated[bool, "True to report that no policy answers this query."] = False,
 ) -> Json | WithEffect:
-    """Search the owner's own answers on payment, opening before paying, returns, offers, sizes
-    and the like. Call it for every question about how the store works, once for each subject. It
-    returns up to three passages with their titles, or the titles there are when nothing fits.
-    Passages are only candidates: use one only if it really answers the question, and if none
-    does, call again with the same query and no_answer, so that the owner learns what is missing."""
+    """Search the owner's own answers on payment, returns, offers, sizes and the like. Call it once
+    for each subject, unless your prompt holds the policies. It returns up to three passages, which
+    are only candidates, or the titles there are. When no policy answers a customer, call it with
+    no_answer, so that the owner learns what is missing."""
     if no_answer:
         return _as_unanswered({"next": NO_ANSWER}, context, query)
     db = context.db
@@ -92,8 +91,8 @@ async def set_policy(
     ],
 ) -> WithEffect:
     """Offer to add one policy answer, or to replace the one with this title. Call it only when
-    staff ask for that, after search_policies has shown whether the subject has an answer whose
-    title and other facts you should keep. It changes nothing itself: an approver is shown the old
+    staff ask for that, once you have seen whether the subject has an answer whose title and
+    other facts you should keep. It changes nothing itself: an approver is shown the old
     and new text with two buttons, and anyone else gets an error."""
     if not context.is_approver:
         raise ToolError(NOT_AN_APPROVER)

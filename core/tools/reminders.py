@@ -22,8 +22,8 @@ async def set_reminder(
     at: Moment,
 ) -> WithEffect:
     """Send this person a reminder in this chat at a later time. Call it when they ask to be
-    reminded, using the date tools to work out the time. It needs no confirmation, and
-    returns the time that was set, which you should tell them."""
+    reminded, giving Cairo's time with no offset. It needs no confirmation, and returns
+    the time that was set, which you should tell them."""
     # Against the turn's start, since "in ten seconds" can pass while the model works.
     now = context.started_at
     if at < now.replace(microsecond=0):

@@ -1,5 +1,6 @@
 """Shipping prices."""
 
+from decimal import Decimal
 from typing import Annotated
 
 from core import Json
@@ -9,6 +10,7 @@ from core.egypt import places
 from core.egypt.money import as_number
 from core.egypt.places import Place
 from core.store import shipping
+from core.store.shipping import Rate
 from core.tools.arguments import PlaceName, Pounds
 
 NO_RATE = "The store lists no shipping price for that place. Don't quote one; offer staff."
@@ -19,15 +21,17 @@ async def shipping_cost(
     governorate: PlaceName,
     order_total: Annotated[Pounds, "The goods' price in pounds, or 0 if they didn't say."],
 ) -> Json:
-    """Get the delivery fee to a place in Egypt. Call it for every question about shipping price
-    or delivery time, without first asking for a total that the customer hasn't given. It returns
-    the fee in pounds, the usual days to deliver and, where there are any, the total with shipping
-    and the amount from which shipping is free. An unclear place gives an error with names to ask
-    about."""
+    """Get the delivery fee to a place in Egypt. Call it when no <hader> note gives that place's
+    fee, without first asking for a total. It returns the fee in pounds, the usual days and any
+    amount from which shipping is free, or for an unclear place an error with names to ask about."""
     place = sure_place(governorate)
     rate = await context.db.read(shipping.rate_for, place)
     if rate is None:
         raise ToolError(NO_RATE)
+    return fee_view(place, rate, order_total)
+
+
+def fee_view(place: Place, rate: Rate, order_total: Decimal = Decimal()) -> Json:
     fee = rate.fee_for(order_total)
     extras = {
         "total_with_shipping": order_total and as_number(order_total + fee),

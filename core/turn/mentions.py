@@ -48,6 +48,7 @@ class Mentions:
     amount: str | None
     places: list[places.Match]
     asks_for_orders: bool  # as in «أوردري فين؟»
+    is_about_an_order: bool  # that, or it calls a number an order's
 
 
 def find(written: str) -> Mentions:
@@ -56,16 +57,19 @@ def find(written: str) -> Mentions:
     mobiles = [digits for digits in _SPACED_DIGITS.findall(text) if phones.mobile(digits)]
     text = _SPACED_DIGITS.sub(" ", text)
     orders, text = _NAMED_ORDER.findall(text), _NAMED_ORDER.sub(" ", text)
+    names_an_order = bool(orders)
     amounts = {(before or after).replace(",", "") for before, after in _AMOUNT.findall(text)}
     bare = _BARE_NUMBER.findall(_AMOUNT.sub(" ", text))
     # Beside a place, a number that nothing explains is as likely to be a total as an order.
     orders += bare if orders or amounts or not named_places else []
+    asks_for_orders = _asks_for_orders(normalise(text), beside_a_place=bool(named_places))
     return Mentions(
         orders=list(dict.fromkeys(orders))[:_MOST_OF_A_KIND],
         mobiles=mobiles[:_MOST_OF_A_KIND],
         amount=amounts.pop() if len(amounts) == 1 else None,
         places=named_places,
-        asks_for_orders=_asks_for_orders(normalise(text), beside_a_place=bool(named_places)),
+        asks_for_orders=asks_for_orders,
+        is_about_an_order=names_an_order or asks_for_orders,
     )
 
 

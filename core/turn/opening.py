@@ -4,7 +4,7 @@ from datetime import datetime
 
 from sqlalchemy import Connection, bindparam, insert, select, true
 
-from core import Json, budget
+from core import Json, budget, confirmations
 from core.agent import history
 from core.context import Context, Services
 from core.db.tables.history import turns
@@ -17,6 +17,7 @@ from core.mailbox.messages import Kind
 from core.mailbox.priority import HAS_ORDER
 from core.orders import approvals
 from core.store import profile
+from core.store.catalogue import revisions
 from core.support import cases, suggestions, support_channel
 from core.turn import fragments
 from core.turn.state import Turn
@@ -38,6 +39,9 @@ _SURROUNDINGS = conversations.BY_ID.outerjoin(_LATEST_TURN, true()).add_columns(
     budget.PAUSED.label("paused"),
     budget.SPENT_TODAY.label("spent"),
     HAS_ORDER.label("has_order"),
+    confirmations.ANY_RECENT.label("has_confirmations"),
+    revisions.OF_POLICIES.label("of_policies"),
+    revisions.OF_PRODUCTS.label("of_products"),
 )
 _START = insert(turns).returning(turns.c.id, budget.SPENT_BY_SENDER)
 
@@ -46,7 +50,8 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
     """None if nothing is due after all. Without `recall`, earlier turns are left unread."""
     now, here = services.clock(), lease.conversation_id
     leases.check(tx, lease)
-    found = tx.execute(_SURROUNDINGS, {"id": here, "today": cairo.local(now).date()}).one()
+    times = {"today": cairo.local(now).date(), "since": now - confirmations.REMEMBERED}
+    found = tx.execute(_SURROUNDINGS, {"id": here, **times}).one()
     conversation, store = conversations.from_row(found), profile.parse(found.profile)
     case = cases.of(tx, conversation) if found.has_case else None
     under_a_card = conversation.is_staff and bool(case or approvals.of_thread(tx, here))
@@ -74,6 +79,8 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
     turn.is_first = number == 0
     turn.has_request = found.has_request
     turn.suggestion = suggestions.open_one(tx, thread_id=here) if found.has_suggestion else None
+    turn.has_confirmations = found.has_confirmations
+    turn.revisions = found.of_policies, found.of_products
     turn.is_paused = bool(found.paused)
     turn.spent = budget.Spent(int(found.spent), int(by_sender), found.has_order)
     if resumed:

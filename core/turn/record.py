@@ -5,12 +5,14 @@ from dataclasses import replace
 from functools import partial
 
 from core.agent import prompts
-from core.agent.transcript import Author, Entry, cited, note, photo, words
+from core.agent.transcript import Author, Entry, cited, note, photo, unmarked, words
 from core.context import Context, Response
 from core.egypt import cairo
 from core.mailbox.files import MOST_FETCHED_BYTES
 from core.mailbox.inbox import Attached, Received
 from core.mailbox.messages import Citation, Kind
+from core.store.catalogue.briefing import Briefing
+from core.store.catalogue.policies import Passage
 from core.support import customers
 from core.support.cases import Case, State
 from core.support.suggestions import Suggestion
@@ -18,6 +20,7 @@ from core.wording.content import file_label
 
 _LONGEST_KEPT = 8_000
 _BY_THE_SYSTEM = "The system, not you, sent the next message."
+_NO_POLICIES = "They are not shown here. Use search_policies."
 _CITING = {
     "reply": "They are replying to a message {source}. It is quoted next.",
     "forward": "They forwarded a message {source}. It is quoted next, and is not their own words.",
@@ -29,7 +32,7 @@ _SOURCES = {
 }
 
 
-def system_prompt(context: Context) -> str:
+def system_prompt(context: Context, briefing: Briefing) -> str:
     store = context.store
     return prompts.render(
         context.conversation.audience,
@@ -39,7 +42,14 @@ def system_prompt(context: Context) -> str:
         days_off=", ".join(map(str, store.days_off)) or "none",
         return_days=str(store.returns.days),
         defect_days=str(store.returns.defect_days),
+        categories=unmarked("، ".join(briefing.categories)) or "not listed here",
+        policies=unmarked("\n\n".join(map(_policy, briefing.passages))) or _NO_POLICIES,
     )
+
+
+def _policy(passage: Passage) -> str:
+    last_day = f" (last day: {passage.until})" if passage.until else ""
+    return f"## {passage.title}\n{passage.text}{last_day}"
 
 
 def situation(context: Context, case: Case | None) -> Entry:

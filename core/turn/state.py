@@ -12,7 +12,7 @@ from core import Json, budget, confirmation_card, confirmations, telemetry
 from core.agent import history, loop
 from core.agent.model import Call, Reply, Trouble
 from core.agent.toolbox import ToolError, ToolResult
-from core.agent.transcript import Author, Entry, Transcript, note
+from core.agent.transcript import Author, Entry, Transcript, facts_in, note
 from core.context import Context, Handler, Response, send
 from core.db.tables.history import turns
 from core.egypt import phones
@@ -24,10 +24,12 @@ from core.mailbox.messages import Kind, Outgoing
 from core.mailbox.outbox import Upload
 from core.mailbox.priority import Lane
 from core.orders import approvals
+from core.store.catalogue.briefing import Briefing
 from core.support import budget_alert, cases, copies, flood, relays
 from core.support.cases import Case, State
 from core.support.suggestions import Suggestion
-from core.turn import endings, fragments, record
+from core.tools.orders import ask_for_phone
+from core.turn import endings, fragments, grounds, record
 
 log = logging.getLogger(__name__)
 
@@ -53,6 +55,8 @@ class Turn:
     spent: budget.Spent = field(default_factory=budget.Spent)
     has_request: bool = False  # one that waits for approval, or that staff asked about
     suggestion: Suggestion | None = None  # the open one whose thread this is
+    has_confirmations: bool = False  # recent ones, live or not
+    revisions: object = None  # of the policies and the products
     _discarded_drafts: int = 0
     _stopped_drafts: int = 0
     _recorded_messages: int = 0
@@ -63,6 +67,11 @@ class Turn:
     @property
     def first(self) -> Received:
         return self.messages[0]
+
+    @property
+    def question(self) -> str:
+        """All that they wrote or said, with what was waiting for their phone."""
+        return "\n".join(message.words for message in (*self.asked_before, *self.messages))
 
     @property
     def is_held_by_staff(self) -> bool:
@@ -171,10 +180,13 @@ class Turn:
         await self.save()
         return None
 
-    async def send_draft(self, reply: Reply) -> Response | None:
+    async def send_draft(self, reply: Reply, briefing: Briefing) -> Response | None:
         """Answer with the model's reply, unless newer messages join the turn instead."""
         say = [Outgoing(reply.text, markdown=True)]
         draft = Response(say, outcome="answered", model_blocks=reply.blocks)
+        if not self.context.is_staff:
+            used = grounds.of_answer(self.question, reply.text, self.transcript, briefing)
+            draft = replace(draft, grounds=used)
         steps_left = len(self.transcript.calls) < loop.MAX_STEPS - 2
         time_left = time.monotonic() - self._taken_at < loop.DEADLINE_SECONDS / 2
         may_discard = steps_left and time_left and self._discarded_drafts < _MOST_DISCARDS
@@ -205,7 +217,10 @@ class Turn:
         if self.is_held_by_staff:
             return self._end(tx, self._decide(tx, endings.leave_to_staff))
         response, last = self._decide(tx, ending), self.messages[-1]
-        extras = endings.extras(tx, self.context, last, response, self.announcements)
+        announced = self.announcements
+        if response.model_blocks and grounds.SHARE_PHONE in facts_in(self.transcript.entries):
+            announced = [*announced, *ask_for_phone(tx, self.context)]
+        extras = endings.extras(tx, self.context, last, response, announced)
         return self._end(tx, replace(response, say=endings.joined(response, extras, self.first)))
 
     def _decide(self, tx: Connection, ending: Response | Handler) -> Response:
@@ -247,7 +262,7 @@ class Turn:
         inbox.settle(tx, turn_id, now)
         if self.asked_before:
             conversations.await_phone(tx, here, None)
-        tools = " ".join(self.transcript.tools_called()) or None
+        tools = " ".join(sorted({*self.transcript.tools_called(), *response.grounds})) or None
         outcome = {"outcome": response.outcome, "cause": response.cause, "tools": tools}
         self._update(tx, finished_at=now, announcements=None, **outcome)
         leases.release(tx, context.lease)

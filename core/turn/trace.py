@@ -7,7 +7,7 @@ from sqlalchemy import Connection, select
 from core import Json
 from core.agent import history
 from core.agent.model import Call
-from core.agent.transcript import Author
+from core.agent.transcript import Author, facts_in
 from core.db.tables.history import turns
 
 
@@ -32,6 +32,7 @@ class Trace:
     stopped_drafts: int  # by the fact check
     milliseconds: int
     steps: list[Step]
+    ahead: Json  # the facts that went with the message
 
 
 def of_turn(tx: Connection, turn_id: int) -> Trace:
@@ -49,7 +50,7 @@ def of_turn(tx: Connection, turn_id: int) -> Trace:
     ]
     steps += [Step(None, tools) for tools in rounds[Author.CODE]]
     elapsed = round((turn.finished_at - turn.started_at).total_seconds() * 1000)
-    return Trace(turn.outcome, turn.cause, turn.stopped_drafts, elapsed, steps)
+    return Trace(turn.outcome, turn.cause, turn.stopped_drafts, elapsed, steps, facts_in(entries))
 
 
 def _use(call: Json, result: Json) -> ToolUse:

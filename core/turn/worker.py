@@ -18,8 +18,9 @@ from core.mailbox.channel import Channel
 from core.mailbox.leases import Lease
 from core.mailbox.messages import Audience, Kind
 from core.privacy import erasure
+from core.store.catalogue import briefing as briefings
 from core.support import imports
-from core.turn import endings, factcheck, handlers, limited, record, routing
+from core.turn import ahead, endings, factcheck, handlers, limited, record, routing
 from core.turn.learning import Drafter
 from core.turn.media import Media, has_content
 from core.turn.opening import open_turn
@@ -88,24 +89,27 @@ class Worker:
                 return await turn.answer(await limited.answer(turn, tools, trouble))
 
             # Ask, check and commit. The loop is entered once, so its deadline is the turn's.
-            agent = Agent(self.model, record.system_prompt(context), tools)
+            briefing = await briefings.current(context.db, turn.revisions, context.today)
+            agent = Agent(self.model, record.system_prompt(context, briefing), tools)
             cost = loop.likely_cost(agent, transcript)
             until_done.enter_context(self.holds.hold(context, turn.spent, cost, since=released))
+            await ahead.add_facts(turn)
             steps = loop.run(agent, transcript, context)
             while not trouble:
                 if turn.is_held_by_staff:
                     return await turn.finish(endings.leave_to_staff)
                 match await anext(steps):
                     case UsedTools(reply, results):
-                        results = factcheck.of_step(reply, results, transcript, context)
+                        results = factcheck.of_step(reply, results, transcript, context, briefing)
                         await turn.save_step(Author.MODEL, reply.blocks, results)
                     case Answered(reply):
-                        if fix := await factcheck.of_answer(reply, transcript, context):
+                        if fix := await factcheck.of_answer(reply, transcript, context, briefing):
                             trouble = await turn.stop_draft(fix)
-                        elif sent := await turn.send_draft(reply):
+                        elif sent := await turn.send_draft(reply, briefing):
                             return sent
                         else:
                             await self.media.hear(turn, channel)  # they have written more
+                            await ahead.add_facts(turn)
                     case Retrying():
                         await turn.save()
                     case Failed(trouble, cause):

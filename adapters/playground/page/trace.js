@@ -1,7 +1,7 @@
 // How a reply was reached. Its steps are for programmers, so they are in English.
 import { element } from "./dom.js";
 
-export function traceElement({ what, why, milliseconds, steps }) {
+export function traceElement({ what, why, milliseconds, steps, ahead }) {
   const cost = steps.reduce((sum, { call }) => sum + (call?.microdollars ?? 0), 0);
   const headline = dotted(
     what,
@@ -12,7 +12,7 @@ export function traceElement({ what, why, milliseconds, steps }) {
     "details",
     { ontoggle: () => details.open && details.scrollIntoView({ block: "nearest" }) },
     element("summary", {}, headline),
-    element("div", { dir: "ltr", lang: "en" }, ...steps.map(step)),
+    element("div", { dir: "ltr", lang: "en" }, sentAhead(ahead), ...steps.map(step)),
   );
   return element(
     "div",
@@ -20,6 +20,13 @@ export function traceElement({ what, why, milliseconds, steps }) {
     why && element("p", {}, why),
     steps.length ? details : element("p", {}, headline),
   );
+}
+
+function sentAhead(facts) {
+  const fact = ([name, value]) => element("p", {}, ...inOrder(JSON.stringify({ [name]: value })));
+  const listed = Object.entries(facts).map(fact);
+  const title = element("summary", {}, "Sent with the message");
+  return listed.length && element("details", {}, title, ...listed);
 }
 
 function step({ call, tools }, index) {

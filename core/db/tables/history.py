@@ -19,7 +19,7 @@ turns = numbered_table(
     Column("finished_at", UtcTime),
     Column("outcome", Str),
     Column("cause", Str),
-    Column("tools", Str),  # the names of those it called, separated by spaces
+    Column("tools", Str),  # the names of those it called or was spared, separated by spaces
     UniqueConstraint("conversation_id", "number"),
 )
 

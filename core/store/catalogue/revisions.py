@@ -9,6 +9,9 @@ from core.store import settings
 
 Subject = Literal["products", "policies"]
 
+# For use inside another query.
+OF_POLICIES, OF_PRODUCTS = map(settings.value_of, ("policies_revision", "products_revision"))
+
 
 def current(tx: Connection, subject: Subject) -> str | None:
     return settings.get(tx, f"{subject}_revision")

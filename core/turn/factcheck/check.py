@@ -5,18 +5,20 @@ import re
 from collections.abc import Sequence
 
 from core import Json, confirmations
-from core.agent.model import Reply
+from core.agent.model import Reply, text_of
 from core.agent.toolbox import ToolResult
-from core.agent.transcript import Entry, Transcript, note
+from core.agent.transcript import Author, Entry, Transcript, note
 from core.context import Context
+from core.store.catalogue.briefing import Briefing
 from core.store.profile import Profile
 from core.turn.factcheck import claims, figures, working
 from core.turn.factcheck.known import Known, arguments
 
 _OUR_TAG = re.compile(r"[<‹][^\w<‹]{0,5}hader", re.IGNORECASE)
+_SHARED_WORDS = 2
 _RULE = (
-    "Use only figures and links from tool results or the customer's own words, with amounts in "
-    "Egyptian pounds. Look it up or leave it out. Work out each sum again, and show every step "
+    "Use only figures and links from tool results, notes or the customer's own words, with amounts "
+    "in Egyptian pounds. Look it up or leave it out. Work out each sum again, and show every step "
     "with its parts, as in 2 × 120 + 65 = 305."
 )
 _NOT_DONE = (
@@ -26,7 +28,7 @@ _NOT_DONE = (
 _NOT_PLACED = "Your reply was not sent: it says that the order is placed, and it isn't yet."
 
 
-def invented(text: str, transcript: Transcript, store: Profile) -> list[str]:
+def invented(text: str, transcript: Transcript, store: Profile, briefing: Briefing) -> list[str]:
     """What `text` holds that has no source and follows from no right working."""
     has_a_tag = _OUR_TAG.search(html.unescape(text))
     tags = ["a hader tag, which only the system writes"] if has_a_tag else []
@@ -40,15 +42,19 @@ def invented(text: str, transcript: Transcript, store: Profile) -> list[str]:
     # Most replies rest on their own turn, which spares reading the earlier ones.
     if faults and transcript.earlier:
         faults = working.faults(found, _known([*transcript.earlier, *transcript.entries], store))
+    if faults and briefing.passages:
+        faults = working.faults(found, _with_policies(text, transcript, store, briefing))
     return list(dict.fromkeys([*tags, *faults]))
 
 
-async def of_answer(reply: Reply, transcript: Transcript, context: Context) -> Entry | None:
+async def of_answer(
+    reply: Reply, transcript: Transcript, context: Context, briefing: Briefing
+) -> Entry | None:
     """What to tell the model, if a customer must not be sent this reply."""
     if context.is_staff:
         return None
     faults = []
-    if made_up := invented(reply.text, transcript, context.store):
+    if made_up := invented(reply.text, transcript, context.store, briefing):
         faults.append(f"Your reply was not sent: nothing supports {_listed(made_up)}. {_RULE}")
     if any(claims.of_being_done(reply.text, [])):  # most replies need no trip to the database
         waiting = list((await context.db.read(confirmations.unpressed, context)).values())
@@ -60,7 +66,11 @@ async def of_answer(reply: Reply, transcript: Transcript, context: Context) -> E
 
 
 def of_step(
-    reply: Reply, results: list[ToolResult], transcript: Transcript, context: Context
+    reply: Reply,
+    results: list[ToolResult],
+    transcript: Transcript,
+    context: Context,
+    briefing: Briefing,
 ) -> list[ToolResult]:
     """The results, with an error in place of each that could show a customer an invented figure.
 
@@ -68,10 +78,10 @@ def of_step(
     """
     if context.is_staff:
         return results
-    checked = []
+    checked, store = [], context.store
     for call, result in zip(reply.tool_calls, results, strict=True):
         may_show = result.effect and not result.is_error and not result.for_staff
-        if may_show and (made_up := invented(_written(call), transcript, context.store)):
+        if may_show and (made_up := invented(_written(call), transcript, store, briefing)):
             refusal = f"Not done: nothing supports {_listed(made_up)}. {_RULE}"
             result = ToolResult(result.call_id, refusal, is_error=True)
         checked.append(result)
@@ -84,6 +94,20 @@ def _known(entries: Sequence[Entry], store: Profile) -> Known:
         f"{store.name}\n¦{store.phone}\n¦{store.returns.instructions}", bare_is_money=False
     )
     known.read(entries)
+    return known
+
+
+def _with_policies(text: str, transcript: Transcript, store: Profile, briefing: Briefing) -> Known:
+    """An invented amount may happen to be in some policy, so only those on its subject count.
+
+    Nobody hits on a phone, link or code by chance, so any policy will do for those.
+    """
+    known, anywhere = _known([*transcript.earlier, *transcript.entries], store), Known()
+    asked = (text_of(entry.blocks) for entry in transcript.entries if entry.author == Author.PERSON)
+    for passage in briefing.passages_behind("\n".join([*asked, text]), least=_SHARED_WORDS):
+        known.read_text(passage.text, bare_is_money=False)
+    anywhere.read_text("\n¦".join(passage.text for passage in briefing.passages))
+    known.exact |= anywhere.exact
     return known
 
 

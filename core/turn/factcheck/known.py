@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 from core import Json
 from core.agent.model import text_of
 from core.agent.transcript import Author, Entry
+from core.mailbox.messages import MAP
 from core.turn.factcheck import amounts, figures
 from core.turn.factcheck.baskets import Shelf
 from core.turn.factcheck.figures import Figure, Sort
@@ -21,7 +22,8 @@ _DERIVED = ("total_with_shipping", "left_for_free_shipping")
 _FINAL = ("total", "cash_due", "total_with_shipping")
 _TOTALS = (*_FINAL, "goods_total", "discount", "left_for_free_shipping")
 _DATES = ("placed", "expected", "expected_text", "delivered", "days")
-_NAMES = ("name", "product", "variant", "address", "sku")  # their numbers are never prices
+_TYPED_BY_A_BUYER = ("address", "recipient")
+_NAMES = ("name", "product", "variant", "sku", *_TYPED_BY_A_BUYER)  # their numbers are never prices
 _COULD_HOLD_A_FIGURE = re.compile(r"[\d.@]|جني")
 _LATIN_WORD = re.compile(r"\b[A-Z]{3,}\d?\b", re.ASCII)  # a reply may call any of them a code
 _DEDUCTED = re.compile(r"(?:خصم|عربون|مقدم|قصى|discount|deposit|up to)\D{0,12}$")
@@ -73,6 +75,8 @@ class Known:
             for block in entry.blocks:
                 if block["type"] == "tool_result" and not block.get("is_error"):
                     self._read_result(json.loads(block["content"]), calls[block["tool_use_id"]])
+                elif block["type"] == "facts":
+                    self._read_facts(block["facts"])
 
     def read_text(self, text: str, *, bare_is_money: bool = True) -> list[Decimal]:
         """Returns its amounts."""
@@ -121,6 +125,11 @@ class Known:
             if sort in (Sort.MONEY, Sort.BARE, Sort.ORDER):
                 (self.identifiers if sort == Sort.ORDER else self.amounts).add(Decimal(value))
 
+    def _read_facts(self, told: Json) -> None:
+        for name, fact in told.items():
+            if name != "confirmations":  # their whole texts were sent, and count as that
+                self._read_result(fact, {"input": {}})
+
     def _read_result(self, result: Any, call: Json) -> None:
         given = arguments(call)
         unsure = [(n, v) for n, v in given if not all(map(self.holds, figures.find(str(v))))]
@@ -154,6 +163,11 @@ class Known:
             self.exact.add(figures.phone_digits(text))
         elif name in _DATES or (name != "text" and not _COULD_HOLD_A_FIGURE.search(text)):
             return  # only prose has number words
+        elif name in _TYPED_BY_A_BUYER:  # it may be read back, and vouches for no offer or site
+            found = list(figures.find(text))
+            self.exact.update(
+                f.value for f in found if f.sort != Sort.LINK or f.written.startswith(MAP)
+            )
         elif name in _NAMES:
             found = list(figures.find(text))
             self.exact.update(figure.value for figure in found)

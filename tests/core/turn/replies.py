@@ -17,13 +17,15 @@ from typing import NamedTuple
 
 from core.agent.scripted import tool_call
 from core.agent.toolbox import ToolResult
-from core.agent.transcript import Author, Entry, Transcript, words
+from core.agent.transcript import Author, Entry, Transcript, facts, words
+from core.store.catalogue.briefing import Briefing
 from core.store.profile import Profile
 from core.turn import factcheck
 from core.turn.factcheck import claims
 
 _SETTINGS = files("adapters.stores").joinpath("sample/store.toml").read_text("utf-8")
 STORE = Profile.model_validate(tomllib.loads(_SETTINGS))
+NO_BRIEFING = Briefing()
 SETS = sorted(Path(__file__).parent.glob("replies_*.json"))
 
 
@@ -38,8 +40,9 @@ class Score(NamedTuple):
         return f"stopped {stopped} of {self.false}, held {len(self.held)} of {self.true}"
 
 
-def faults(reply, customer=(), sources=(), staff=()):
-    entries = [words(Author.PERSON, text) for text in customer]
+def faults(reply, customer=(), sources=(), staff=(), briefing=NO_BRIEFING, ahead=None):
+    entries = [facts(ahead)] if ahead else []
+    entries += [words(Author.PERSON, text) for text in customer]
     entries += [words(Author.STAFF, text) for text in staff]
     for source in sources:
         call = tool_call(source["tool"]) | {"input": source["arguments"]}
@@ -49,16 +52,17 @@ def faults(reply, customer=(), sources=(), staff=()):
     results = [source["result"] for source in sources if isinstance(source.get("result"), dict)]
     waiting = [result["confirmation"] for result in results if "confirmation" in result]
     done = list(claims.of_being_done(reply, waiting)) if waiting else []
-    return factcheck.invented(reply, Transcript(entries=entries), STORE) + done
+    return factcheck.invented(reply, Transcript(entries=entries), STORE, briefing) + done
 
 
 def load(path):
     return json.loads(Path(path).read_text("utf-8"))
 
 
-def score(cases):
+def score(cases, **beside):
     judged = [
-        (c, faults(c["reply"], c["customer"], c["sources"], c.get("staff", ()))) for c in cases
+        (c, faults(c["reply"], c["customer"], c["sources"], c.get("staff", ()), **beside))
+        for c in cases
     ]
     true = sum(case["true"] for case in cases)
     passed = [case["reply"] for case, found in judged if not case["true"] and not found]
