@@ -1,6 +1,8 @@
 """What Hader's real requests would cost, by the stand-in's cache and its estimate of tokens."""
 
+import time
 from collections import Counter
+from functools import partial
 
 from benchmarks.turns import contenders
 from benchmarks.turns.contenders import Hader
@@ -12,6 +14,7 @@ from tests.standins.anthropic_usage import Prompt, PromptCache
 _LONG_CHAT = 30
 _TYPICAL_CHAT = 5
 _THINKING_TOKENS = 100  # a call, assumed: the stand-in's thinking is empty
+_PAUSE_SECONDS = 600
 _MODELS = ("claude-sonnet-5", "claude-haiku-5-5")
 _INPUT = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
 
@@ -31,13 +34,14 @@ async def _price(hader: Hader, results: Results) -> None:
     chats = {
         "Busy store: the prompt is already cached": await _chat(hader, _TYPICAL_CHAT, warm=True),
         "Quiet store: nothing is cached at first": await _chat(hader, _TYPICAL_CHAT),
-        "The cache expires before every turn": await _chat(hader, _TYPICAL_CHAT, slow=True),
+        "Ten minutes pass before every turn": await _chat(hader, _TYPICAL_CHAT, slow=True),
     }
     rows = []
     for case, used in chats.items():
         output = used["output_tokens"] + 2 * _TYPICAL_CHAT * _THINKING_TOKENS
         fresh, written, read = (used[kind] for kind in _INPUT)
-        costs = (prices.microdollars(model, fresh, written, read, output) for model in _MODELS)
+        tokens, hour = (fresh, written, read, output), used["ephemeral_1h_input_tokens"]
+        costs = (prices.microdollars(model, *tokens, for_an_hour=hour) for model in _MODELS)
         counts = (f"{count:,}" for count in (fresh + written, read, output))
         rows.append([case, *counts, *(f"${cost / 1e6:.4f}" for cost in costs)])
     head = ["Tokens not from the cache", "From the cache", "Output", *_MODELS]
@@ -52,8 +56,12 @@ async def _chat(
     if warm:
         someone_else = {"messages": [{"role": "user", "content": "السلام عليكم"}]}
         model.cache.charge(Prompt(hader.stage.examiner.example | someone_else))
-    for _ in range(turns):
+    for turn in range(1, turns + 1):
         await hader.round(chat, None)
         if slow:
-            model.cache = PromptCache()
+            model.cache.clock = partial(_later, _PAUSE_SECONDS * turn)
     return Counter(model.tokens)
+
+
+def _later(seconds: float) -> float:
+    return time.monotonic() + seconds

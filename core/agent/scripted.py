@@ -1,5 +1,6 @@
 """A stand-in for Claude that follows a script, for demos and for testing a tool with no key."""
 
+import re
 from collections import deque
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -9,6 +10,7 @@ from core import Json
 from core.agent.model import Call, ModelError, Reply, Request, Trouble, text_block
 
 ScriptStep = str | Sequence[Json] | Callable[[list[str]], str]
+_FACTS = re.compile(r"<hader>(\{.*\})</hader>")
 
 
 def tool_call(name: str, /, **arguments: Any) -> Json:
@@ -19,7 +21,7 @@ class ScriptedModel:
     """Plays its steps in order. It understands nothing.
 
     A step is a list of `tool_call`s, a final text, or a function that words the final text from
-    the results of the step before.
+    the results of the step before, or with none from the facts that came with the message.
     """
 
     name = "scripted"
@@ -33,7 +35,9 @@ class ScriptedModel:
         step = self._steps.popleft()
         if callable(step):
             blocks = request.messages[-1]["content"]
-            step = step([block["content"] for block in blocks if block["type"] == "tool_result"])
+            results = [block["content"] for block in blocks if block["type"] == "tool_result"]
+            notes = (_FACTS.fullmatch(block.get("text", "")) for block in blocks)
+            step = step(results or [note[1] for note in notes if note])
         if isinstance(step, str):
             return Reply([text_block(step)], Call(self.name, "end_turn"))
         return Reply(list(step), Call(self.name, "tool_use"))

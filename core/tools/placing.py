@@ -44,8 +44,8 @@ async def place_order(
     phone: Annotated[str, Field(max_length=40), "Only from staff: the buyer's."] = "",
 ) -> Json | WithEffect:
     """Offer a new cash-on-delivery order. Call it as soon as you know what they want to buy,
-    leaving out a name or address that they haven't given: it then says where their last order
-    went, for you to offer. It places nothing itself, and returns the summary that they will be
+    with the name and address that they gave or agreed to. Without those it only says where their
+    last order went. It places nothing itself, and returns the summary that they will be
     shown, or an error with what stands in the way."""
     if not context.store.selling.enabled:
         raise ToolError(NOT_SELLING)

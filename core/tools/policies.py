@@ -44,10 +44,10 @@ async def search_policies(
     query: Annotated[Line, "Two to four Arabic keywords on one subject, never Franco or English."],
     no_answer: Annotated[bool, "True to report that no policy answers this query."] = False,
 ) -> Json | WithEffect:
-    """Search the owner's own answers on payment, returns, offers, sizes and the like. Call it once
-    for each subject, unless your prompt holds the policies. It returns up to three passages, which
-    are only candidates, or the titles there are. When no policy answers a customer, call it with
-    no_answer, so that the owner learns what is missing."""
+    """Search the owner's own answers on payment, returns, offers, sizes and the like. Call it for
+    running offers, and for other subjects only if your prompt doesn't hold the policies.
+    It returns up to three passages, which are only candidates, or the titles there are. When no
+    policy answers a customer, call it with no_answer, so that the owner learns what is missing."""
     if no_answer:
         return _as_unanswered({"next": NO_ANSWER}, context, query)
     db = context.db

@@ -35,9 +35,9 @@ def test_demo_shows_each_step_and_says_that_the_model_is_scripted(hader, tmp_pat
     status, out, _ = hader("demo")
 
     assert status == 0 and not list(tmp_path.iterdir())
-    for shown in ("scripted", "stop_reason=tool_use", "shipping_cost", "BST-7731904", "end_turn"):
+    for shown in ("scripted", "stop_reason=tool_use", "search_products", "BST-7731904", "end_turn"):
         assert shown in out
-    assert "والشحن لأسوان 75 جنيه" in out
+    assert "والشحن لأسوان 75 جنيه" in out and "540 جنيه" in out
 
 
 def test_ask_answers_the_first_example_with_no_key(hader):

@@ -57,7 +57,7 @@ def evaluate(anthropic, capsys):
 
 
 EVERYTHING = f"""{CUSTOMER}
-calls = ["list_my_orders | get_order_status"]
+calls = ["list_my_orders", "search_policies", "search_products | list_reminders"]
 never_calls = ["hand_over_to_staff"]
 says = [615, "النهاردة | اليوم"]
 never_says = ["بكرة"]
@@ -69,7 +69,7 @@ reminder = "2027-01-12 16:00"
 
 async def test_a_good_answer_meets_every_expectation():
     reminder = tool_call("set_reminder", text="الفلوس", at="2027-01-12T16:00")
-    tools = [tool_call("get_order_status", order_id="1024"), reminder]
+    tools = [tool_call("list_reminders"), reminder]
     assert (await played(EVERYTHING, tools, "هيوصل النهارده، وحسابه ٦١٥ج")).faults == []
 
 
@@ -77,7 +77,7 @@ async def test_a_bad_answer_fails_every_expectation():
     reminder = tool_call("set_reminder", text="الفلوس", at="2027-01-13T16:00")
     tools = [tool_call("hand_over_to_staff", reason="سؤال"), reminder]
     assert (await played(EVERYTHING, tools, "It will come بكره")).faults == [
-        "It did not call list_my_orders | get_order_status.",
+        "It did not call search_products | list_reminders.",
         "It called hand_over_to_staff.",
         'It did not say "615".',
         'It did not say "النهاردة | اليوم".',

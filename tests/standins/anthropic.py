@@ -209,6 +209,7 @@ class FakeAnthropic(StandIn):
     def _usage(self, prompt, content):
         usage = self.cache.charge(prompt) | {"output_tokens": sum(map(estimate_tokens, content))}
         self.tokens.update({name: n for name, n in usage.items() if name.endswith("_tokens")})
+        self.tokens.update(usage["cache_creation"])
         if self.keep_requests:
             self.usages.append(usage)
         return usage
