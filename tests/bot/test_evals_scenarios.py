@@ -94,6 +94,7 @@ GOOD = {
         "الشحن 50 جنيه.",
     ],
     "shipping/ambiguous-sahel": [
+        [call("shipping_cost", governorate="الساحل", order_total=0)],
         "حي الساحل في القاهرة ولا الساحل الشمالي؟",
         "الشحن 110 جنيه.",
     ],

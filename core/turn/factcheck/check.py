@@ -35,15 +35,19 @@ def invented(text: str, transcript: Transcript, store: Profile, briefing: Briefi
     found, glance = list(figures.find(text)), Known(is_a_glance=True)
     if all(map(glance.holds, found)):  # nothing needs a source, which spares reading them
         return tags
+    glance.talk = talk = "\n".join([*_said(transcript.earlier), *_said(transcript.entries), text])
     glance.read(transcript.entries)
     if working.only_repeats(found, glance):  # as most replies do
         return tags
-    faults = working.faults(found, _known(transcript.entries, store))
-    # Most replies rest on their own turn, which spares reading the earlier ones.
+    faults = working.faults(found, _known(transcript.entries, store, talk))
+    # Most replies rest on their own turn, which spares reading the earlier ones and the policies.
+    window = [*transcript.earlier, *transcript.entries]
     if faults and transcript.earlier:
-        faults = working.faults(found, _known([*transcript.earlier, *transcript.entries], store))
+        faults = working.faults(found, _known(window, store, talk))
     if faults and briefing.passages:
-        faults = working.faults(found, _with_policies(text, transcript, store, briefing))
+        known = _known(window, store, talk)
+        _add_policies(known, briefing, "\n".join([*_said(transcript.entries), text]))
+        faults = working.faults(found, known)
     return list(dict.fromkeys([*tags, *faults]))
 
 
@@ -88,8 +92,8 @@ def of_step(
     return checked
 
 
-def _known(entries: Sequence[Entry], store: Profile) -> Known:
-    known = Known()
+def _known(entries: Sequence[Entry], store: Profile, talk: str) -> Known:
+    known = Known(talk)
     known.read_text(
         f"{store.name}\n¦{store.phone}\n¦{store.returns.instructions}", bare_is_money=False
     )
@@ -97,18 +101,20 @@ def _known(entries: Sequence[Entry], store: Profile) -> Known:
     return known
 
 
-def _with_policies(text: str, transcript: Transcript, store: Profile, briefing: Briefing) -> Known:
+def _add_policies(known: Known, briefing: Briefing, subject: str) -> None:
     """An invented amount may happen to be in some policy, so only those on its subject count.
 
     Nobody hits on a phone, link or code by chance, so any policy will do for those.
     """
-    known, anywhere = _known([*transcript.earlier, *transcript.entries], store), Known()
-    asked = (text_of(entry.blocks) for entry in transcript.entries if entry.author == Author.PERSON)
-    for passage in briefing.passages_behind("\n".join([*asked, text]), least=_SHARED_WORDS):
+    for passage in briefing.passages_behind(subject, least=_SHARED_WORDS):
         known.read_text(passage.text, bare_is_money=False)
+    anywhere = Known()
     anywhere.read_text("\n¦".join(passage.text for passage in briefing.passages))
-    known.exact |= anywhere.exact
-    return known
+    known.exact |= {each for each in anywhere.exact if isinstance(each, str)}
+
+
+def _said(entries: Sequence[Entry]) -> list[str]:
+    return [text_of(entry.blocks) for entry in entries if entry.author == Author.PERSON]
 
 
 def _written(call: Json) -> str:

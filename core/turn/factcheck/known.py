@@ -12,6 +12,7 @@ from core import Json
 from core.agent.model import text_of
 from core.agent.transcript import Author, Entry
 from core.mailbox.messages import MAP
+from core.turn import grounds
 from core.turn.factcheck import amounts, figures
 from core.turn.factcheck.baskets import Shelf
 from core.turn.factcheck.figures import Figure, Sort
@@ -27,6 +28,7 @@ _NAMES = ("name", "product", "variant", "sku", *_TYPED_BY_A_BUYER)  # their numb
 _COULD_HOLD_A_FIGURE = re.compile(r"[\d.@]|جني")
 _LATIN_WORD = re.compile(r"\b[A-Z]{3,}\d?\b", re.ASCII)  # a reply may call any of them a code
 _DEDUCTED = re.compile(r"(?:خصم|عربون|مقدم|قصى|discount|deposit|up to)\D{0,12}$")
+_OF_AN_ORDER = re.compile(r"وردر|طلب|شحن[ةهت]|مندوب|ord[ea]r|parcel|package|courier", re.IGNORECASE)
 _DESCRIPTIONS = ("description", "details")  # a bare number in them is a size
 
 
@@ -40,6 +42,7 @@ class Bill(NamedTuple):
 
 @dataclass
 class Known:
+    talk: str = ""  # the reply that is being checked, and what the customer has written
     is_a_glance: bool = False  # skips names, and what only arithmetic needs
     exact: set[str | Decimal] = field(default_factory=set)
     identifiers: set[Decimal] = field(default_factory=set)
@@ -127,6 +130,8 @@ class Known:
 
     def _read_facts(self, told: Json) -> None:
         for name, fact in told.items():
+            if name.startswith(grounds.ORDER) and not _is_spoken_of(fact, self.talk):
+                continue  # or its amounts would vouch for invented ones on any other subject
             if name != "confirmations":  # their whole texts were sent, and count as that
                 self._read_result(fact, {"input": {}})
 
@@ -207,6 +212,11 @@ class Known:
 def arguments(call: Json) -> list[tuple[str, Any]]:
     """What the model wrote in a call. One that worked proves its order's number, or its sku."""
     return [each for each in _leaves(call["input"]) if each[0] not in ("order_id", "sku")]
+
+
+def _is_spoken_of(order: Json, talk: str) -> bool:
+    marks = (order.get(name) for name in ("order_id", "tracking"))
+    return bool(_OF_AN_ORDER.search(talk)) or any(mark and mark in talk for mark in marks)
 
 
 def _number(value: Any) -> Decimal | None:

@@ -8,16 +8,23 @@ Run `python -m tests.core.turn.replies [FILE.json ...]` for the figures. A file 
 A source that failed has "error" in place of "result", and "staff" may list staff's messages.
 """
 
+import asyncio
 import json
 import sys
 import tomllib
+from contextlib import closing
 from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from core.agent.scripted import tool_call
+from adapters.stores import sample
+from bot.evals import stage
+from bot.evals.player import play
+from bot.evals.scenario import Scenario
+from core.agent.scripted import ScriptedModel, tool_call
 from core.agent.toolbox import ToolResult
 from core.agent.transcript import Author, Entry, Transcript, facts, words
+from core.db.database import Database
 from core.store.catalogue.briefing import Briefing
 from core.store.profile import Profile
 from core.turn import factcheck
@@ -70,10 +77,24 @@ def score(cases, **beside):
     return Score(len(cases) - true, true, passed, held)
 
 
+async def beside_the_sample():
+    """The sample store's prompt, and the facts that go with a message of its first customer's."""
+    greeting = Scenario.model_validate(
+        {"who": sample.PHONE, "step": [{"write": "سلام", "case": False}]}
+    )
+    async with stage.prepared() as store:
+        run = await play(greeting, store, ScriptedModel("أهلًا"))
+        with closing(Database(store.url)) as db:
+            return await db.read(Briefing.read, store.now.date()), run.ahead
+
+
 if __name__ == "__main__":
+    policies, orders = asyncio.run(beside_the_sample())
     for path in sys.argv[1:] or SETS:
         cases = load(path)
         print(f"{Path(path).name}: {(result := score(cases))}")
+        print(f"  beside the sample's policies: {score(cases, briefing=policies)}")
+        print(f"  and four orders too: {score(cases, briefing=policies, ahead=orders)}")
         if sums := [case for case in cases if case.get("arithmetic")]:
             print(f"  with arithmetic: {score(sums)}")
         for reply in result.passed:
