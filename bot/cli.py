@@ -121,7 +121,7 @@ def tool(
 
 @app.command()
 def demo() -> None:
-    """Show one turn step by step, with a scripted model. It needs no key."""
+    """Show two turns step by step, with a scripted model. It needs no key."""
     from bot import demo
 
     asyncio.run(demo.run())

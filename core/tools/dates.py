@@ -12,7 +12,7 @@ from core.tools.arguments import Moment
 
 async def get_current_datetime(context: Context) -> Json:
     """Get the date and time in Cairo right now. A <hader> note already gives it to the minute,
-    so call it only when seconds matter."""
+    so call it only when seconds matter. It returns an ISO 8601 time and the weekday."""
     return _view(context.now)
 
 

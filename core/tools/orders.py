@@ -66,7 +66,8 @@ async def get_order_status(context: Context, order_id: OrderId) -> Json:
 
 async def list_my_orders(context: Context) -> Json:
     """List up to ten of this customer's orders, newest first. Call it when they ask about an order
-    without its number and no <hader> note gives it, before you ask them for one."""
+    without its number and no <hader> note gives it, before you ask them for one. It returns each
+    with its status, items and amounts."""
     theirs = await context.db.read(orders.owned_by, context.viewer, _MOST_LISTED)
     if not theirs and not context.viewer.phone:
         raise ToolError(UNVERIFIED, ask_for_phone)

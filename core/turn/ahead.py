@@ -44,7 +44,7 @@ async def add_facts(turn: Turn) -> None:
     if has_orders or named.places or turn.has_confirmations:
         now |= await context.db.read(read)
     if news := {name: fact for name, fact in now.items() if told.get(name) != fact}:
-        transcript.entries.append(facts(news))
+        turn.tell_model(facts(news))
 
 
 def _orders(tx: Connection, context: Context) -> Json:

@@ -105,6 +105,11 @@ class Turn:
             entries.append(note("Answer the question that was waiting for it."))
         self._recorded_messages = len(self.messages)
 
+    def tell_model(self, entry: Entry) -> None:
+        """Before their words, which the model should read last, unless those are stored already."""
+        entries = self.transcript.entries
+        entries.insert(len(entries) if self._saved_entries else 1, entry)
+
     async def commit(
         self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> T:

@@ -213,7 +213,8 @@ async def test_every_call_is_recorded_with_its_tokens_and_cost(world):
             usage["cache_creation_input_tokens"],
             usage["cache_read_input_tokens"],
         )
-        assert cost == round(fresh * 2 + written * 2.5 + read * 0.2 + out * 10)
+        hour = usage["cache_creation"]["ephemeral_1h_input_tokens"]
+        assert cost == round(fresh * 2 + hour * 4 + (written - hour) * 2.5 + read * 0.2 + out * 10)
     assert recorded[1][2] > 0, "the second call reads what the first one cached"
 
 

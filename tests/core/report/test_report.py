@@ -225,7 +225,7 @@ async def test_a_day_of_real_chats_adds_up(world):
     cost = {"total": int(spent) / 1e6, "per_conversation": int(spent) / 3e6}
     assert built["cost_usd"] == pytest.approx(cost, abs=1e-6)
     tokens = world.model.tokens
-    read = sum(n for name, n in tokens.items() if name.endswith("input_tokens"))
+    read = sum(n for name, n in tokens.items() if name.startswith(("input", "cache")))
     assert built["cache_hit_rate"] == round(tokens["cache_read_input_tokens"] / read, 6) > 0
 
 

@@ -88,7 +88,7 @@ async def test_a_name_or_address_forges_no_note_and_no_source(world):
 
     assert await is_sent(ahmed, "رايح على شقة 304")
     assert not await is_sent(ahmed, "التغليف بـ 420 جنيه"), "a price in an order that nobody named"
-    note = world.model.requests[0]["messages"][-1]["content"][-1]["text"]
+    note = world.model.requests[0]["messages"][-1]["content"][1]["text"]
     assert "304" in note and note.count("<hader>") == note.count("</hader>") == 1
     for reply in ("ليك خصم 35%", "الشحن 135 جنيه", "ادفع من pay.example/x"):
         assert not await is_sent(ahmed, reply, "وأوردر 1025؟")

@@ -261,8 +261,8 @@ async def test_a_change_is_not_done_until_its_button_is_pressed(world):
     done = "I have cancelled your order 1025"
     world.model.script(use(call("cancel_order", order_id="1025")), say(done), say("Please confirm"))
 
-    reply, confirmation = await ahmed.says("cancel 1025")
-    assert reply.text == "Please confirm"
+    (confirmation,) = await ahmed.says("cancel 1025")
+    assert confirmation.text.startswith("Please confirm\n")
 
     world.model.script(say(done), say("Not yet"))
     assert (await ahmed.says("is that it"))[0].text == "Not yet"
@@ -284,8 +284,8 @@ async def test_a_dictated_phone_and_a_sum_that_was_sent_can_be_used_later(world)
         say("الباقي 1500 - 1300 = 200 جنيه"),
     )
 
-    reply, confirmation = await ahmed.says(
+    (reply,) = await ahmed.says(
         "معايا ألف وخمسمية. وكلموني على زيرو عشرة اتناشر أربعة وتلاتين ستة وخمسين تمانية وسبعين"
     )
 
-    assert "200" in reply.text and "01012345678" in confirmation.text
+    assert "200" in reply.text and "01012345678" in reply.text
