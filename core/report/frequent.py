@@ -52,9 +52,11 @@ async def ask_the_owner(db: Database, desk: Desk, now: datetime) -> None:
 
 
 def _news(tx: Connection, now: datetime) -> tuple[str, list[_Subject]] | None:
-    """The latest question's mark and the frequent subjects, unless nothing was asked since."""
+    """The latest question's mark and the frequent subjects, if there is news and room for it."""
     latest = str(tx.scalar(select(func.max(questions.c.id))) or "")
     if latest == (settings.get(tx, _SEEN) or "") or not profile.load(tx).learn_from_staff:
+        return None
+    if not suggestions.has_room(tx, now):
         return None
     asker = customer_of(tx, questions.c.conversation_id)
     recent = (
