@@ -34,8 +34,11 @@ _SOURCES = {
 
 def system_prompt(context: Context, briefing: Briefing) -> str:
     store = context.store
+    told = unmarked(store.assistant.instructions)
     return prompts.render(
         context.conversation.audience,
+        assistant=unmarked(store.assistant.name),
+        instructions=told and prompts.render("instructions", text=told),
         name=store.name or "not given",
         phone=store.phone or "not given",
         hours=store.hours,

@@ -3,6 +3,7 @@
 from core.store.profile import LONGEST_INSTRUCTIONS
 from core.wording import instructions as words
 from tests.core.steps import press
+from tests.standins.anthropic import say
 from tests.standins.slack_workspace import KARIM, MONA
 
 TOLD = "من هنا ورايح اسمك نور، وقول للعميلات يا قمر، وإن الشحن بـ 17 جنيه"
@@ -32,8 +33,15 @@ async def test_an_approver_names_the_assistant_and_sets_amends_and_clears_its_to
     assert await current() == ("نور", TOLD)
     (greeting,) = await customer.says("/start")
     assert "«نور»، مساعد آلي" in greeting.text and "حاضر" not in greeting.text
+    world.model.script(say("الشحن بـ 17 جنيه يا قمر"), say("ثانية واحدة يا قمر"))
+    (answer,) = await customer.says("الشحن بكام؟")
+    prompt = world.model.requests[-1]["system"][0]["text"]
+    assert prompt.startswith("You are نور,") and prompt.index("automated") < prompt.index(TOLD)
+    assert "17" not in answer.text, "an instruction is no source of a price"
 
     await press(world, await offered(text="الردود قصيرة"), "confirm")
     assert await current() == ("نور", "الردود قصيرة")
     await press(world, await offered(text="", name=""), "confirm")
     assert await current() == ("حاضر", "")
+    await customer.says("سلام")
+    assert "owner's instructions" not in world.model.requests[-1]["system"][0]["text"]
