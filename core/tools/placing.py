@@ -30,7 +30,7 @@ UNVERIFIED = (
 NEEDS_A_MOBILE = "Give the buyer's mobile number as `phone`."
 ASK_WHERE = "Not offered yet. Ask for what is missing of: name, governorate, street address."
 OFFER_THE_LAST = "Not offered yet. Ask if it goes to the name and address of their last order."
-ASK_WITHOUT_CODE = "Tell them why, with price_basket's figures, and ask whether to go without it."
+ASK_WITHOUT_CODE = "Not offered yet. Tell them why, and ask whether to go without it."
 _SHORTEST_ADDRESS = 3
 
 
@@ -62,7 +62,8 @@ async def place_order(
         sale = Sale(basket, name, buyer, address)
         text = await context.db.read(placing.worded, context, sale)
     except CodeRefused as why:
-        raise ToolError(f"Not offered. {why} {ASK_WITHOUT_CODE}") from None
+        # Not an error, whose figures the fact check wouldn't let the reply repeat.
+        return {"code_refused": str(why), "next": ASK_WITHOUT_CODE}
     except NotAllowed as why:
         raise ToolError(f"Not offered. {why}") from None
     result = {"confirmation": text, "total": as_number(basket.total), "next": AWAITS_A_PRESS}
