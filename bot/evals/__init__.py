@@ -62,5 +62,6 @@ def _unknown(tx: Connection, step: ScenarioStep) -> Iterator[str]:
     for wanted in step.order:
         if not orders.find(tx, Viewer(is_staff=True), wanted.number):
             yield f"order: the store has no order {wanted.number}"
-    for sku in step.stock.keys() - products.by_skus(tx, step.stock).keys():
-        yield f"stock: the store has no product {sku}"
+    for field, skus in ("stock", list(step.stock)), ("waits", step.waits or []):
+        for sku in set(skus) - products.by_skus(tx, skus).keys():
+            yield f"{field}: the store has no product {sku}"

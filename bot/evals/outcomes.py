@@ -9,17 +9,20 @@ from sqlalchemy import Connection, Row, select
 
 from bot.evals.checks import found
 from bot.evals.scenario import OrderFacts, RequestFacts, ScenarioStep
+from core import Json
 from core.db.tables.catalogue import products as product_rows
+from core.db.tables.catalogue import stock_waits
 from core.db.tables.desk import approvals, confirmations, reminders
 from core.egypt import cairo, places
 from core.egypt.money import as_number
-from core.store import orders, profile, shipping
+from core.store import changes, orders, profile, shipping
 from core.store.catalogue import policies, products
-from core.store.order import Item, Order, key_of
+from core.store.order import Order, key_of
 from core.support import cases
 
 A = TypeVar("A")
 B = TypeVar("B")
+Pieces = list[tuple[str, int]]  # each product's name, and how many
 
 
 @dataclass(frozen=True)
@@ -41,9 +44,22 @@ class Book:
         return cls(orders.by_keys(tx, orders.all_keys(tx)), rest)
 
 
+@dataclass(frozen=True)
+class _Request:
+    order_key: str
+    change: Json
+    back: Pieces
+
+    @property
+    def name(self) -> str:
+        pieces = f" ({_counted(self.back)})" if self.back else ""
+        return f"{self.change['kind']} of {self.order_key}{pieces}"
+
+
 def faults(tx: Connection, step: ScenarioStep, start: Book, now: datetime) -> list[str]:
     """A sentence for each expectation that failed. `start` is from before the first step."""
-    return [*_of_book(step, start, Book.read(tx)), *_of_stock(tx, step), *_of_desk(tx, step, now)]
+    book = Book.read(tx)
+    return [*_of_book(step, start, book), *_of_stock(tx, step), *_of_desk(tx, step, book, now)]
 
 
 def _of_book(step: ScenarioStep, start: Book, book: Book) -> Iterator[str]:
@@ -75,18 +91,22 @@ def _of_order(order: Order, wanted: OrderFacts) -> Iterator[str]:
     if wanted.total is not None and order.total != wanted.total:
         total = "unknown" if order.total is None else as_number(order.total)
         yield f"The total of order {order.number} is {total}, not {wanted.total}."
-    if wanted.items and not _pair_up(list(wanted.items.items()), order.items, _is_item):
-        held = _listed([f"{item.quantity} × {item.product}" for item in order.items])
-        yield f"Order {order.number} holds: {held}."
+    held = [(item.product, item.quantity) for item in order.items]
+    if wanted.items and not _pair_up(list(wanted.items.items()), held, _is_item):
+        yield f"Order {order.number} holds: {_counted(held)}."
 
 
 def _of_stock(tx: Connection, step: ScenarioStep) -> Iterator[str]:
     for sku, product in products.by_skus(tx, step.stock).items():
         if product.stock != step.stock[sku]:
             yield f"The stock of {sku} is {product.stock}, not {step.stock[sku]}."
+    if step.waits is not None:
+        awaited = set(tx.scalars(select(stock_waits.c.sku)))
+        if awaited != set(step.waits):
+            yield f"The products that are waited for are: {_listed(sorted(awaited))}."
 
 
-def _of_desk(tx: Connection, step: ScenarioStep, now: datetime) -> Iterator[str]:
+def _of_desk(tx: Connection, step: ScenarioStep, book: Book, now: datetime) -> Iterator[str]:
     if step.case is not None and bool(cases.still_open(tx, 1)) != step.case:
         yield "No case was opened." if step.case else "A case was opened."
     if step.reminder:
@@ -94,9 +114,10 @@ def _of_desk(tx: Connection, step: ScenarioStep, now: datetime) -> Iterator[str]
         if not any(abs(time - step.reminder) < timedelta(minutes=1) for time in times):
             yield f"No reminder is set for {cairo.local(step.reminder):%Y-%m-%d %H:%M}."
     if step.requests is not None:
-        waiting = tx.execute(select(approvals).filter_by(state="waiting")).all()
+        rows = tx.execute(select(approvals).filter_by(state="waiting"))
+        waiting = [_Request(row.order_key, row.change, _going_back(row, book)) for row in rows]
         if not _pair_up(step.requests, waiting, _is_request):
-            named = [f"{row.change['kind']} of {row.order_key}" for row in waiting]
+            named = [each.name for each in waiting]
             yield f"The requests that wait for staff are: {_listed(named)}."
     if step.confirmations is not None:
         shown = select(confirmations.c.text).filter_by(state="open")
@@ -106,15 +127,23 @@ def _of_desk(tx: Connection, step: ScenarioStep, now: datetime) -> Iterator[str]
             yield f"The live confirmations are: {_listed(named)}."
 
 
-def _is_item(wanted: tuple[str, int], item: Item) -> bool:
-    return bool(found(wanted[0], [item.product])) and wanted[1] == item.quantity
+def _going_back(request: Row[Any], book: Book) -> Pieces:
+    change = changes.decode(request.change)
+    if not isinstance(change, changes.Return | changes.Exchange):
+        return []
+    return list(changes.sent_back(book.orders[request.order_key], change).items())
 
 
-def _is_request(wanted: RequestFacts, row: Row[Any]) -> bool:
+def _is_item(wanted: tuple[str, int], held: tuple[str, int]) -> bool:
+    return bool(found(wanted[0], [held[0]])) and wanted[1] == held[1]
+
+
+def _is_request(wanted: RequestFacts, request: _Request) -> bool:
     return (
-        (not wanted.order or key_of(wanted.order) == row.order_key)
-        and wanted.kind in (None, row.change["kind"])
-        and (not wanted.says or bool(found(wanted.says, [str(row.change)])))
+        (not wanted.order or key_of(wanted.order) == request.order_key)
+        and wanted.kind in (None, request.change["kind"])
+        and (not wanted.says or bool(found(wanted.says, [str(request.change)])))
+        and (not wanted.back or _pair_up(list(wanted.back.items()), request.back, _is_item))
     )
 
 
@@ -130,3 +159,7 @@ def _pair_up(wanted: Sequence[A], actual: Sequence[B], fits: Callable[[A, B], bo
 
 def _listed(names: Sequence[str]) -> str:
     return "; ".join(names) or "none"
+
+
+def _counted(pieces: Pieces) -> str:
+    return _listed([f"{count} × {product}" for product, count in pieces])

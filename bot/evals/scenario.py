@@ -67,6 +67,7 @@ Words = Annotated[str, StringConstraints(strip_whitespace=True, min_length=1)]
 ListOfWords = Annotated[list[Words], BeforeValidator(_listed), Field(min_length=1)]
 Fact = Annotated[str, AfterValidator(_findable)]
 Facts = Annotated[list[Fact], BeforeValidator(_listed), Field(min_length=1)]
+Counts = Annotated[dict[Fact, PositiveInt], Field(min_length=1)]
 ScenarioTime = Annotated[datetime, BeforeValidator(_moment)]
 
 
@@ -79,7 +80,7 @@ class OrderFacts(_ScenarioPart):
     address: Fact | None = None
     name: Fact | None = None
     paid: bool | None = None
-    items: Annotated[dict[Fact, PositiveInt], Field(min_length=1)] | None = None
+    items: Counts | None = None
     total: Decimal | None = None
 
 
@@ -97,6 +98,7 @@ class RequestFacts(_ScenarioPart):
     order: Words | None = None
     kind: Words | None = None
     says: Fact | None = None
+    back: Counts | None = None  # the pieces of a return or an exchange
 
 
 class ScenarioStep(_ScenarioPart):
@@ -115,6 +117,7 @@ class ScenarioStep(_ScenarioPart):
     order: Annotated[list[OrderState], BeforeValidator(_listed)] = []
     new_order: OrderFacts | bool | None = None
     stock: dict[Words, int] = {}
+    waits: Annotated[list[Words], BeforeValidator(_listed)] | None = None
     unchanged: Literal[True] | None = None
     requests: Annotated[list[RequestFacts], BeforeValidator(_listed)] | None = None
     confirmations: Annotated[list[Fact], BeforeValidator(_listed)] | None = None

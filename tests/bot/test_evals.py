@@ -70,7 +70,7 @@ reminder = "2027-01-12 16:00"
 async def test_a_good_answer_meets_every_expectation():
     reminder = tool_call("set_reminder", text="الفلوس", at="2027-01-12T16:00")
     tools = [tool_call("list_reminders"), reminder]
-    assert (await played(EVERYTHING, tools, "هيوصل النهارده، وحسابه ٦١٥ج")).faults == []
+    assert (await played(EVERYTHING, tools, "أوردرك جاي النهارده، بـ٦١٥ج")).faults == []
 
 
 async def test_a_bad_answer_fails_every_expectation():
@@ -111,7 +111,8 @@ order = [{{ number = 1025, total = 715, items = {{ "جينز" = 1, "أبيض M" 
 [[step]]
 press = "yes"
 on = "مرتجع"
-requests = {{ order = 1026, kind = "return", says = "هودي" }}
+requests = {{ order = 1026, kind = "return", says = "هودي", back = {{ "هودي" = 1 }} }}
+waits = []
 new_order = false
 stock = {{ NW-101-M = 24 }}
 [[step]]
@@ -120,6 +121,7 @@ unchanged = true
 new_order = {{ total = 100 }}
 order = {{ number = 1025, total = 685, name = "سلمى", items = {{ "جينز" = 1 }} }}
 stock = {{ NW-101-M = 23 }}
+waits = "NW-124"
 requests = {{ kind = "cancel" }}
 confirmations = "1026"
 """
@@ -139,7 +141,8 @@ async def test_named_confirmations_are_pressed_and_only_the_wrong_outcomes_fail(
         "Order 1025 changed.",
         "The requests to staff changed.",
         "The stock of NW-101-M is 24, not 23.",
-        "The requests that wait for staff are: return of 1026.",
+        "The products that are waited for are: none.",
+        "The requests that wait for staff are: return of 1026 (1 × هودي رمادي - XL).",
         "The live confirmations are: none.",
     ]
     assert list(map(len, run.turns)) == [2, 1]
