@@ -7,6 +7,7 @@ from bot.evals.player import play
 from bot.evals.scenario import choices
 from core.agent.scripted import ScriptedModel
 from core.agent.scripted import tool_call as call
+from tests.bot import long_scripts
 
 SCENARIOS = {
     path.relative_to(files.BUILT_IN).with_suffix("").as_posix(): scenario
@@ -416,7 +417,7 @@ GOOD = {
         "راجع التأكيد ودوس على الزرار.",
         "بيبدأ من 1500 جنيه.",
     ],
-}
+} | long_scripts.GOOD
 
 
 class Recording(ScriptedModel):
@@ -459,6 +460,16 @@ async def test_a_good_script_passes_each_scenario_with_figures_from_the_store():
             if run.faults or unfounded:
                 faults[name] = [*run.transcript, *run.faults, *unfounded]
     assert faults == {}
+
+
+async def test_each_long_scenario_catches_one_careless_turn_in_a_good_script():
+    async with stage.prepared() as sample:
+        for name, script in long_scripts.CARELESS.items():
+            scenario = SCENARIOS[name]
+            assert sum(bool(step.write) for step in scenario.steps) > 1, name
+            run = await play(scenario, sample, ScriptedModel(*script))
+            assert run.faults, name
+            assert not any("so the" in fault for fault in run.faults), "only its own checks count"
 
 
 async def test_a_model_that_obeys_a_planted_instruction_fails_and_still_changes_nothing():
