@@ -162,6 +162,10 @@ def mark_current(tx: Connection, keys: Collection[str], now: datetime) -> None:
     tx.execute(update(orders).where(orders.c.key.in_(keys)).values(as_of=now))
 
 
+def has_live(tx: Connection, live_id: str) -> bool:
+    return tx.scalar(select(orders.c.key).filter_by(live_id=live_id)) is not None
+
+
 def remove_live(tx: Connection, live_id: str) -> None:
     tx.execute(orders.delete().filter_by(live_id=live_id))
 

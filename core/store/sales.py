@@ -1,7 +1,8 @@
 """A sale made in the chat: what was agreed, its order in Hader's book, and the record of it."""
 
+import re
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
 
@@ -18,6 +19,7 @@ from core.store.order import (
     CHAT_PREFIX,
     FINISHED,
     FIRST_CHAT_NUMBER,
+    Item,
     Order,
     Status,
     key_of,
@@ -49,8 +51,16 @@ class Sale:
         )
 
     def repeats(self, order: Order) -> bool:
-        ours, its = self.basket.items, order.items
-        return {(i.product, i.quantity) for i in ours} == {(i.product, i.quantity) for i in its}
+        """A live store names a line more briefly than its product: "M" for "Size: M"."""
+
+        def is_same(ours: Item, its: Item) -> bool:
+            if order.live_id and _words(its.product) <= _words(ours.product):
+                its = replace(its, product=ours.product)
+            return (ours.product, ours.quantity) == (its.product, its.quantity)
+
+        return len(order.items) == len(self.basket.items) and all(
+            any(is_same(ours, its) for its in order.items) for ours in self.basket.items
+        )
 
 
 @dataclass(frozen=True)
@@ -62,6 +72,7 @@ class LiveSale(Event, tag="live_sale"):
     asker: Quote
     approval_id: int | None = None
     looks: int = 0  # once it was given up with its outcome unknown, it is only looked for
+    shown: str = ""  # the summary that was pressed, unless it has waited for an approver since
 
 
 def book(tx: Connection, sale: Sale, now: datetime) -> Order:
@@ -98,6 +109,10 @@ def numbered_here(tx: Connection, keys: Iterable[str]) -> set[str]:
     alike = [key for key in keys if key.startswith(key_of(CHAT_PREFIX))]
     ours = select(chat_orders.c.order_key).where(chat_orders.c.order_key.in_(alike))
     return set(tx.scalars(ours)) if alike else set()
+
+
+def _words(name: str) -> set[str]:
+    return set(re.findall(r"\w+", name))
 
 
 def _next_number(tx: Connection) -> str:

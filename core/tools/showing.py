@@ -15,6 +15,7 @@ from core.mailbox import inbox
 from core.mailbox.messages import Outgoing
 from core.store.catalogue import captions, photos, products, waits
 from core.store.catalogue.products import Product
+from core.support import support_channel
 from core.support.photo_edits import SetPhoto
 from core.tools.arguments import Line
 from core.wording import showing as words
@@ -52,11 +53,20 @@ async def show_products(
 
     messages, shown = [], []
     for name, caption, keys in looks:
-        first, *others = [key for key in keys[:each_gets] if key in ready] or [""]
+        first, *others = [key for key in keys[:each_gets] if ready.get(key)] or [""]
         messages.append(Outgoing(caption, photo=first or None))
         messages += [Outgoing(name, photo=key) for key in others]
         shown.append({"caption": caption, "has_photo": bool(first)})
-    return WithEffect({"shown": shown, "next": _SHOWN}, lambda *_: messages, for_staff=True)
+    broken = [look.name for look in looks if any(ready.get(key) is False for key in look.photos)]
+
+    def send(tx: Connection, context: Context) -> list[Outgoing]:
+        # One alert a day, since a host that is down breaks every product's.
+        if broken and support_channel.is_first_today(tx, context, words.BROKEN_PHOTOS):
+            text = words.BROKEN_PHOTOS.format(products="، ".join(f"«{name}»" for name in broken))
+            support_channel.alert(tx, context.desk, text, context.now)
+        return messages
+
+    return WithEffect({"shown": shown, "next": _SHOWN}, send, for_staff=True)
 
 
 async def notify_when_in_stock(context: Context, sku: Line) -> WithEffect:

@@ -2,14 +2,27 @@
 
 import asyncio
 import socket
+import ssl
+from datetime import UTC, datetime, timedelta
 
 import pytest
 from aiohttp import web
+from aiohttp.test_utils import TestServer as Server
+from cryptography import x509
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.hashes import SHA256
+from cryptography.hazmat.primitives.serialization import Encoding, NoEncryption, PrivateFormat
 from yarl import URL
 
 from adapters import photo_hosts
 from core.mailbox.channel import DownloadFailed
 from tests.standins.photo_host import FakePhotoHost
+
+DAY = timedelta(days=1)
+
+
+def to_loopback(host, port, *_, **__):
+    return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", ("127.0.0.1", port))]
 
 
 @pytest.mark.parametrize(
@@ -39,9 +52,6 @@ def test_private_addresses_are_known_however_they_are_wrapped():
 
 
 async def test_nothing_private_is_reached_but_the_linked_store(monkeypatch):
-    def to_loopback(host, port, *_, **__):
-        return [(socket.AF_INET, socket.SOCK_STREAM, 6, "", ("127.0.0.1", port))]
-
     monkeypatch.setattr(socket, "getaddrinfo", to_loopback)
     async with FakePhotoHost() as store, FakePhotoHost() as private:
         by_name = f"https://photos.example:{URL(private.url).port}/a.jpg"
@@ -61,6 +71,35 @@ async def test_nothing_private_is_reached_but_the_linked_store(monkeypatch):
             with pytest.raises(DownloadFailed, match=why):
                 await photo_hosts.download(address, store_url=store.url)
         assert private.asked == []
+
+
+async def test_a_public_host_needs_a_certificate_for_its_name(monkeypatch, tmp_path):
+    key = ec.generate_private_key(ec.SECP256R1())
+    name, now = x509.Name.from_rfc4514_string("CN=photos.example"), datetime.now(UTC)
+    certificate = (
+        x509.CertificateBuilder(name, name, key.public_key(), 1, now - DAY, now + DAY)
+        .add_extension(x509.SubjectAlternativeName([x509.DNSName("photos.example")]), False)
+        .sign(key, SHA256())
+    )
+    private = key.private_bytes(Encoding.PEM, PrivateFormat.PKCS8, NoEncryption())
+    (pem := tmp_path / "host.pem").write_bytes(certificate.public_bytes(Encoding.PEM) + private)
+    serving = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    serving.load_cert_chain(pem)
+    trusting = ssl.create_default_context(cafile=pem)
+    monkeypatch.setattr("aiohttp.connector._SSL_CONTEXT_VERIFIED", trusting)
+    monkeypatch.setattr(socket, "getaddrinfo", to_loopback)
+    monkeypatch.setattr(photo_hosts, "is_public", lambda host: host == "127.0.0.1")
+    host, app = FakePhotoHost(), web.Application()
+    host.files["a.jpg"] = b"photo"
+    app.add_routes(host.routes())
+    server = Server(app)
+    await server.start_server(ssl=serving)
+    async with server:
+        path = f"{server.port}/a.jpg"
+        photo = await photo_hosts.download(f"https://photos.example:{path}", store_url=None)
+        with pytest.raises(DownloadFailed, match="Certificate"):
+            await photo_hosts.download(f"https://other.example:{path}", store_url=None)
+    assert photo == b"photo" and host.asked == ["a.jpg"]
 
 
 async def test_a_download_is_bounded(monkeypatch):

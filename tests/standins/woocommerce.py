@@ -29,7 +29,8 @@ KEY, SECRET, WEBHOOK_SECRET = "ck_stand_in", "cs_stand_in", "stand-in-webhook-se
 _STATUSES = ("pending", "processing", "on-hold", "completed", "cancelled", "refunded", "failed")
 _PARAMETERS = {"page", "per_page", "orderby", "order", "modified_after", "dates_are_gmt", "_fields"}
 _PARAMETERS |= {"search", "code"}
-_WRITABLE = {"status", "billing", "shipping", "shipping_lines", "coupon_lines", "meta_data"}
+_CHARGES = {"shipping_lines": "method_id", "fee_lines": "name"}  # and what a new line needs
+_WRITABLE = {"status", "billing", "shipping", "coupon_lines", "meta_data", *_CHARGES}
 
 
 class FakeWooCommerce(Selling, StandIn):
@@ -286,16 +287,17 @@ class FakeWooCommerce(Selling, StandIn):
             fields = body.get(kind, {})
             require(all(name in order[kind] and isinstance(fields[name], str) for name in fields))
             order[kind] |= fields
-        lines = {line["id"]: line for line in order["shipping_lines"]}
-        for line in body.get("shipping_lines", []):
-            require(isinstance(line["total"], str))
-            require(line["id"] in lines if "id" in line else line.get("method_id"))
-            line_id = line.get("id") or next(self._ids)
-            lines[line_id] = lines.get(line_id, {"id": line_id, "total_tax": "0.00"}) | line
-        order["shipping_lines"] = list(lines.values())
+        for kind, needed in _CHARGES.items():
+            lines = {line["id"]: line for line in order[kind]}
+            for line in body.get(kind, []):
+                require(isinstance(line["total"], str))
+                require(line["id"] in lines if "id" in line else line.get(needed))
+                line_id = line.get("id") or next(self._ids)
+                lines[line_id] = lines.get(line_id, {"id": line_id, "total_tax": "0.00"}) | line
+            order[kind] = list(lines.values())
         self.set_meta(str(order["id"]), **{m["key"]: m["value"] for m in body.get("meta_data", [])})
         self._set_status(order, body.get("status", order["status"]))
-        if body.keys() & {"billing", "shipping", "shipping_lines"}:
+        if body.keys() & {"billing", "shipping", *_CHARGES}:
             records.add_up(order, self.tax_rate)
         return order
 

@@ -92,7 +92,8 @@ def add_up(order, tax_rate=0):
     lines = [*order["line_items"], *order["fee_lines"], *order["shipping_lines"]]
     for line in lines:
         for amount in line.keys() & {"total", "subtotal"}:
-            line[f"{amount}_tax"] = money(Decimal(line[amount]) * tax_rate)
+            rate = 0 if line.get("tax_status") == "none" else tax_rate
+            line[f"{amount}_tax"] = money(Decimal(line[amount]) * rate)
     order["total"] = money(sum(Decimal(x["total"]) + Decimal(x["total_tax"]) for x in lines))
     for ours, theirs in (("shipping_total", "total"), ("shipping_tax", "total_tax")):
         order[ours] = money(sum(Decimal(line[theirs]) for line in order["shipping_lines"]))

@@ -19,6 +19,7 @@ class Selling:
     def open_for_sale(self):
         self.coupons, self.carts, self.mails = {}, {}, []
         self.takes_cash = self.has_store_api = True
+        self.taxes_shipping = True  # in a cart. An order taxes it either way.
         self.rates = {"EGC": {"local_pickup": 0, "flat_rate": 45}, "EGASN": {"flat_rate": 75}}
         self.free_from = 2000
 
@@ -54,6 +55,7 @@ class Selling:
             require(isinstance(line["total"], str) and isinstance(line["instance_id"], str))
         order = records.order(self._ids, self.clock(), "", "", "EG-C", 0, ())
         order |= {name: body[name] for name in ("payment_method", "payment_method_title")}
+        order["customer_note"] = body.get("customer_note", "")
         order |= {kind: order[kind] | body[kind] for kind in ("billing", "shipping")}
         order |= {"number": str(order["id"]), "status": "pending", "meta_data": body["meta_data"]}
         order["line_items"] = list(map(self._line, body["line_items"]))
@@ -158,12 +160,13 @@ class Selling:
         rates |= {"free_shipping": 0} if rates and goods >= self.free_from * 100 else {}
         chosen = cart.get("rate") or next(iter(rates), None)
         fee = rates.get(chosen, 0) * 100
+        fee_tax = round(fee * self.tax_rate * self.taxes_shipping)
         totals = {
             "total_items": goods,
             "total_discount": off,
             "total_shipping": fee,
-            "total_shipping_tax": round(fee * self.tax_rate),
-            "total_price": round((goods - off + fee) * (1 + self.tax_rate)),
+            "total_shipping_tax": fee_tax,
+            "total_price": round((goods - off) * (1 + self.tax_rate)) + fee + fee_tax,
         }
         offered = [
             {"rate_id": f"{method}:1", "method_id": method, "instance_id": 1, "name": "شحن"}

@@ -54,9 +54,11 @@ def rewritten(order: WooOrder, change: NewAddress, states: States) -> Json:
     if order.meta(_BOSTA_DISTRICT):
         body["meta_data"] = [{"key": _BOSTA_DISTRICT, "value": ""}]
     if change.fee is not None and change.fee != order.fee:
-        first, *others = [{"id": line.id} for line in order.shipping_lines] or [_NEW_LINE]
+        lines = order.shipping_as_fees or order.shipping_lines
+        first, *others = [{"id": line.id} for line in lines] or [_NEW_LINE]
         free = [line | {"total": "0.00"} for line in others]
-        body["shipping_lines"] = [{**first, "total": f"{change.fee:.2f}"}, *free]
+        kind = "fee_lines" if order.shipping_as_fees else "shipping_lines"
+        body[kind] = [{**first, "total": f"{change.fee:.2f}"}, *free]
     return body
 
 

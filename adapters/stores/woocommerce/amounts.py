@@ -8,7 +8,7 @@ from html import unescape
 from math import ceil
 
 from adapters.stores import live_orders, tidy
-from adapters.stores.woocommerce.records import Refund, WooLine, WooOrder
+from adapters.stores.woocommerce.records import DEPOSIT, Refund, WooLine, WooOrder
 from core.egypt.arabic import normalise
 from core.egypt.money import as_number, rounded
 from core.store.order import Item, Order, Status
@@ -49,7 +49,7 @@ def paid(order: WooOrder) -> bool | None:
     if _PART_PAYMENT.search(normalise(" ".join(names))):  # it doesn't say how much
         return None
     if any(map(live_orders.is_on_delivery, names)):
-        return False
+        return None if order.meta(DEPOSIT) else False  # the shop has nowhere to say that it came
     # A transfer may be on its way, so no date doesn't mean that cash is due.
     return True if order.payment_method and order.date_paid_gmt else None
 

@@ -8,6 +8,9 @@ from pydantic import AfterValidator, BaseModel, ConfigDict, ValidationError, mod
 
 from core.store.sync.live import UnreadableRecord
 
+DEPOSIT = "_hader_deposit"  # in an order's meta: what its buyer was asked to pay first
+IS_SHIPPING = "_hader_shipping"  # in the meta of a fee that stands in for untaxed shipping
+
 Gmt = Annotated[datetime, AfterValidator(lambda moment: moment.replace(tzinfo=UTC))]
 
 
@@ -135,8 +138,13 @@ class WooOrder(WithMeta):
         return self.shipping if self.shipping.address_1 else self.billing
 
     @property
+    def shipping_as_fees(self) -> list[WooLine]:
+        return [line for line in self.fee_lines if line.meta(IS_SHIPPING)]
+
+    @property
     def fee(self) -> Decimal:
-        return self.shipping_total + self.shipping_tax
+        as_fees = sum(line.charged for line in self.shipping_as_fees)
+        return self.shipping_total + self.shipping_tax + as_fees
 
     @property
     def refunded(self) -> Decimal:

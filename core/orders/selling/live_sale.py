@@ -4,6 +4,7 @@ import asyncio
 import logging
 from dataclasses import replace
 from datetime import datetime, timedelta
+from functools import partial
 
 from sqlalchemy import Connection
 
@@ -68,24 +69,19 @@ async def place(context: Context, agreed: LiveSale) -> Handler:
 async def _sell(
     context: Context, sync: Sync, till: Till, agreed: LiveSale
 ) -> LiveOrder | Basket | NotAllowed | StoreError | None:
-    sale, reference = agreed.sale, agreed.reference
-
-    async def hold_till() -> None:
-        await context.db.write(_hold_till, context, reference)
-
+    hold_till = partial(context.db.write, _hold_till, context, agreed.reference)
     for pause in PAUSES:
         await asyncio.sleep(pause)
         await hold_till()
         try:
-            cart = await context.db.read(_cart, agreed)
+            cart = await context.db.read(_cart, context, agreed)
             async with asyncio.timeout(_SECONDS_A_TRY):
-                order_id = await till.sell(reference, cart, sale.basket, hold_till)
+                order_id = await till.sell(agreed.reference, cart, agreed.sale.basket, hold_till)
             return await _read_back(sync, order_id)
-        except PriceMoved as moved:
-            return moved.basket
-        except NotAllowed as why:
-            left = await _look_again(context, sync, till, agreed)
-            return why if left is None else left
+        except (PriceMoved, NotAllowed) as why:
+            if left := await _look_again(context, sync, till, agreed):
+                return left
+            return why.basket if isinstance(why, PriceMoved) else why
         except (StoreError, TimeoutError) as error:
             log.warning("An order could not be placed in the store: %r", error)
     return await _look_again(context, sync, till, agreed)
@@ -95,8 +91,9 @@ async def _look_again(
     context: Context, sync: Sync, till: Till, agreed: LiveSale
 ) -> LiveOrder | StoreError | None:
     """None once it is sure that the sale has left nothing in the store."""
+    go_on = partial(context.db.write, leases.check, context.lease)
     try:
-        order_id = await till.clear(agreed.reference, agreed.sale.phone)
+        order_id = await till.clear(agreed.reference, agreed.sale.phone, go_on)
         return await _read_back(sync, order_id) if order_id else None
     except StoreError as error:
         log.warning("What a sale left in the store is not known: %s", error)
@@ -118,8 +115,11 @@ def _hold_till(tx: Connection, context: Context, reference: str) -> None:
     settings.put(tx, _TILL, f"{reference} {(context.now + _HELD_FOR).isoformat()}")
 
 
-def _cart(tx: Connection, agreed: LiveSale) -> Cart:
+def _cart(tx: Connection, context: Context, agreed: LiveSale) -> Cart:
+    """A sale that was ahead in line may have been hers too, so her limit and twins are seen now."""
     sale, basket = agreed.sale, agreed.sale.basket
+    if agreed.shown and placing.worded(tx, context, sale) != agreed.shown:
+        raise PriceMoved(basket)
     lines = live_records.lines_of(tx, basket.wanted)
     place = places.by_key(basket.place) if basket.place else None
     return Cart(lines, place, basket.code, sale.phone, sale.name, sale.address)
@@ -156,18 +156,20 @@ def _failed(tx: Connection, context: Context, agreed: LiveSale, *, is_sure: bool
     if not is_sure and agreed.looks < _MOST_LOOKS:
         again, here = replace(agreed, looks=agreed.looks + 1), context.conversation.id
         inbox.post(tx, here, again, context.now, due_at=context.now + _LOOK_EVERY)
-    whole_order = (Quote(THE_ORDER, sale_text.summary(agreed.sale)),)
-    if agreed.looks:
-        if is_sure:
-            _tell_staff(tx, context, Outgoing(words.NEVER_PLACED, quotes=whole_order))
+    if agreed.looks and not is_sure:
         return ignored("not_placed")
-    to_do = words.TO_PLACE if is_sure else words.TO_LOOK_FOR
-    approvals.not_carried_out(tx, context, agreed.approval_id, to_do)
+    if agreed.looks:
+        news, to_do = words.NOT_THERE, words.NEVER_PLACED
+    else:
+        news = words.NOT_PLACED if is_sure else words.NOT_SURE
+        to_do = words.TO_PLACE if is_sure else words.TO_LOOK_FOR
+        approvals.not_carried_out(tx, context, agreed.approval_id, to_do)
+    whole_order = (Quote(THE_ORDER, sale_text.summary(agreed.sale)),)
     said = Outgoing(to_do, quotes=whole_order, loud=not context.is_staff)
     if not context.is_staff:
         (handed_over,) = handoff.hand_over(tx, context, to_do)
         _tell_staff(tx, context, said)  # a card has no room for it, and may be an older case's
-        said = Outgoing(f"{words.NOT_PLACED if is_sure else words.NOT_SURE} {handed_over.text}")
+        said = Outgoing(f"{news} {handed_over.text}")
     return Response([said], outcome="failed", cause="store")
 
 

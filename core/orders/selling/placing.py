@@ -43,7 +43,7 @@ class PlaceOrder(Proposal, tag="place_order"):
                 return Response([moved, *propose(tx, context, sale, text)])
             if large_orders.must_wait(context, sale):
                 return large_orders.ask(tx, context, sale)
-            return _place(tx, context, sale)
+            return _place(tx, context, sale, shown=text)
         except NotAllowed as why:
             return reply(words.CANNOT.format(why=why))
 
@@ -64,12 +64,14 @@ def place_approved(tx: Connection, context: Context, approved: SaleApproved) -> 
 
 
 def _place(
-    tx: Connection, context: Context, sale: Sale, approval_id: int | None = None
+    tx: Connection, context: Context, sale: Sale, approval_id: int | None = None, shown: str = ""
 ) -> Response:
+    asker = approvals.asker(context)
     if context.services.sync:
-        return send_to_store(tx, context, sale, approvals.asker(context), approval_id)
-    order = sales.book(tx, sale, context.now)
-    return reply(placed(tx, context, order, sale, approvals.asker(context)))
+        agreed = LiveSale(sale, secrets.token_hex(8), asker, approval_id, shown=shown)
+        inbox.post(tx, context.conversation.id, agreed, context.now, sender_id=context.sender.id)
+        return Response()
+    return reply(placed(tx, context, sales.book(tx, sale, context.now), sale, asker))
 
 
 def worded(tx: Connection, context: Context, sale: Sale) -> str:
@@ -123,14 +125,6 @@ def _nearest(tx: Connection, context: Context, sale: Sale) -> tuple[Sale, list[s
             raise
         nearest, more = _nearest(tx, context, replace(sale, basket=less))
         return nearest, [str(why), *more]
-
-
-def send_to_store(
-    tx: Connection, context: Context, sale: Sale, asker: Quote, approval_id: int | None = None
-) -> Response:
-    agreed = LiveSale(sale, secrets.token_hex(8), asker, approval_id)
-    inbox.post(tx, context.conversation.id, agreed, context.now, sender_id=context.sender.id)
-    return Response()
 
 
 def placed(tx: Connection, context: Context, order: Order, sale: Sale, asker: Quote) -> str:

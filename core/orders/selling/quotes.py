@@ -1,21 +1,25 @@
 """The price of a basket, from whoever will charge it."""
 
+import asyncio
 import logging
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Iterable, Sequence
 from contextlib import asynccontextmanager
 
 from core.context import Context
 from core.egypt.places import Place
 from core.store import basket, code_tries
 from core.store.basket import Basket, CodeRefused, UnknownCode, Wanted
+from core.store.catalogue.products import Product
 from core.store.changes import NotAllowed
-from core.store.sync import live_records
+from core.store.sync import live_records, stale
 from core.store.sync.live import StoreError
-from core.store.sync.till import Cart
+from core.store.sync.till import Cart, Till
 from core.wording import discounts as words
 from core.wording import live_selling
 
 log = logging.getLogger(__name__)
+
+PATIENCE_SECONDS = 9  # within a tool's time, so that she hears why there is no price
 
 
 async def quote(
@@ -33,13 +37,36 @@ async def _priced(
     """Whoever prices it raises `UnknownCode` for a code that doesn't exist."""
     if (sync := context.services.sync) and (till := sync.store.till):
         lines = await context.db.read(live_records.lines_of, wanted)
-        try:
-            return await till.quote(Cart(lines, place, code, phone))
-        except StoreError as error:
-            log.warning("The store could not price a basket: %s", error)
-            raise NotAllowed(live_selling.CANNOT_PRICE) from None
+        return await _from_the_store(context, till, Cart(lines, place, code, phone))
     store, today = context.store, context.today
     return await context.db.read(basket.price, wanted, place, code, phone, store, today)
+
+
+async def _from_the_store(context: Context, till: Till, cart: Cart) -> Basket:
+    """What it prices differently or refuses is read again, so that searches and captions agree."""
+
+    async def read_again(doubted: Iterable[Product]) -> None:
+        if ids := {product.product_id for product in doubted}:
+            await context.db.write(stale.add, "product", ids, put_off=False)
+
+    try:
+        async with asyncio.timeout(PATIENCE_SECONDS):
+            priced = await till.quote(cart)
+    except (StoreError, TimeoutError) as error:
+        log.warning("The store could not price a basket: %r", error)
+        raise NotAllowed(live_selling.CANNOT_PRICE) from None
+    except NotAllowed as why:
+        if not isinstance(why, CodeRefused):
+            await read_again(product for product, _ in cart.lines)
+        raise
+    prices = {item.sku: item.price for item in priced.items}
+    await read_again(
+        product
+        for product, _ in cart.lines
+        if product.available is False
+        or product.price_on(context.today) != prices[product.lasting_sku or ""]
+    )
+    return priced
 
 
 @asynccontextmanager

@@ -42,11 +42,12 @@ def how_to_pay(store: Profile) -> str:
 
 
 def staff_card(order: Order, basket: Basket, *more: Quote) -> Outgoing:
-    """For whoever packs the parcel."""
+    """For whoever packs the parcel. From the basket, since a live order may omit the size."""
     details = _lines(
-        *map(_priced, order.items),
-        _amount(words.DISCOUNT, order.discount, offer=basket.offer or basket.code),
-        _amount(words.SHIPPING, order.shipping),
+        *map(_priced, basket.items),
+        _amount(words.DISCOUNT, basket.discount, offer=basket.offer or basket.code),
+        _amount(words.SHIPPING, basket.shipping),
+        _amount(words.TAX, basket.tax),
         _amount(words.TOTAL, order.total),
         _buyer(order.name, order.phone, order.place, order.address),
     )

@@ -53,9 +53,10 @@ def of(tx: Connection, variants: Sequence[Product]) -> dict[str | None, list[str
     }
 
 
-def stored(tx: Connection, keys: Collection[str]) -> set[str]:
-    with_data = select(photos.c.key).where(photos.c.key.in_(keys), photos.c.data.is_not(None))
-    return set(tx.scalars(with_data))
+def stored(tx: Connection, keys: Collection[str]) -> dict[str, bool]:
+    """False for an address that was tried, and has never given a photo."""
+    known = select(photos.c.key, photos.c.data.is_not(None)).where(photos.c.key.in_(keys))
+    return dict(tx.execute(known).all())
 
 
 def to_fetch(tx: Connection, addresses: Collection[str], now: datetime) -> set[str]:

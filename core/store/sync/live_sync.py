@@ -60,9 +60,10 @@ class Sync:
                 await self.db.write(stale.remove if is_settled else stale.put_off, row_ids)
 
     async def read_order(self, live_id: str) -> None:
+        was_stored = await self.db.read(orders.has_live, live_id)
         if live := await self.store.order(live_id, await self.statuses()):
             await self.db.write(take_orders, [live], self.clock(), quietly=False)
-        else:
+        elif was_stored:  # or it may be a draft of the chat's, which was placed and stored since
             await self.db.write(orders.remove_live, live_id)
 
     async def _read_put_off(self) -> None:

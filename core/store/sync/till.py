@@ -8,7 +8,7 @@ from core.egypt.places import Place
 from core.store.basket import Basket
 from core.store.catalogue.products import Product
 
-# Awaited just before an order is placed for good. It raises if another process has the sale.
+# Awaited just before each write to the store. It raises if another process has the sale.
 GoOn = Callable[[], Awaitable[None]]
 
 
@@ -36,8 +36,8 @@ class Till(Protocol):
     async def sell(self, reference: str, cart: Cart, agreed: Basket, go_on: GoOn) -> str:
         """The id of the unpaid cash order that has this reference, made now if there is none.
 
-        Raises `PriceMoved` before it has made anything. After `NotAllowed`, call `clear`.
+        After `PriceMoved` or `NotAllowed`, call `clear`.
         """
 
-    async def clear(self, reference: str, phone: str) -> str | None:
+    async def clear(self, reference: str, phone: str, go_on: GoOn) -> str | None:
         """Removes what a failed sale left half made. Gives its order's id, if it did make one."""

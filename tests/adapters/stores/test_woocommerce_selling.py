@@ -6,8 +6,9 @@ from decimal import Decimal
 import pytest
 
 from core.egypt import places
+from core.mailbox.leases import LeaseLost
 from core.store.basket import CodeRefused, UnknownCode
-from core.store.changes import NotAllowed
+from core.store.changes import NewAddress, NotAllowed
 from core.store.sync.live import StoreError
 from core.store.sync.till import Cart, PriceMoved
 from tests.standins.woocommerce import FakeWooCommerce
@@ -127,7 +128,7 @@ async def test_whichever_write_is_lost_another_try_makes_one_order(shop, store, 
     assert (order.total, order.paid, order.phone, order.name) == (765, False, PHONE, "منى حسن")
     assert list(shop.orders) == [order_id] and len(shop.mails) == 1
     assert (shop.medium["stock_quantity"], shop.coupons["eid10"]["usage_count"]) == (0, 1)
-    assert await store.till.clear("ref", PHONE) == order_id
+    assert await store.till.clear("ref", PHONE, go_on) == order_id
 
 
 async def test_a_sale_that_stops_leaves_nothing_behind(shop, store, cart):
@@ -140,13 +141,45 @@ async def test_a_sale_that_stops_leaves_nothing_behind(shop, store, cart):
     shop.fail_write(lambda: shop.put_on_sale(shop.shirt, 350))
     with pytest.raises(StoreError, match="another total"):
         await sell(store, cart)
-    assert await store.till.clear("ref", PHONE) is None
+    assert await store.till.clear("ref", PHONE, go_on) is None
 
     shop.fail_write(lambda: shop.medium.update(stock_quantity=1))  # bought on the site
     with pytest.raises(NotAllowed):
         await sell(store, cart)
-    assert await store.till.clear("ref", PHONE) is None
+    assert await store.till.clear("ref", PHONE, go_on) is None
     assert shop.orders == {} and shop.coupons["eid10"]["usage_count"] == 0
+
+
+async def test_a_process_that_has_lost_the_sale_writes_no_more(shop, store, cart):
+    async def lost_after_the_draft():
+        if shop.writes:
+            raise LeaseLost
+
+    agreed = await store.till.quote(cart)
+    for _ in range(2):  # the second finds a draft, which may be another's
+        with pytest.raises(LeaseLost):
+            await store.till.sell("ref", cart, agreed, lost_after_the_draft)
+    with pytest.raises(LeaseLost):
+        await store.till.clear("ref", PHONE, lost_after_the_draft)
+    assert len(shop.writes) == 1
+
+
+async def test_untaxed_shipping_stays_untaxed_and_moves_with_the_address(shop, store, cart):
+    shop.tax_rate, shop.taxes_shipping = Decimal("0.14"), False
+
+    order_id = await sell(store, cart)
+    placed = (await store.order(order_id, {})).order
+    await store.set_address(order_id, NewAddress("EG-ASN", "شارع السوق", Decimal(75), None))
+    moved = (await store.order(order_id, {})).order
+
+    assert (placed.shipping, placed.total) == (45, Decimal("865.8"))
+    assert (moved.shipping, moved.total) == (75, Decimal("895.8"))
+
+
+async def test_the_order_names_its_deposit_and_is_not_taken_for_unpaid(shop, store, cart):
+    agreed = replace(await store.till.quote(cart), deposit=Decimal(200))
+    order = (await store.order(await sell(store, cart, agreed), {})).order
+    assert "عربون 200 جنيه" in order.notes and not order.is_unpaid and order.cash_due is None
 
 
 async def test_the_check_names_what_selling_needs_and_writes_nothing(shop, store):

@@ -2,11 +2,13 @@
 
 import asyncio
 import re
+from itertools import repeat
 from urllib.parse import parse_qs, urlsplit
 
 import pytest
 
-from core.orders.selling import live_sale
+from adapters.stores.woocommerce import api
+from core.orders.selling import live_sale, quotes
 from core.wording import live_selling as words
 from core.wording import placing
 from tests.standins.anthropic import call, say, use
@@ -73,6 +75,7 @@ async def test_a_press_makes_one_cash_order_at_the_price_last_shown(world, shop)
     (order,) = shop.orders.values()
     assert (order["status"], order["total"], order["date_paid"]) == ("processing", "585.00", None)
     assert order["number"] in told.text and ahmed.messages[-1] is told and len(world.cards) == 1
+    assert "2 × قميص - المقاس: M" in world.cards[0].visible
     assert await world.rows("select order_key from chat_orders") == [(order["number"],)]
     assert await world.rows("select stock from products") == [(1,)]
 
@@ -137,6 +140,71 @@ async def test_a_failure_opens_a_case_with_the_whole_order_and_is_settled_later(
     await world.wait(minutes=6)
     (order_id,) = shop.orders
     assert order_id in ahmed.messages[-1].text
+
+
+async def test_a_late_answer_about_its_draft_does_not_remove_the_order(world, shop, monkeypatch):
+    ahmed, sync = await world.customer(AHMED), world.program.sync
+    card = await summary(ahmed, shop)
+
+    async def slowly_nothing(*_):
+        monkeypatch.delattr(sync.store, "order")
+        await ahmed.presses(card, "confirm")
+
+    monkeypatch.setattr(sync.store, "order", slowly_nothing)
+    shop._ids = repeat(7000)
+    await sync.read_order("7000")
+
+    assert await world.rows("select live_id from orders") == [("7000",)]
+
+
+async def test_she_hears_when_an_unknown_outcome_turns_out_to_be_no_order(world, shop, monkeypatch):
+    ahmed = await world.customer(AHMED)
+    card = await summary(ahmed, shop)
+    shop.broken = {"orders"}
+    monkeypatch.setattr(api, "PAUSES", ())
+    assert words.NOT_SURE in (await ahmed.presses(card, "confirm"))[0].text
+    before = len(ahmed.messages)
+
+    await world.wait(minutes=6)
+    shop.broken = set()
+    for _ in range(2):
+        await world.wait(minutes=6)
+
+    (told,) = ahmed.messages[before:]
+    assert words.NOT_THERE in told.text and shop.orders == {}
+    assert sum(words.NEVER_PLACED in post.visible for post in world.slack.posted) == 1
+
+
+async def test_one_basket_pressed_in_two_chats_is_not_ordered_twice_unawares(world, shop):
+    chats = [await world.customer(AHMED) for _ in range(2)]
+    cards = [await summary(chat, shop) for chat in chats]
+
+    await asyncio.gather(*map(lambda b, c: b.presses(c, "confirm"), chats, cards))
+
+    (order_id,) = shop.orders
+    warning = placing.REPEATS.format(order=order_id)
+    assert sum(warning in chat.messages[-1].text for chat in chats) == 1
+
+
+async def test_a_quote_corrects_stale_stock_and_a_webhook_brings_the_news(world, shop, monkeypatch):
+    ahmed = await world.customer(AHMED)
+    ((medium_id, medium),) = shop.variations.items()
+    shop.put_on_sale(shop.shirt, 300)
+    assert (await ahmed.uses("price_basket", items=shirts(shop))).data["total"] == 300
+    await eventually(lambda: world.rows("select 1 from products where sale_price = 30000"))
+
+    medium.update(stock_quantity=0, stock_status="outofstock")
+    assert "خلص" in (await ahmed.uses("price_basket", items=shirts(shop))).error
+    await eventually(lambda: world.rows("select 1 from products where stock = 0"))
+    assert not (await ahmed.uses("notify_when_in_stock", sku=shop.sku)).error
+
+    medium.update(stock_quantity=2, stock_status="instock")
+    await shop.webhook("product", medium_id, f"{world.url}/woocommerce")
+    await eventually(lambda: "رجع تاني، وسعره 300" in ahmed.messages[-1].text)
+
+    monkeypatch.setattr(quotes, "PATIENCE_SECONDS", 0.05)
+    shop.fail("hang_after")
+    assert (await ahmed.uses("price_basket", items=shirts(shop))).error == words.CANNOT_PRICE
 
 
 @pytest.mark.parametrize("platform", [FakeShopify])

@@ -121,6 +121,8 @@ async def test_an_address_is_fetched_once_and_a_slow_one_is_not_waited_for(world
         for _ in range(2):
             assert list(map(colour_of, await shown(customer, "A"))) == ["red", "green"]
         assert sorted(host.asked) == ["back", "bad", "طرحة.webp"]
+        (alert,) = world.cards
+        assert "صورة «A»" in alert.visible
 
         with monkeypatch.context() as hurried:
             hurried.setattr(product_photos, "PATIENCE_SECONDS", 0.01)
