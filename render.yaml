@@ -37,6 +37,8 @@ services:
         sync: false
       - key: WHATSAPP_VERIFY_TOKEN
         sync: false
+      - key: WHATSAPP_WRITE_FIRST
+        sync: false
 
 databases:
   - name: hader-db

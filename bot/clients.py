@@ -73,6 +73,8 @@ def platforms(settings: Settings, overview: ReadOverview | None = None) -> list[
             app_secret=reveal(settings.whatsapp_app_secret),
             verify_token=reveal(settings.whatsapp_verify_token),
             api_url=settings.whatsapp_api_url,
+            write_first=settings.whatsapp_write_first,
+            people_per_day=settings.hader_whatsapp_people_per_day,
         )
         configured.append(WhatsApp(whatsapp))
     if settings.slack_bot_token:

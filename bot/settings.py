@@ -143,6 +143,8 @@ class Settings(BaseSettings):
     whatsapp_app_secret: Token | None = None
     whatsapp_verify_token: SecretStr | None = None
     whatsapp_api_url: StoreUrl = "https://graph.facebook.com/v26.0"
+    whatsapp_write_first: bool = False
+    hader_whatsapp_people_per_day: PositiveInt = 250
 
     slack_bot_token: Token | None = None
     slack_signing_secret: Token | None = None
@@ -255,6 +257,7 @@ _NEEDS = [
     ("slack_approvers", "slack_bot_token"),
     ("woocommerce_webhook_secret", "woocommerce_url"),
     ("bosta_webhook_secret", "bosta_api_key"),
+    ("whatsapp_write_first", "whatsapp_token"),
     *(pair for name in _FOR_WHATSAPP for pair in permutations(("whatsapp_token", name))),
     *permutations(("woocommerce_url", "woocommerce_key")),
     *permutations(("woocommerce_url", "woocommerce_secret")),

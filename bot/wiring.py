@@ -30,6 +30,7 @@ from core.mailbox.conversations import Conversation
 from core.mailbox.messages import Audience
 from core.mailbox.pool import Scope
 from core.report import overview
+from core.store.sync import notices
 from core.store.sync.live_sync import Sync
 from core.store.sync.parcel_sync import ParcelSync
 from core.tools import sets
@@ -122,6 +123,8 @@ async def wire(
             configured = clients.platforms(settings, lambda: db.read(overview.build, clock()))
             platforms = [await stack.enter_async_context(platform) for platform in configured]
             channels = {platform.channel.name: platform.channel for platform in platforms}
+            willing = (name for name, channel in channels.items() if channel.writes_first)
+            await db.write(notices.write_first_on, next(willing, ""))
 
         async def diagnose() -> Text:
             return doctor.report(await doctor.examine(settings, db, test_call=True))

@@ -32,6 +32,8 @@ class WhatsApp:
         self._templates = Templates(self._api)
         self._accept: Accept | None = None
         self.channel = WhatsAppChannel(self._api, self._templates, self._tell_the_owner)
+        self.channel.writes_first = settings.write_first
+        self.channel.people_per_day = settings.people_per_day
 
     async def __aenter__(self) -> Self:
         self._api.open()
@@ -63,7 +65,7 @@ class WhatsApp:
 
     async def check(self) -> list[Finding]:
         """What works and what doesn't, with the fixes."""
-        return await checks.check(self._api, self._templates)
+        return await checks.check(self._settings, self._api, self._templates)
 
     async def _tell_the_owner(self, refusal: Refused) -> None:
         if self._accept and (fault := errors.fault_of(refusal.code)):

@@ -57,7 +57,11 @@ def _each(reading: Callable[[Any], T], items: list[Any]) -> list[T]:
 def _of_status(status: shapes.Status) -> Iterator[News]:
     about = partial(Status, CHANNEL_NAME, status.id, status.biz_opaque_callback_data)
     if status.status in _FATES:
-        yield about(_FATES[status.status], billed=status.pricing.type == "regular")
+        whom = {
+            "phone": messages.international(status.recipient_id),
+            "user_id": status.recipient_user_id,
+        }
+        yield about(_FATES[status.status], billed=status.pricing.type == "regular", **whom)
     elif status.status == "failed":
         code = status.errors[0].code if status.errors else None
         yield about(errors.fate_of(code), f"Meta reported the code {code}")

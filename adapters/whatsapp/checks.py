@@ -6,6 +6,7 @@ from adapters.finding import Finding, try_later
 from adapters.whatsapp import errors
 from adapters.whatsapp.api import CloudApi
 from adapters.whatsapp.errors import CallFailed, Refused
+from adapters.whatsapp.settings import WhatsAppSettings
 from adapters.whatsapp.templates import NAMES, Standing, Templates
 from core import Json
 from core.wording.importing import Text
@@ -15,6 +16,7 @@ _TOKEN = Text("WhatsApp token", "توكن واتساب")
 _NUMBER = Text("WhatsApp number", "رقم واتساب")
 _SUBSCRIPTION = Text("WhatsApp subscription", "الربط مع واتساب")
 _TEMPLATES = Text("WhatsApp templates", "قوالب واتساب")
+_WRITING_FIRST = Text("WhatsApp writing first", "تأكيد الأوردرات على واتساب")
 
 _NO_SUCH_THING = 100
 _FIX_NETWORK = try_later("Check the network and WHATSAPP_API_URL, then try again")
@@ -37,7 +39,7 @@ _FIX_BY_STARTING = Text(
 _FIX_BY_WAITING = Text("Wait: a review takes up to a day", "استنّوا، المراجعة بتاخد يوم بالكتير.")
 
 
-async def check(api: CloudApi, templates: Templates) -> list[Finding]:
+async def check(settings: WhatsAppSettings, api: CloudApi, templates: Templates) -> list[Finding]:
     try:
         number = await api.number()
     except CallFailed as failure:
@@ -47,7 +49,8 @@ async def check(api: CloudApi, templates: Templates) -> list[Finding]:
         subscribed, standings = await asyncio.gather(api.is_subscribed(), templates.read())
     except CallFailed as failure:
         return [*findings, _failure(failure, _SUBSCRIPTION, "WHATSAPP_ACCOUNT_ID")]
-    return [*findings, _subscription(subscribed), *_templates(standings)]
+    findings += [_subscription(subscribed), *_templates(standings)]
+    return [*findings, _writing_first(settings, standings)] if settings.write_first else findings
 
 
 def _failure(failure: CallFailed, part: Text, setting: str) -> Finding:
@@ -83,6 +86,23 @@ def _subscription(subscribed: bool) -> Finding:
         "التطبيق مش مشترك في الحساب، فرسايل العملاء مش بتوصل للبوت.",
     )
     return Finding(_SUBSCRIPTION, "failed", detail, _FIX_BY_STARTING.filled(does="subscribes"))
+
+
+def _writing_first(settings: WhatsAppSettings, standings: dict[str, Standing]) -> Finding:
+    if standings.get("hader_first_word") != Standing("APPROVED"):
+        detail = Text(
+            "WHATSAPP_WRITE_FIRST is on, but hader_first_word can't be sent, so nobody is asked",
+            "قالب hader_first_word لسه مش جاهز، فاللي مكتبوش لنا قبل كده مش بيتسألوا.",
+        )
+        fix = Text(
+            "Use the call list until it is approved", "استخدموا قايمة المكالمات لحد ما يتقبل."
+        )
+        return Finding(_WRITING_FIRST, "warning", detail, fix)
+    detail = Text(
+        "On, for up to {most} people a day. Buyers must have agreed to it (docs/whatsapp.md)",
+        "شغال، وحدّه في اليوم {most}. ولازم العملاء يكونوا وافقوا على الرسايل وهما بيطلبوا.",
+    )
+    return Finding(_WRITING_FIRST, "ok", detail.filled(most=str(settings.people_per_day)))
 
 
 def _templates(standings: dict[str, Standing]) -> list[Finding]:

@@ -66,7 +66,7 @@ def _writer(message: Message, people: Sequence[Person]) -> Person:
 
 
 def _envelope(message: Message, writer: Person) -> Incoming:
-    phone = _international(writer.wa_id)
+    phone = international(writer.wa_id)
     address = writer.user_id or phone
     return Incoming(
         channel=CHANNEL_NAME,
@@ -83,7 +83,7 @@ def _envelope(message: Message, writer: Person) -> Incoming:
 
 
 def _renumbered(message: Message, system: System) -> Renumbered:
-    old_phone, new_phone = _international(message.phone), _international(system.wa_id)
+    old_phone, new_phone = international(message.phone), international(system.wa_id)
     return Renumbered(CHANNEL_NAME, system.previous_user_id, old_phone, system.user_id, new_phone)
 
 
@@ -140,7 +140,7 @@ def _own_phone(message: Message) -> str:
     """Only the button that asks for it makes such a card. A forwarded one is anybody's."""
     match message.contacts:
         case [Card(origin="contact_request", phones=[own, *_])] if not _is_forwarded(message):
-            return _international(own.wa_id or own.phone)
+            return international(own.wa_id or own.phone)
     return ""
 
 
@@ -148,6 +148,6 @@ def _is_forwarded(content: Content) -> bool:
     return content.context.forwarded or content.context.frequently_forwarded
 
 
-def _international(digits: str) -> str:
+def international(digits: str) -> str:
     plus = f"+{digits.removeprefix('+')}"
     return (phones.mobile(plus) or plus) if digits else ""

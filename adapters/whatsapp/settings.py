@@ -13,3 +13,5 @@ class WhatsAppSettings:
     app_secret: str = field(repr=False)
     verify_token: str = field(repr=False)
     api_url: str
+    write_first: bool = False
+    people_per_day: int = 250

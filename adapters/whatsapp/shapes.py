@@ -139,6 +139,8 @@ class Pricing(BaseModel):
 class Status(BaseModel):
     id: Id
     status: str
+    recipient_id: str = ""
+    recipient_user_id: str = ""
     biz_opaque_callback_data: str = ""
     errors: list[Error] = []
     pricing: Pricing = Pricing()

@@ -5,13 +5,15 @@ from datetime import datetime
 
 from sqlalchemy import Connection
 
-from core.mailbox import conversations, inbox, outbox, window
+from core.mailbox import conversations, first_contact, inbox, outbox, window
 from core.mailbox.allowance import Limits
 from core.mailbox.messages import Attachment, Citation, Incoming, Outgoing
 from core.wording.content import file_label
 
 
 def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits) -> None:
+    if message.window:  # only a form can begin a chat
+        message = first_contact.claim(tx, message, now)
     if message.replies_to:
         message = _with_what_it_answers(tx, message, message.replies_to)
     conversation_id = inbox.accept(tx, message, now, limits)

@@ -65,6 +65,8 @@ class Channel(Protocol[Part]):
     can_rewrite: bool = True  # or old buttons stay, and look as if they still worked
     # If it sends statuses: how long to wait for one before repeating a send that is in doubt.
     status_seconds: float | None = None
+    writes_first: bool = False  # a phone is an address, and the owner has her buyers' consent
+    people_per_day: int | None = None  # how many may be sent a form in any 24 hours
 
     def split(self, message: Outgoing) -> Sequence[Part]:
         """The parts that fit the platform, at least one, and the same ones every time."""

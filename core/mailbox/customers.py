@@ -8,10 +8,11 @@ import hashlib
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, exists, literal, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, exists, literal, select, update
 
 from core.db.columns import Str
-from core.db.tables.mailbox import accounts
+from core.db.sql import upsert
+from core.db.tables.mailbox import accounts, stopped_phones
 
 Account = Row[Any]
 
@@ -28,6 +29,8 @@ def set_switches(tx: Connection, account_id: int | None, **switches: bool) -> No
     """For this account and the others of its customer."""
     hers = _locked(tx, _with(account_id))
     tx.execute(update(accounts).where(_with(account_id)).values(switches))
+    if switches.get("stopped_news") is False and (phones := {a.phone for a in hers} - {None}):
+        tx.execute(delete(stopped_phones).where(stopped_phones.c.digest.in_(map(_digest, phones))))
     if switches.get("muted") is False:
         marks = {each.muted_phone for each in hers} | {_digest(each.phone) for each in hers}
         marked = update(accounts).where(accounts.c.muted_phone.in_(marks - {None}))
@@ -58,6 +61,20 @@ def lose_phone(tx: Connection, channel: str, user_id: str) -> None:
 def muted_phone(account: Account) -> str | None:
     """What keeps a phone muted once this account has left it, or has been erased."""
     return (account.muted_phone or _digest(account.phone)) if account.muted else None
+
+
+def remember_stop(tx: Connection, account: Account) -> None:
+    """Before it is erased, or the shop could write to her first as if she had never refused."""
+    if account.stopped_news and account.phone:
+        row = upsert(tx, stopped_phones).values(digest=_digest(account.phone))
+        tx.execute(row.on_conflict_do_nothing())
+
+
+def left_unwilling(tx: Connection, phone: str) -> bool:
+    """Whether a phone that no account has now was muted or had stopped notices."""
+    digest = _digest(phone)
+    stopped = exists().where(stopped_phones.c.digest == digest)
+    return bool(tx.scalar(select(stopped | exists().where(accounts.c.muted_phone == digest))))
 
 
 def _leave(tx: Connection, which: ColumnElement[bool]) -> None:

@@ -28,6 +28,8 @@ class Status:
     fate: Fate
     cause: str = ""  # of a failure. It is stored, like a `SendError`'s text.
     billed: bool = False
+    phone: str = ""  # its recipient's, if the platform says
+    user_id: str = ""
 
 
 @dataclass(frozen=True)

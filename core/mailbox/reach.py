@@ -56,6 +56,12 @@ def where_to_tell(tx: Connection, phones: Collection[str]) -> dict[str, int]:
     return {chat.phone: chat.id for chat in reversed(chats_of(tx, phones))}
 
 
+def heard_from(tx: Connection, phones: Collection[str]) -> set[str]:
+    """Those of these phones that have a chat, leaving out the owner's rehearsals."""
+    theirs = select(accounts.c.phone).join(conversations).where(accounts.c.phone.in_(phones))
+    return set(tx.scalars(theirs.where(accounts.c.channel != REHEARSAL)))
+
+
 def chats_of(
     tx: Connection, phones: Collection[str], account_ids: Collection[int] = ()
 ) -> list[Chat]:

@@ -10,6 +10,7 @@ import logging
 from collections.abc import Awaitable, Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
+from datetime import timedelta
 from functools import cached_property, partial
 from typing import Any
 
@@ -19,7 +20,7 @@ from core import telemetry
 from core.db.database import Database, DatabaseUnavailable
 from core.egypt.cairo import Clock
 from core.egypt.direction import in_reading_order
-from core.mailbox import conversations, files, inbox, leases, outbox, statuses, window
+from core.mailbox import conversations, files, inbox, leases, outbox, quota, statuses, window
 from core.mailbox.channel import (
     Channel,
     FormRefused,
@@ -44,12 +45,14 @@ from core.mailbox.outbox import (
     Upload,
     Withdraw,
 )
+from core.wording.forms import FORMS
 
 log = logging.getLogger(__name__)
 
 _MOST_UNCONFIRMED = 2
 _MOST_PHOTO_FAILURES = 2
 _LONGEST_WAIT = 60
+_FRESH_FOR_STRANGERS = timedelta(hours=1)  # later, it may be night or the order may be gone
 
 _NOT_MESSAGES = (Rewrite, Mark, Unmark, Delete, Withdraw)  # so no window is in their way
 
@@ -95,8 +98,10 @@ class _Attempt:
                 return await self._advance(taken, last=len(requests) <= 1)
             if self._is_shut_out and not self._by_form:
                 return await self._set_aside()
-            if not requests or pending.unconfirmed >= _MOST_UNCONFIRMED:
+            if not requests or self._is_past_repeating:
                 return await self._advance(None, last=len(requests) <= 1)
+            if self._by_form:
+                await self._clear_form()
             # The one repeat is not spent on a platform that is still down.
             await self.channel.ready(
                 pending.address, pending.priority, probe=pending.unconfirmed > 0
@@ -118,7 +123,7 @@ class _Attempt:
             log.warning("A message can't be delivered: %s", error)
             if isinstance(error, WindowClosed) and not self._by_form:
                 await self._record(self._close_window)
-            elif isinstance(error, FormRefused) and pending.body != window.KNOCK:
+            elif isinstance(error, FormRefused) and self._may_wait:
                 await self._set_aside()
             else:
                 await self._settle(SendOutcome.FAILED, None, error)
@@ -207,6 +212,27 @@ class _Attempt:
         readable = replace(body, form=replace(body.form, values=values))
         return None if self.pending.parts_sent else readable
 
+    @property
+    def _is_for_a_stranger(self) -> bool:
+        notice = self._by_form
+        return bool(notice and notice.form and FORMS[notice.form.name].for_strangers)
+
+    @property
+    def _may_wait(self) -> bool:
+        return self.pending.body != window.KNOCK and not self._is_for_a_stranger
+
+    @property
+    def _is_past_repeating(self) -> bool:
+        return self.pending.unconfirmed >= (1 if self._is_for_a_stranger else _MOST_UNCONFIRMED)
+
+    async def _clear_form(self) -> None:
+        """Raises `FormRefused` if it may not go now."""
+        now, most, here = self.clock(), self.channel.people_per_day, self.pending.conversation_id
+        if self._is_for_a_stranger and now - self.pending.created_at > _FRESH_FOR_STRANGERS:
+            raise FormRefused("it grew stale")
+        if most and not await self.db.write(quota.take, self.channel.name, here, most, now):
+            raise FormRefused(quota.USED_UP)
+
     async def _set_aside(self) -> None:
         await self._record(lambda tx: window.set_aside(tx, self.pending, self.clock()))
 
@@ -226,7 +252,7 @@ class _Attempt:
         pending = self.pending
         if last:
             has_gap = sent is not None and len(pending.message_ids) < pending.parts_sent
-            in_doubt = has_gap or (not sent and pending.unconfirmed >= _MOST_UNCONFIRMED)
+            in_doubt = has_gap or (not sent and self._is_past_repeating)
             return await self._settle(
                 SendOutcome.UNCONFIRMED if in_doubt else SendOutcome.DELIVERED, sent
             )

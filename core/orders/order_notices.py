@@ -9,7 +9,7 @@ from core.egypt.money import as_number
 from core.mailbox import customers
 from core.mailbox.inbox import Received
 from core.mailbox.messages import FilledForm, Outgoing
-from core.orders import cash_orders, parcel_facts, telling
+from core.orders import cash_asking, parcel_facts, telling
 from core.store import orders, parcels
 from core.store.order import Order, Status
 from core.store.parcels import ParcelState
@@ -26,17 +26,20 @@ def tell(tx: Connection, context: Context, news: OrderMoved) -> Response:
     parcel = parcels.of_orders(tx, [order]).get(order.key)
     if parcel and (parcel.visit > news.visit or parcel.state == ParcelState.RETURNING):
         return ignored("old_news")
+    if not orders.find(tx, orders.Viewer(phone=order.phone), order.key):
+        return ignored("disowned")
+    # It is for whoever has the order's phone, which this account may have left.
+    news = replace(news, phone=order.phone)
+    if order.status == Status.NEW:
+        return cash_asking.ask(tx, context, order, news)
 
     def word() -> Response:
-        if order.status == Status.NEW:
-            return Response(cash_orders.ask(tx, context, [order]))
         text = _worded(order, parcel_facts.of(order, parcel, context.now))
         form = FilledForm("order_news", {"order": order.number, "news": text})
         message = Outgoing(f"{text}\n\n{words.HOW_TO_STOP}", form=form)
         return Response([message], "The order moved.")
 
-    # It is for whoever has the order's phone, which this account may have left.
-    return telling.tell(tx, context, replace(news, phone=order.phone), word)
+    return telling.tell(tx, context, news, word)
 
 
 def stop(tx: Connection, context: Context, _: Received) -> Response:

@@ -5,12 +5,13 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from enum import StrEnum
 
-from sqlalchemy import Connection, select
+from sqlalchemy import Connection, case, select
 
 from core.db.tables.store import order_links, orders
 from core.mailbox import reach
 from core.mailbox.reach import Chat
 from core.store.listing import Stage, statuses_in
+from core.store.orders import DISOWNED
 
 
 class Outcome(StrEnum):
@@ -44,7 +45,8 @@ def matching(tx: Connection, keys: Collection[str], status: Stage | None, most: 
 
 def of_orders(tx: Connection, keys: Collection[str]) -> list[Recipient]:
     """The orders on one phone are one customer's. An account that staff linked hears too."""
-    chosen = select(*orders.c["key", "number", "phone"]).where(orders.c.key.in_(keys))
+    phone = case((~DISOWNED, orders.c.phone)).label("phone")
+    chosen = select(*orders.c["key", "number"], phone).where(orders.c.key.in_(keys))
     found = tx.execute(chosen.order_by(orders.c.key)).all()
     links = tx.execute(select(order_links).where(order_links.c.order_key.in_(keys))).all()
     phones = {order.phone for order in found if order.phone}

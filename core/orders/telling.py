@@ -35,8 +35,10 @@ def tell(
     if morning := context.store.quiet_until(context.now):
         inbox.post(tx, here.id, notice, context.now, due_at=morning)
         return ignored("night")
-    # A receipt costs a turn, so it is asked for only when there is another chat to try.
-    return replace(word(), receipt=NoticeSent(notice.encode())) if chats[1:] else word()
+    response = word()
+    if response.receipt or not chats[1:]:  # one costs a turn, so it needs another chat to try
+        return response
+    return replace(response, receipt=NoticeSent(notice.encode()))
 
 
 def try_elsewhere(tx: Connection, context: Context, sent: NoticeSent) -> Response:

@@ -3,13 +3,13 @@
 from dataclasses import dataclass
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, delete, select, update
+from sqlalchemy import ColumnElement, Connection, delete, select, update
 
 from core import confirmations
 from core.confirmations import Proposal
 from core.context import Context, Response
 from core.db.tables.desk import disclosures
-from core.db.tables.mailbox import accounts, conversations, inbox, leases, outbox
+from core.db.tables.mailbox import accounts, conversations, first_contacts, inbox, leases, outbox
 from core.db.tables.store import order_changes, order_links
 from core.mailbox import conversations as conversation_list
 from core.mailbox import customers
@@ -89,11 +89,20 @@ def erase_phone(tx: Connection, phone: str, now: datetime) -> int:
     # Every lease before any account, which is the order in which her turns lock them.
     chats = select(conversations.c.id).where(conversations.c.account_id.in_(hers))
     wiping.interrupt(tx, tx.scalars(chats).all(), inbox)
+    unanswered = erase_unanswered(tx, first_contacts.c.phone == phone, now)
     workbooks.withdraw_naming(tx, phone, now)
     account_ids = tx.scalars(hers.with_for_update()).all()
     for account_id in account_ids:
         erase(tx, account_id, now)
-    return len(account_ids)
+    return len(account_ids) + unanswered
+
+
+def erase_unanswered(tx: Connection, which: ColumnElement[bool], now: datetime) -> int:
+    """These chats that the shop began, which have no account."""
+    gone = delete(first_contacts).where(which).returning(first_contacts.c.conversation_id)
+    chats = list(tx.scalars(gone))
+    _delete_conversations(tx, chats, now)
+    return len(chats)
 
 
 def erase(tx: Connection, account_id: int, now: datetime) -> None:
@@ -106,6 +115,7 @@ def erase(tx: Connection, account_id: int, now: datetime) -> None:
     _delete_conversations(tx, list(tx.scalars(theirs.with_for_update())), now)
     _unsign_changes(tx, f"{account.channel}:{account.user_id}")
     tx.execute(delete(order_links).filter_by(account_id=account_id))
+    customers.remember_stop(tx, account)
     tx.execute(delete(accounts).filter_by(id=account_id))
     if account.muted:  # or erasure would be a way out of it
         who = {"channel": account.channel, "user_id": account.user_id, "name": ""}

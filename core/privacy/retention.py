@@ -2,7 +2,7 @@
 
 from datetime import datetime, timedelta
 
-from sqlalchemy import ColumnElement, Connection, Table, delete, select
+from sqlalchemy import ColumnElement, Connection, Table, delete, select, update
 
 from core.db.database import Database
 from core.db.tables.catalogue import stock_waits
@@ -16,10 +16,21 @@ from core.db.tables.desk import (
     suggestions,
 )
 from core.db.tables.history import spending, turns
-from core.db.tables.mailbox import accounts, allowances, conversations, files, inbox, outbox
+from core.db.tables.live import cash_confirmations
+from core.db.tables.mailbox import (
+    accounts,
+    allowances,
+    conversations,
+    files,
+    first_contacts,
+    inbox,
+    outbox,
+)
+from core.db.tables.store import orders
 from core.egypt import cairo
 from core.privacy import erasure, wiping
 from core.store import code_tries
+from core.store.orders import DISOWNED
 from core.store.sync import parcel_records
 from core.support import workbooks
 
@@ -33,7 +44,7 @@ async def sweep(db: Database, now: datetime, days: int) -> None:
     cutoff = now - timedelta(days=days)
     await db.write(workbooks.withdraw_older, now - timedelta(days=1), now)
     # In this order: a disclosure needs its outbox rows, and an idle account has no turns left.
-    for step in (_old_disclosures, _old_turns, _old_mail, _idle_accounts):
+    for step in (_old_disclosures, _old_turns, _old_mail, _idle_accounts, _unanswered):
         while await db.write(step, cutoff, now):
             pass
     await db.write(_leftovers, cutoff, now)
@@ -90,12 +101,23 @@ def _idle_accounts(tx: Connection, cutoff: datetime, now: datetime) -> int:
     return len(ids)
 
 
+def _unanswered(tx: Connection, cutoff: datetime, now: datetime) -> int:
+    chat, is_old = first_contacts.c.conversation_id, first_contacts.c.made_at < cutoff
+    batch = tx.scalars(select(chat).where(is_old).limit(_BATCH)).all()
+    return erasure.erase_unanswered(tx, is_old & chat.in_(batch), now)
+
+
 def _leftovers(tx: Connection, cutoff: datetime, now: datetime) -> None:
     yesterday = now - timedelta(days=1)
     tx.execute(delete(confirmations).where(confirmations.c.expires_at < cutoff))
     tx.execute(delete(allowances).where(allowances.c.minute_began < yesterday - timedelta(hours=1)))
     tx.execute(delete(spending).where(spending.c.day < cairo.local(now).date()))
     tx.execute(delete(stock_waits).where(stock_waits.c.asked_at < cutoff))
+    # A mistyped phone is kept for as long as its order still has it.
+    key, phone, asked_at = cash_confirmations.c["order_key", "disowned_by", "asked_at"]
+    still_wrong = select(orders.c.key).where(DISOWNED.correlate(orders))
+    mended = update(cash_confirmations).where(phone.is_not(None), key.not_in(still_wrong))
+    tx.execute(mended.where(asked_at < cutoff).values(disowned_by=None))
     parcel_records.forget_orphans(tx)
     code_tries.forget_old(tx, now)
     # A report deletes its own mailing, unless the thread that should have had it was erased.

@@ -22,8 +22,9 @@ from sqlalchemy import (
 
 from core.db.columns import UtcTime
 from core.db.sql import upsert
+from core.db.tables.live import cash_confirmations
 from core.db.tables.parcels import parcels
-from core.db.tables.store import order_links, orders
+from core.db.tables.store import chat_orders, order_links, orders
 from core.egypt import phones
 from core.egypt.arabic import normalise
 from core.egypt.money import from_piastres, to_piastres
@@ -50,7 +51,12 @@ class Viewer:
 
 # The ownership rule. A NULL phone equals nothing, so an order without one is for staff alone.
 _LINKED = select(order_links.c.order_key).where(order_links.c.account_id == bindparam("account"))
-_OWN = or_(orders.c.phone == bindparam("phone"), orders.c.key.in_(_LINKED))
+DISOWNED = exists().where(  # its phone's holder has said that it is somebody else's
+    cash_confirmations.c.order_key == orders.c.key,
+    cash_confirmations.c.disowned_by == orders.c.phone,
+)
+_ON_HER_PHONE = and_(orders.c.phone == bindparam("phone"), ~DISOWNED)
+_OWN = or_(_ON_HER_PHONE, orders.c.key.in_(_LINKED))
 _ANY_BY_KEY = select(orders).where(orders.c.key == bindparam("key"))
 _OWN_BY_KEY = _ANY_BY_KEY.where(_OWN)
 _NEWEST_FIRST = (orders.c.placed_at.desc().nulls_last(), orders.c.key.desc())
@@ -81,7 +87,7 @@ def by_keys(tx: Connection, keys: Collection[str], *, lock: bool = False) -> dic
 
 def owned_by(tx: Connection, viewer: Viewer, most: int) -> list[Order]:
     # Two lookups by index: PostgreSQL would answer `_OWN` here by reading the whole table.
-    keys = select(orders.c.key).where(orders.c.phone == bindparam("phone")).union(_LINKED)
+    keys = select(orders.c.key).where(_ON_HER_PHONE).union(_LINKED)
     query = select(orders).where(orders.c.key.in_(keys)).order_by(*_NEWEST_FIRST).limit(most)
     rows = tx.execute(query, {"phone": viewer.phone, "account": viewer.account_id})
     return [_order(row) for row in rows]
@@ -182,6 +188,11 @@ def open_live_ids(tx: Connection, placed_after: datetime | None) -> set[str]:
     if placed_after:
         query = query.where(orders.c.placed_at > placed_after)
     return set(tx.scalars(query))
+
+
+def any_imported(tx: Connection) -> bool:
+    from_elsewhere = orders.c.key.not_in(select(chat_orders.c.order_key))
+    return tx.execute(select(orders.c.key).where(from_elsewhere).limit(1)).first() is not None
 
 
 def any_exist(tx: Connection) -> bool:

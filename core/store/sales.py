@@ -100,6 +100,7 @@ def open_on(tx: Connection, phone: str) -> list[Order]:
         select(orders_table.c.key)
         .join(chat_orders, chat_orders.c.order_key == orders_table.c.key)
         .where(orders_table.c.phone == phone, orders_table.c.status.not_in(FINISHED))
+        .where(~orders.DISOWNED)
     )
     return list(orders.by_keys(tx, tx.scalars(keys).all()).values())
 

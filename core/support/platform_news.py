@@ -10,7 +10,7 @@ from core.db.tables.mailbox import accounts
 from core.db.tables.mailbox import conversations as conversations_table
 from core.db.tables.store import order_changes
 from core.egypt import cairo
-from core.mailbox import customers, statuses
+from core.mailbox import customers, first_contact, statuses
 from core.mailbox.news import Fault, News, Renumbered, Status
 from core.support import support_channel
 
@@ -18,6 +18,8 @@ from core.support import support_channel
 def take(tx: Connection, desk: Desk, news: News, now: datetime) -> None:
     match news:
         case Status():
+            if news.phone and news.user_id:
+                first_contact.identify(tx, news.channel, news.phone, news.user_id)
             statuses.take(tx, news, now)
         case Renumbered():
             _follow(tx, news)

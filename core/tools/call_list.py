@@ -7,7 +7,8 @@ from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
 from core.egypt import phones
 from core.mailbox.messages import Outgoing
-from core.orders import cash_orders
+from core.orders import cash_asking, cash_orders
+from core.orders.cash_asking import Asking
 from core.store.order import Order
 from core.store.sync.notices import awaits_confirmation
 from core.tools.arguments import OrderId
@@ -37,22 +38,24 @@ async def confirm_order(context: Context, order_id: OrderId) -> WithEffect:
 async def call_list(context: Context) -> WithEffect:
     """List the new cash-on-delivery orders that nobody has confirmed. Call it when staff ask whom
     to phone or for the call list. It returns up to 30 order numbers, oldest first. The list itself
-    follows your reply, with each phone and a WhatsApp link that invites the customer to the bot,
-    so don't repeat it."""
+    follows your reply, with each phone, what came of asking by message, and a link that invites
+    the customer to the bot, so don't repeat it."""
     waiting = await context.db.read(cash_orders.unconfirmed, context, _MOST + 1)
     link = await context.services.start_link(cash_orders.INVITED) if waiting else None
+    went = await context.db.read(cash_asking.how_it_went, waiting)
     store = context.store.name or THE_STORE
     # Sent by code: the model would take minutes to copy thirty such links, and might slip.
-    lines = [_line(order, store, link) for order in waiting[:_MOST]]
+    lines = [_line(order, went[order.key], store, link) for order in waiting[:_MOST]]
     say = [Outgoing("\n\n".join(lines), markdown=True)] if lines else []
     result = {"orders": [order.number for order in waiting[:_MOST]], "more": len(waiting) > _MOST}
     return WithEffect(result, lambda *_: say)
 
 
-def _line(order: Order, store: str, link: str | None) -> str:
+def _line(order: Order, went: Asking, store: str, link: str | None) -> str:
     phone = order.phone or ""
     sentence = words.INVITATION if link else words.INVITATION_WITHOUT_BOT
     invitation = quote(sentence.format(store=store, order=order.number, link=link), safe="")
     whatsapp = f"https://wa.me/{phone.removeprefix('+')}?text={invitation}"
     # The key, unlike the number as it was typed, holds nothing that Markdown would read.
-    return words.CALL_LINE.format(order=order.key, phone=phones.dialled(phone), link=whatsapp)
+    facts = [order.key, phones.dialled(phone), words.HOW_ASKING_WENT[went]]
+    return " · ".join(facts if went == Asking.WRONG_PHONE else [*facts, whatsapp])

@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from core import confirmations, reminders
 from core.context import Context, Handler, Response, reply
 from core.mailbox import customers
+from core.mailbox.first_contact import WroteFirst
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Audience, Outgoing
 from core.mailbox.outbox import CutOff
@@ -15,6 +16,7 @@ from core.mailbox.window import Knocked
 from core.orders import (
     approval_thread,
     approvals,
+    cash_asking,
     cash_orders,
     edit_batch,
     mailings,
@@ -118,6 +120,8 @@ STALE_BUTTON = reply(customer.STALE_BUTTON)
 _EVENTS: dict[type[Event], Callable[[Connection, Context, Any], Response]] = {
     OrderMoved: order_notices.tell,
     telling.NoticeSent: telling.try_elsewhere,
+    cash_asking.QuestionSent: cash_asking.note_sent,
+    WroteFirst: cash_asking.recall,
     BackInStock: back_in_stock.tell,
     ratings.RatingDue: ratings.ask,
     reminders.ReminderDue: reminders.fire,

@@ -29,9 +29,17 @@ _LATEST_TURN = (
     .limit(1)
     .subquery()
 )
+_ASKED = turns.alias("asked")
+_FIRST_ASKED = (
+    select(_ASKED.c.id)
+    .where(_ASKED.c.conversation_id == bindparam("id"), _ASKED.c.kind != Kind.EVENT)
+    .order_by(_ASKED.c.number)
+    .limit(1)
+)
 # One query, since each costs a round trip.
 _SURROUNDINGS = conversations.BY_ID.outerjoin(_LATEST_TURN, true()).add_columns(
     *_LATEST_TURN.c,
+    _FIRST_ASKED.scalar_subquery().label("first_asked"),
     cases.EXISTS.label("has_case"),
     support_channel.HAS_REQUEST.label("has_request"),
     suggestions.IS_OPEN_HERE.label("has_suggestion"),
@@ -76,7 +84,7 @@ def open_turn(tx: Connection, services: Services, lease: Lease, *, recall: bool)
     turn = Turn(
         context, messages, case, opened_with_a_case=case is not None, under_a_card=under_a_card
     )
-    turn.is_first = number == 0
+    turn.is_first = found.first_asked in (None, turn_id)
     turn.has_request = found.has_request
     turn.suggestion = suggestions.open_one(tx, thread_id=here) if found.has_suggestion else None
     turn.has_confirmations = found.has_confirmations

@@ -12,7 +12,7 @@ from core.mailbox.allowance import Excess
 from core.mailbox.channel import Channel, TryLater
 from core.mailbox.leases import Postponed
 from core.mailbox.messages import Kind, Outgoing
-from core.orders import approval_thread, cash_orders, order_notices
+from core.orders import approval_thread, cash_asking, cash_orders, order_notices
 from core.privacy import erasure
 from core.support import case_thread, delivery, flood, handoff, suggestion_thread, suggestions
 from core.turn import endings, fragments, handlers
@@ -83,6 +83,8 @@ async def route(turn: Turn) -> Route | Response | Handler:
             return erasure.propose
         case Kind.COMMAND | Kind.PRESS if first.action == "stop" and not context.is_staff:
             return order_notices.stop
+        case Kind.PRESS if first.action == "not_mine" and not context.is_staff:
+            return cash_asking.disown
         case Kind.PRESS if first.action == "show_waiting":  # its arrival has let them out
             return ignored("knock_answered")
         case _ if turn.is_held_by_staff:

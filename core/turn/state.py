@@ -50,7 +50,7 @@ class Turn:
     transcript: Transcript = field(default_factory=Transcript)
     announcements: list[Outgoing] = field(default_factory=list)  # by tools, to follow the answer
     asked_before: list[Received] = field(default_factory=list)  # and waiting for their phone
-    is_first: bool = False  # of its conversation
+    is_first: bool = False  # of its conversation, events aside
     is_paused: bool = False  # the model, for the whole store
     spent: budget.Spent = field(default_factory=budget.Spent)
     has_request: bool = False  # one that waits for approval, or that staff asked about
@@ -260,7 +260,8 @@ class Turn:
         )
         said = record.ending(self.messages[self._recorded_messages :], response)
         history.append(tx, turn_id, said, self._unsaved_calls, now)
-        terms = endings.terms(context, self.first) if self.is_first and response.say else []
+        is_answered = response.say or response.outcome == "handled"  # perhaps by a later event
+        terms = endings.terms(context, self.first) if self.is_first and is_answered else []
         say = endings.fewest(context.channel, [*self._addressed(response), *terms])
         for body in (*say, *map(Upload, response.uploads)):
             send(tx, context, here, body, receipt=response.receipt, turn_id=turn_id)

@@ -16,6 +16,7 @@ class Form(NamedTuple):
     samples: Mapping[str, str]  # for the platform's reviewers
     buttons: Mapping[str, str]  # labels by action, with no emoji
     goes_stale: bool = False  # if it has to wait: "out for delivery" is false a week later
+    for_strangers: bool = False  # so it goes once and soon, or not at all
 
 
 FORMS = {
@@ -35,6 +36,16 @@ FORMS = {
             "move_order": "تغيير العنوان",
             "drop_order": "إلغاء الأوردر",
         },
+    ),
+    # Its phone may be mistyped, so it names no buyer, address or product.
+    "first_word": Form(
+        "أهلاً بحضرتك، دي رسالة آلية من {store}. وصلنا أوردر رقم {order} على رقم الموبايل ده، "
+        "{payment}.\n\nنأكّده ونجهّزه للشحن؟\n\n"
+        "لو الأوردر مش بتاع حضرتك، يا ريت دوسة على «مش أوردري». "
+        "وينفع نوقّف الرسايل دي بكتابة «إيقاف».",
+        {"store": "دولاب", "order": "1024", "payment": "وإجماليه 685 جنيه، والدفع عند الاستلام"},
+        {"keep_order": "تأكيد الأوردر", "drop_order": "إلغاء الأوردر", "not_mine": "مش أوردري"},
+        for_strangers=True,
     ),
     "request_news": Form(
         "أهلاً بحضرتك، دي رسالة من المتجر بخصوص طلبك عندنا:\n\n{news}\n\n"

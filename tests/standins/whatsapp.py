@@ -46,7 +46,8 @@ class FakeWhatsApp(StandIn):
     """Point the bot at it with `environment()`, and set `webhook_url` to the bot's route.
 
     Build a message: `text`, `press`, `media`, or `message` for the rest. Its sender's phone is
-    shown if `phones` has it. Deliver: `await deliver(*messages)` as one batch, or `post(body)`.
+    shown if `phones` has it, unless she is in `hidden`.
+    Deliver: `await deliver(*messages)` as one batch, or `post(body)`.
     Look: `messages[user]` (what was shown), `accepted`, `rejected`, `typing`, `templates`.
     Statuses wait for `await report()`, or with `outrun` go before the send is answered.
     Templates are created with the status `verdict`, and `await review(name, ...)` changes one.
@@ -57,6 +58,7 @@ class FakeWhatsApp(StandIn):
     def __init__(self):
         self.clock, self.webhook_url = time.time, None
         self.phones, self.messages = {}, defaultdict(list)
+        self.hidden = set()
         self.accepted, self.rejected, self.typing = [], [], []
         self.templates, self.verdict = {}, "APPROVED"
         self.subscribed, self.outrun = True, False
@@ -83,7 +85,7 @@ class FakeWhatsApp(StandIn):
         self.last_wrote[user] = max(at, self.last_wrote.get(user, 0))
         self._received.add(message_id)
         sender = {"from_user_id": user} | (
-            {"from": self.phones[user]} if user in self.phones else {}
+            {"from": self.phones[user]} if user in self.phones.keys() - self.hidden else {}
         )
         return {
             "id": message_id,
@@ -129,6 +131,8 @@ class FakeWhatsApp(StandIn):
         if status == "failed":
             return fields | {"errors": [{"code": code, "title": "It failed"}]}
         category = "utility" if shown.template else "service"
+        if (user := self._user_of(shown.to)) != shown.to:
+            fields |= {"recipient_id": shown.to.removeprefix("+"), "recipient_user_id": user}
         return fields | {"pricing": {"type": "regular", "category": category}}
 
     async def deliver(self, *messages, statuses=()):

@@ -28,4 +28,7 @@ cash_confirmations = numbered_table(
     "cash_confirmations",
     required("order_key", Str, unique=True),
     Column("confirmed_at", UtcTime),
+    Column("asked_at", UtcTime),  # unprompted
+    Column("outcome", Str),  # of that question
+    Column("disowned_by", Str, index=True),  # the order's phone, if its holder didn't order
 )

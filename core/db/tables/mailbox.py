@@ -117,6 +117,28 @@ outbox = numbered_table(
     partial_index("outbox_waiting", "conversation_id", "id", where="settled_at IS NULL"),
 )
 
+first_contacts = Table(
+    "first_contacts",
+    metadata,
+    Column("phone", Str, primary_key=True),
+    Column("channel", Str, primary_key=True),
+    reference("conversation_id", "conversations", nullable=True, index=True),  # null as it starts
+    Column("user_id", Str, index=True),  # whose phone it is, if a status has said
+    required("made_at", UtcTime),
+)
+
+# Digests of the phones that had stopped notices when their accounts were erased.
+stopped_phones = Table("stopped_phones", metadata, Column("digest", Str, primary_key=True))
+
+# The chats that were sent a form in the last day. It has no reference, since erased ones count.
+reached = Table(
+    "reached",
+    metadata,
+    Column("channel", Str, primary_key=True),
+    Column("conversation_id", Id, primary_key=True),
+    required("last_at", UtcTime),
+)
+
 # Nobody's data: a message's id can hold a phone, so the key is a digest of it.
 bills = Table(
     "bills",

@@ -20,7 +20,7 @@ from core.store.catalogue.products import Product
 from core.store.discount import Discount
 from core.store.edits import Source
 from core.store.order import FACTS, Order
-from core.store.orders import any_exist
+from core.store.orders import any_imported
 from core.store.packed import Packed
 from core.store.profile import Profile
 from core.store.shipping import Rate
@@ -104,7 +104,7 @@ async def merge(
     progress: Progress | None = None,
 ) -> MergeOutcome:
     """Raises `MixedContents` on the sample's database. If interrupted, it can be run again."""
-    first_load = not await db.read(any_exist)
+    first_load = not await db.read(any_imported)
     outcome = MergeOutcome()
     if data.products:
         matched = await _match(db, data, now, outcome)
@@ -195,7 +195,7 @@ def _steps(data: StoreData, now: datetime, dry_run: bool, first_load: bool) -> I
             now=now,
             source=data.source,
             silent_on=silent_on,
-            quietly=first_load,
+            first_load=first_load,
             dry_run=dry_run,
         )
         waiting = iter(orders)

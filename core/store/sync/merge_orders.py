@@ -44,11 +44,13 @@ def merge(
     source: Source = "files",
     is_live: bool = False,
     quietly: bool = False,
+    first_load: bool = False,
     dry_run: bool = False,
 ) -> MergeOutcome:
     """`silent_on` names the fields that this source doesn't have, which stay as they are.
 
-    A live store is never stale, since changes are written to it. A first load is made `quietly`.
+    A live store is never stale, since changes are written to it. Nothing is news that is loaded
+    `quietly`, and in a `first_load` only the moves of orders that were made in the chat are.
     """
     incoming = {order.key: order for order in batch}
     stored = orders.by_keys(tx, incoming, lock=not dry_run)
@@ -91,7 +93,8 @@ def merge(
         edited.save(tx)
         orders.save(tx, different, now)
         orders.mark_current(tx, same, now)
-        notices.spread(tx, [] if quietly else outcome.moves, now)
+        moves = [move for move in outcome.moves if move.was or not first_load]
+        notices.spread(tx, [] if quietly else moves, now)
     return outcome
 
 

@@ -8,14 +8,17 @@ from sqlalchemy import Connection
 
 from core.db.sql import upsert
 from core.db.tables.live import order_notices
-from core.mailbox import inbox, reach
+from core.egypt import phones
+from core.mailbox import first_contact, inbox, reach
 from core.mailbox.reach import Notice
+from core.store import settings
 from core.store.order import Order, Setback, Status
 from core.store.sync.merge_outcome import Move
 
 _NEWS = (Status.SHIPPED, Status.OUT_FOR_DELIVERY, Status.DELIVERY_FAILED, Status.DELIVERED)
 _JUST_NOW = timedelta(days=3)
 _TOO_OLD = timedelta(days=30)
+_WRITES_FIRST = "writes_first_on"
 
 
 @dataclass(frozen=True)
@@ -34,16 +37,36 @@ def spread(tx: Connection, moves: Sequence[Move], now: datetime, *, visit: int =
     if not worth_telling:
         return
     chats = reach.where_to_tell(tx, {order.phone for order in worth_telling if order.phone})
+    first_chats = _first_chats(tx, worth_telling, now)
     for order in worth_telling:
-        chat = chats.get(order.phone or "")
+        chat = first_chats.get(order.key) or chats.get(order.phone or "")
         told = f"{order.status} {visit}" if visit > 1 else order.status
         notice = upsert(tx, order_notices).values(order_key=order.key, status=told)
         if chat and tx.scalar(notice.on_conflict_do_nothing().returning(order_notices.c.id)):
             inbox.post(tx, chat, OrderMoved(order.key, order.status, visit), now)
 
 
+def write_first_on(tx: Connection, channel: str) -> None:
+    """Or with "", on none. It is stored, since a process with no channels may load the orders."""
+    settings.put(tx, _WRITES_FIRST, channel)
+
+
 def awaits_confirmation(order: Order) -> bool:
     return order.status == Status.NEW and order.is_unpaid and order.setback != Setback.POSTPONED
+
+
+def _first_chats(tx: Connection, news: Sequence[Order], now: datetime) -> dict[str, int]:
+    """By the key of each new cash order whose buyer never wrote. An undated one may be old."""
+    new = {
+        order.key: order.phone
+        for order in news
+        if order.status == Status.NEW and order.placed_at and order.phone
+    }
+    if not (new and (channel := settings.get(tx, _WRITES_FIRST))):
+        return {}
+    strangers = set(filter(phones.mobile, new.values())) - reach.heard_from(tx, set(new.values()))
+    chats = {each: first_contact.chat_with(tx, channel, each, now) for each in sorted(strangers)}
+    return {key: chats[phone] for key, phone in new.items() if phone in chats}
 
 
 def _is_news(move: Move, now: datetime) -> bool:

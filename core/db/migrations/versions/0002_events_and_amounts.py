@@ -73,6 +73,7 @@ def upgrade() -> None:
     _add_book()
     _add_suggestions()
     _add_chat_orders()
+    _add_writing_first()
     _join_accounts()
     _keep_one_of_each_notice()
 
@@ -267,6 +268,39 @@ def _join_accounts() -> None:
             " WHERE channel <> 'local'"
             f" AND phone IN (SELECT phone FROM accounts WHERE {switch} AND channel <> 'local')"
         )
+
+
+def _add_writing_first() -> None:
+    op.add_column("cash_confirmations", sa.Column("asked_at", sa.DateTime()))
+    op.add_column("cash_confirmations", sa.Column("outcome", sa.Text()))
+    op.add_column("cash_confirmations", sa.Column("disowned_by", sa.Text()))
+    op.create_index("ix_cash_confirmations_disowned_by", "cash_confirmations", ["disowned_by"])
+    op.create_table(
+        "first_contacts",
+        sa.Column("phone", sa.Text(), nullable=False),
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("conversation_id", _ID),
+        sa.Column("user_id", sa.Text()),
+        sa.Column("made_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("phone", "channel", name="pk_first_contacts"),
+        sa.ForeignKeyConstraint(
+            ["conversation_id"], ["conversations.id"], name="fk_first_contacts_conversation_id"
+        ),
+    )
+    for column in ("conversation_id", "user_id"):
+        op.create_index(f"ix_first_contacts_{column}", "first_contacts", [column])
+    op.create_table(
+        "stopped_phones",
+        sa.Column("digest", sa.Text(), nullable=False),
+        sa.PrimaryKeyConstraint("digest", name="pk_stopped_phones"),
+    )
+    op.create_table(
+        "reached",
+        sa.Column("channel", sa.Text(), nullable=False),
+        sa.Column("conversation_id", _ID, nullable=False),
+        sa.Column("last_at", sa.DateTime(), nullable=False),
+        sa.PrimaryKeyConstraint("channel", "conversation_id", name="pk_reached"),
+    )
 
 
 def _add_chat_orders() -> None:
