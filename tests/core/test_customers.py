@@ -55,9 +55,9 @@ class Pigeon(LocalChannel):
 def pigeon(stopped_world, monkeypatch):
     channel = Pigeon(stopped_world)
 
-    def with_pigeon(services, channels, *rest):
-        channels[channel.name] = channel
-        return Worker(services, channels, *rest)
+    def with_pigeon(services, *rest):
+        services.channels[channel.name] = channel
+        return Worker(services, *rest)
 
     monkeypatch.setattr("bot.wiring.Worker", with_pigeon)
     return channel
