@@ -112,7 +112,9 @@ async def test_an_approvers_own_cancellation_is_followed_only_if_it_was_paid(wor
     (owed,) = (await world.staff_use("list_cases")).data["approved_not_done"]["requests"]
     assert "2051" in owed["request"]
 
-    await press(world, world.slack.answers(world.cards[-1])[-1], "call_off")
+    # The refund's card and the change's record are posted at once, so either may be the last.
+    (buttons,) = (line for card in world.cards for line in world.slack.answers(card))
+    await press(world, buttons, "call_off")
 
     assert await world.rows("SELECT state FROM approvals WHERE NOT to_do") == [("approved",)]
 
