@@ -5,6 +5,7 @@ import logging
 import mimetypes
 from collections.abc import Awaitable, Callable, Sequence
 from copy import copy
+from http import HTTPStatus
 
 from adapters.pace import Pace
 from adapters.whatsapp import errors, parts
@@ -66,7 +67,12 @@ class WhatsAppChannel(Channel[Json]):
             try:
                 await self._api.number()
             except CallFailed as failure:
-                raise TryLater(str(failure)) from None
+                # A refusal shows that Meta is up, and says nothing of what a send would meet.
+                if (
+                    not isinstance(failure, Refused)
+                    or failure.status >= HTTPStatus.INTERNAL_SERVER_ERROR
+                ):
+                    raise TryLater(str(failure)) from None
         await self._chat_pace.wait(address)
         await self._overall_pace.wait(priority=priority)
 

@@ -114,6 +114,10 @@ def fate_of(code: int | None) -> Fate:
     """Of a message that failed after it was accepted, so that its outcome is not in doubt."""
     if code == _WINDOW_CLOSED:
         return Fate.WINDOW_CLOSED
+    if code in _OF_TEMPLATES:
+        return Fate.FORM_REFUSED
+    if for_the_owner(code):
+        return Fate.STALLED
     return Fate.TRY_LATER if code in _PASSING | _UNKNOWN else Fate.FAILED
 
 

@@ -9,9 +9,11 @@ class Fate(IntEnum):
 
     SENT = 0
     TRY_LATER = 1
-    WINDOW_CLOSED = 2
-    FAILED = 3
-    DELIVERED = 4
+    STALLED = 2  # until the owner puts something right
+    WINDOW_CLOSED = 3
+    FORM_REFUSED = 4
+    FAILED = 5
+    DELIVERED = 6
 
     @property
     def is_failure(self) -> bool:

@@ -80,6 +80,7 @@ class SendOutcome(StrEnum):
     UNCONFIRMED = "unconfirmed"  # sent twice, and answered neither time
     FAILED = "failed"
     WAITING = "waiting"  # set aside until the customer writes
+    STALLED = "stalled"  # tried again now and then, until the owner has put something right
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -140,7 +141,10 @@ _ROWS = (
     .where(outbox.c.conversation_id == bindparam("conversation"))
     .order_by(outbox.c.id)
 )
-_NEXT = _ROWS.where(outbox.c.settled_at.is_(None)).limit(1)
+_IS_STALLED = outbox.c.outcome.is_not_distinct_from(SendOutcome.STALLED)
+_NEXT = _ROWS.where(
+    outbox.c.settled_at.is_(None), ~_IS_STALLED | (outbox.c.due_at <= bindparam("now"))
+).limit(1)
 _IS_WAITING = (outbox.c.outcome == SendOutcome.WAITING) & outbox.c.settled_at.is_not(None)
 _UPDATE = update(outbox).where(outbox.c.id == bindparam("row"))
 _NOTE = _UPDATE.returning(outbox.c.body, outbox.c.created_at)
@@ -170,8 +174,9 @@ def add(
     announce(tx, Lane.of(priority).topic(outbox))
 
 
-def next_pending(tx: Connection, conversation_id: int) -> Pending | None:
-    row = tx.execute(_NEXT, {"conversation": conversation_id}).first()
+def next_pending(tx: Connection, conversation_id: int, now: datetime) -> Pending | None:
+    """One that is stalled holds up no other."""
+    row = tx.execute(_NEXT, {"conversation": conversation_id, "now": now}).first()
     return _pending(row) if row else None
 
 
@@ -187,10 +192,10 @@ def waiting(tx: Connection, conversation_id: int) -> list[Pending]:
     return [_pending(row) for row in tx.execute(chosen, {"conversation": conversation_id})]
 
 
-def call_off(tx: Connection, row_ids: Collection[int]) -> None:
-    """Those of these rows that are waiting will never go."""
-    chosen = update(outbox).where(outbox.c.id.in_(row_ids), _IS_WAITING)
-    tx.execute(chosen.values(outcome=SendOutcome.FAILED, cause="it was withdrawn"))
+def call_off(tx: Connection, row_ids: Collection[int], now: datetime) -> None:
+    """Those of these rows that are waiting or stalled will never go."""
+    chosen = update(outbox).where(outbox.c.id.in_(row_ids), _IS_WAITING | _IS_STALLED)
+    tx.execute(chosen.values(outcome=SendOutcome.FAILED, cause="it was withdrawn", settled_at=now))
 
 
 def with_receipts(tx: Connection, conversation_id: int) -> list[Pending]:

@@ -68,7 +68,7 @@ class Dispatcher:
     fetcher: Fetcher = field(default_factory=Fetcher)
 
     async def deliver_next(self, lease: Lease) -> None:
-        pending = await self.db.read(outbox.next_pending, lease.conversation_id)
+        pending = await self.db.read(outbox.next_pending, lease.conversation_id, self.clock())
         if pending is None:
             await self.db.write(leases.release, lease)
             return
@@ -134,6 +134,8 @@ class _Attempt:
     async def _requests(self) -> list[_Send]:
         channel, address = self._tagging, self.pending.address
         if notice := self._by_form:
+            if refusal := statuses.refusal_of_form(self.pending):
+                raise FormRefused(refusal.cause)
             return [partial(channel.send, address, channel.as_form(notice))]
         match self.pending.body:
             case Outgoing(photo=str(key)) as message:
@@ -171,7 +173,7 @@ class _Attempt:
             case Delete(message_ids):
                 return [partial(channel.delete, address, each) for each in message_ids]
             case Withdraw(row_ids):
-                await self.db.write(outbox.call_off, row_ids)
+                await self.db.write(outbox.call_off, row_ids, self.clock())
                 sent = await self.db.read(outbox.sent_by, row_ids)
                 return [partial(channel.delete, address, each) for each in sent]
         raise Undeliverable(f"nothing sends a {self.pending.body.tag}")

@@ -17,6 +17,7 @@ from core.db.sql import upsert
 from core.db.tables.mailbox import bills
 from core.db.tables.mailbox import outbox as outbox_table
 from core.mailbox import conversations, outbox, window
+from core.mailbox.leases import AT_ONCE
 from core.mailbox.messages import Sent
 from core.mailbox.news import Fate, Status
 from core.mailbox.outbox import Heard, Pending, SendOutcome
@@ -24,6 +25,8 @@ from core.mailbox.priority import Lane
 
 _TAG = re.compile(r"(\d{1,15})\.(\d{1,15})\.(\d{1,4})\.(\d{1,12})", re.ASCII)
 _MOST_RESENDS = 3
+_ROUND = timedelta(minutes=10)
+_MOST_ROUNDS = timedelta(days=1) // _ROUND
 
 
 def tag_of(pending: Pending) -> str:
@@ -38,6 +41,12 @@ def vouched_for(pending: Pending) -> Sent | None:
         if heard.part == pending.parts_sent and not heard.resent:
             return Sent(message_id, pending.address)
     return None
+
+
+def refusal_of_form(pending: Pending) -> Heard | None:
+    return next(
+        (each for each in pending.statuses.values() if each.fate == Fate.FORM_REFUSED), None
+    )
 
 
 def take(tx: Connection, status: Status, now: datetime) -> None:
@@ -63,7 +72,7 @@ def take(tx: Connection, status: Status, now: datetime) -> None:
         return
     if row.outcome == SendOutcome.UNCONFIRMED and not row.parts_sent:
         settle(tx, row, SendOutcome.DELIVERED, now, message_ids=[status.message_id])
-    elif row.outcome == SendOutcome.DELIVERED and _failures(row.statuses, row.message_ids):
+    elif row.outcome in (SendOutcome.DELIVERED, SendOutcome.STALLED):
         settle(tx, row, SendOutcome.DELIVERED, now)
 
 
@@ -72,27 +81,39 @@ def settle(
 ) -> None:
     """As `outbox.settle`, unless a status has said that a part of it failed."""
     row = outbox.locked(tx, pending.conversation_id, pending.id) or pending
-    failures = _failures(row.statuses, progress.get("message_ids", row.message_ids))
-    if outcome == SendOutcome.FAILED or not failures:
-        return outbox.settle(tx, pending, outcome, now, **progress)
-    worst = max(failures, key=lambda heard: heard.fate)
-    resends = sum(heard.resent and heard.part == worst.part for heard in row.statuses.values())
-    if worst.fate == Fate.FAILED or resends >= _MOST_RESENDS:
-        progress["cause"] = worst.cause
-        return outbox.settle(tx, pending, SendOutcome.FAILED, now, **progress)
-    # From its first part, so that it reads in order.
+    ids = progress.get("message_ids", row.message_ids)
+    heard = [row.statuses[each] for each in ids if each in row.statuses]
+    if outcome != SendOutcome.FAILED and (failures := [h for h in heard if h.fate.is_failure]):
+        worst = max(failures, key=lambda each: each.fate)
+        if _send_again(tx, row, worst, now):
+            return
+        outcome, progress["cause"] = SendOutcome.FAILED, worst.cause
+    elif (row.outcome, outcome) == (SendOutcome.STALLED, SendOutcome.DELIVERED):
+        has_arrived = any(each.fate == Fate.DELIVERED for each in heard)
+        outcome = outcome if has_arrived else SendOutcome.STALLED  # it was accepted last time too
+    if not row.is_settled or outcome != row.outcome:
+        outbox.settle(tx, pending, outcome, now, **progress)
+
+
+def _send_again(tx: Connection, row: Pending, failure: Heard, now: datetime) -> bool:
+    """From its first part, so that it reads in order. False if it has had all its tries."""
+    resends = sum(
+        each.resent and (each.part, each.fate) == (failure.part, failure.fate)
+        for each in row.statuses.values()
+    )
+    most = _MOST_ROUNDS if failure.fate == Fate.STALLED else _MOST_RESENDS
+    if failure.fate == Fate.FAILED or resends >= most:
+        return False
+    if failure.fate == Fate.TRY_LATER:
+        outbox.note(tx, row, due_at=now + timedelta(seconds=4**resends))
+    elif failure.fate == Fate.STALLED:  # all fall due together, and so keep their order
+        next_round = now + _ROUND - (now - AT_ONCE) % _ROUND
+        outbox.settle(tx, row, SendOutcome.STALLED, now, due_at=next_round)
     spent = {key: heard._replace(resent=True) for key, heard in row.statuses.items()}
     anew = {"parts_sent": 0, "unconfirmed": 0, "message_ids": [], "settled_at": None}
-    if worst.fate == Fate.TRY_LATER:
-        outbox.note(tx, pending, due_at=now + timedelta(seconds=4**resends))
-    outbox.note(tx, pending, statuses=spent, cause=worst.cause, **anew)
-    announce(tx, Lane.of(pending.priority).topic(outbox_table))
-    return None
-
-
-def _failures(statuses: dict[str, Heard], message_ids: list[str]) -> list[Heard]:
-    heard = (statuses[each] for each in message_ids if each in statuses)
-    return [each for each in heard if each.fate.is_failure]
+    outbox.note(tx, row, statuses=spent, cause=failure.cause, **anew)
+    announce(tx, Lane.of(row.priority).topic(outbox_table))
+    return True
 
 
 def _count(tx: Connection, status: Status, now: datetime) -> None:

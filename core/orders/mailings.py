@@ -34,6 +34,7 @@ _OUTCOMES = {
     SendOutcome.DELIVERED: Outcome.DELIVERED,
     SendOutcome.UNCONFIRMED: Outcome.UNCONFIRMED,
     SendOutcome.WAITING: Outcome.WAITING,
+    SendOutcome.STALLED: Outcome.UNCONFIRMED,
 }
 
 

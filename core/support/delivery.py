@@ -22,6 +22,11 @@ from core.support.relays import (
 )
 from core.wording import replies as words
 
+_ARRIVED_LATE: dict[SendOutcome | None, str] = {
+    SendOutcome.WAITING: words.WAIT_OVER,
+    SendOutcome.STALLED: words.STALL_OVER,
+}
+
 
 def pass_on(tx: Connection, context: Context, relay: Relay) -> Response:
     note = "A member of staff wrote the next message."
@@ -47,12 +52,20 @@ def pass_on_file(tx: Connection, context: Context, relay: RelayFile) -> Response
 
 def report_delivery(tx: Connection, context: Context, receipt: RelaySent) -> Response:
     """For the whole reply when the outcome of its last part is known, and if any fails later."""
-    had_a_mark = receipt.was in (SendOutcome.DELIVERED, SendOutcome.UNCONFIRMED)
+    had_a_mark = receipt.was in (
+        SendOutcome.DELIVERED,
+        SendOutcome.UNCONFIRMED,
+        SendOutcome.STALLED,
+    )
     thread_id = _thread_of(tx, receipt)
-    if thread_id and had_a_mark and (receipt.parts or receipt.outcome == SendOutcome.FAILED):
+    has_failed = receipt.outcome in (SendOutcome.FAILED, SendOutcome.STALLED)
+    if thread_id and had_a_mark and (receipt.parts or has_failed):
         was_delivered = receipt.was == SendOutcome.DELIVERED
         send(tx, context, thread_id, Unmark(receipt.message_id, was_delivered))
-    if had_a_mark and receipt.outcome == SendOutcome.FAILED:
+    if receipt.outcome == SendOutcome.STALLED:
+        _mark(tx, context, receipt, words.STALLED, delivered=False)
+        return Response()
+    if had_a_mark and has_failed:
         _mark(tx, context, receipt, words.FAILED_LATER, delivered=False)
         return Response()
     if not receipt.parts:
@@ -68,7 +81,7 @@ def report_delivery(tx: Connection, context: Context, receipt: RelaySent) -> Res
     if arrived >= receipt.parts:
         # A corrected reply had its mark already.
         line = words.EDIT_SENT if isinstance(receipt, CorrectionSent) else ""
-        line = words.WAIT_OVER if receipt.was == SendOutcome.WAITING else line
+        line = _ARRIVED_LATE.get(receipt.was, line)
     elif SendOutcome.UNCONFIRMED in outcomes:
         line = words.MAYBE_DELIVERED
     else:

@@ -126,11 +126,43 @@ async def test_a_failure_after_acceptance_turns_staffs_mark(shop):
     assert marks == DELIVERED and ahmed.messages[-1].text == "بكرة"
 
     meta.outrun = True
-    meta.fail(Late(131042))
+    meta.fail(Late(131026))
     assert (await reply(shop, card, "أو بعده"))[0] == FAILED
-    assert "Payment methods" in shop.cards[-1].visible
     assert (await reply(shop, card, "", files=[("a.webp", "image/webp", webp())]))[0] == DELIVERED
     assert ahmed.messages[-1].file.startswith(b"\xff\xd8")
+
+
+async def test_what_fails_for_payment_goes_in_order_once_the_owner_has_paid(shop):
+    meta, (ahmed, card) = shop.whatsapp, await held(shop)
+    before, meta.chaos = len(ahmed.messages), lambda _: Late(131042)
+    marks, _ = await reply(shop, card, "واحد")
+    await report_statuses(shop)
+    await shop.in_slack(mistake := shop.slack.reply(card, "غلط"))
+    await report_statuses(shop)
+    await shop.in_slack(shop.slack.delete(mistake))
+    await shop.wait(minutes=10)
+    assert marks == FAILED and "Payment methods" in shop.cards[-1].visible
+    await report_statuses(shop)
+    meta.outrun = True
+    await reply(shop, card, "اتنين")
+    assert in_thread(shop, card).count(replies.STALLED) == 3
+
+    meta.outrun, meta.chaos = False, lambda _: None
+    await shop.wait(minutes=10)
+    await report_statuses(shop)
+    assert [each.text for each in ahmed.messages[before:]] == ["واحد", "اتنين"]
+    assert marks == DELIVERED and in_thread(shop, card).count(replies.STALL_OVER) == 2
+
+
+async def test_a_notice_whose_template_fails_late_waits_for_her(shop):
+    meta, ahmed = shop.whatsapp, shop.on_whatsapp(AHMED)
+    await ahmed.says("مساعدة")
+    await shop.wait(hours=25)
+    meta.fail(Late(132015))
+    await move(shop, ahmed, "1025", "shipped")
+    await report_statuses(shop)
+    (news,) = await ahmed.presses(ahmed.messages[-1], "show_waiting")
+    assert "BST-1" in news.text
 
 
 async def test_a_status_settles_an_unknown_outcome_and_silence_gets_one_repeat(shop, monkeypatch):

@@ -117,7 +117,7 @@ async def test_every_body_and_its_receipt_are_read_from_either_format(mailbox):
         await mailbox.db.write(outbox.add, here, body, now, receipt=receipt)
 
         for _ in range(2):
-            pending = await mailbox.db.read(outbox.next_pending, here)
+            pending = await mailbox.db.read(outbox.next_pending, here, now)
             assert (pending.body, pending.receipt) == (body, receipt)
             await mailbox.db.write(outbox.settle, pending, DELIVERED, now)
 

@@ -95,7 +95,7 @@ async def test_a_blocked_bot_ends_the_retries(post):
 
 async def test_an_outage_of_hours_loses_nothing_and_is_retried_every_minute(post):
     await post.queue("واحد", "اتنين")
-    pending = await post.mailbox.db.read(outbox.next_pending, 1)
+    pending = await post.mailbox.db.read(outbox.next_pending, 1, post.mailbox.now)
     await post.mailbox.db.write(outbox.note, pending, failures=24 * 60)  # a day of attempts
     post.telegram.fail("sendMessage", 502, 500, 401)
 
