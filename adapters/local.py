@@ -7,6 +7,7 @@ from core.mailbox.messages import Outgoing, Sender, Sent
 
 class LocalChannel(Channel[Outgoing]):
     name = REHEARSAL
+    title = "محادثة تجريبية"
 
     def __init__(self) -> None:
         self.sent: list[Outgoing] = []

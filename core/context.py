@@ -26,6 +26,7 @@ from core.store.orders import Viewer
 from core.store.profile import Profile
 from core.store.sync.live_sync import Sync
 from core.store.sync.merge import Importer
+from core.wording.commands import IN_PLAIN_WORDS, WITH_A_SLASH
 from core.wording.customer import call_us
 from core.wording.importing import Text
 
@@ -84,6 +85,16 @@ class Context:
     @property
     def channel(self) -> Channel[Any]:
         return self.services.channels[self.conversation.channel]
+
+    def title_of(self, channel: str) -> str:
+        """One that is no longer connected has only its name."""
+        connected = self.services.channels.get(channel)
+        return (connected and connected.title) or channel
+
+    @property
+    def commands(self) -> Mapping[str, str]:
+        """What is typed here for each command, to fill a sentence's `{stop}` or `{human}`."""
+        return WITH_A_SLASH if self.channel.has_commands else IN_PLAIN_WORDS
 
     @property
     def is_answerable(self) -> bool:

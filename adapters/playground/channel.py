@@ -9,6 +9,7 @@ from core.mailbox.messages import Attachment, File, Outgoing, Sender, Sent
 
 class PlaygroundChannel(Channel[Outgoing]):
     name = "playground"
+    title = "صفحة التجربة"
 
     def __init__(self, board: Board) -> None:
         self._board = board

@@ -36,6 +36,7 @@ T = TypeVar("T")
 
 class TelegramChannel(Channel[TelegramPart]):
     name = CHANNEL_NAME
+    title = "تليجرام"
 
     def __init__(self, api: BotApi, sends_per_second: float) -> None:
         self._api = api

@@ -34,6 +34,7 @@ _RECORDINGS = {"audio/aac", "audio/amr", "audio/mp4", "audio/mpeg", "audio/ogg"}
 
 class WhatsAppChannel(Channel[Json]):
     name = CHANNEL_NAME
+    title = "واتساب"
     has_commands = False
     can_rewrite = False
     status_seconds = 10

@@ -4,7 +4,6 @@ import re
 
 from adapters.markdown import render_markdown
 from adapters.styled import Styled
-from adapters.whatsapp.commands import in_plain_words
 from core.mailbox.messages import Outgoing
 
 _SIGNS = {"bold": "*", "italic": "_", "strikethrough": "~", "code": "```", "pre": "```"}
@@ -20,7 +19,7 @@ def compose(message: Outgoing) -> str:
         "\n".join([f"*{quote.author}*", *(f"> {line}" for line in quote.text.splitlines())])
         for quote in message.quotes
     )
-    return "\n\n".join(filter(None, [in_plain_words(text).strip(), *quotes]))
+    return "\n\n".join(filter(None, [text.strip(), *quotes]))
 
 
 def _marked_up(styled: Styled) -> str:

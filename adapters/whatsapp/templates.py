@@ -7,7 +7,6 @@ from telegramify_markdown import utf16_len
 
 from adapters.whatsapp import errors
 from adapters.whatsapp.api import CloudApi
-from adapters.whatsapp.commands import in_plain_words
 from adapters.whatsapp.errors import Refused
 from adapters.whatsapp.parts import LONGEST_BODY, payload
 from core import Json
@@ -134,5 +133,5 @@ def _fault(name: str, standing: Standing) -> Fault:
 
 def _flat(value: str) -> str:
     """A value can't be empty, or hold a line break, a tab or a run of spaces."""
-    lines = (" ".join(line.split()) for line in in_plain_words(value).splitlines())
+    lines = (" ".join(line.split()) for line in value.splitlines())
     return " · ".join(filter(None, lines)) or "…"

@@ -61,6 +61,7 @@ class Channel(Protocol[Part]):
     """
 
     name: str
+    title: str = ""  # as people call it, in Arabic
     has_commands: bool = True  # and so a /start, which every customer begins with
     can_rewrite: bool = True  # or old buttons stay, and look as if they still worked
     # If it sends statuses: how long to wait for one before repeating a send that is in doubt.

@@ -171,7 +171,11 @@ def keep_current(tx: Connection, context: Context) -> None:
 
 def asker(context: Context) -> Quote:
     conversation = context.conversation
-    name = context.sender.name if conversation.is_staff else support_channel.introduce(conversation)
+    name = (
+        context.sender.name
+        if conversation.is_staff
+        else support_channel.introduce(context, conversation)
+    )
     return Quote(words.ASKED_BY, name)
 
 

@@ -20,7 +20,7 @@ from core.wording import changes as words
 
 def propose(tx: Connection, context: Context, order: Order, case: Case) -> list[Outgoing]:
     """It shows both sides, so that a wrong case or order number is seen before the press."""
-    customer = support_channel.introduce(conversations.load(tx, case.conversation_id))
+    customer = support_channel.introduce(context, conversations.load(tx, case.conversation_id))
     text = words.LINK.format(
         order=order.number, case=case.id, customer=customer, summary=change_text.summary(order)
     )

@@ -127,7 +127,7 @@ def deliver(tx: Connection, context: Context, due: MailingDue) -> Response:
         inbox.post(tx, here.id, due, context.now, due_at=morning)
         return ignored("night")
     return Response(
-        [unprompted(due.text, HOW_TO_STOP)],
+        [unprompted(due.text, HOW_TO_STOP.format_map(context.commands))],
         note="The store's staff sent the customer the next message.",
         author=Author.STAFF,
         receipt=MailingSent(due.mailing_id, due if chats[1:] else None),
@@ -143,7 +143,7 @@ def note_sent(tx: Connection, context: Context, receipt: MailingSent) -> Respons
             return Response()
     is_reported = not _settle(tx, context, receipt.mailing_id, outcome)
     if is_reported and receipt.was and outcome == Outcome.REFUSED:
-        whom = support_channel.introduce(context.conversation)
+        whom = support_channel.introduce(context, context.conversation)
         support_channel.post(tx, context, Outgoing(words.FAILED_AFTER_ALL.format(whom=whom)))
     return Response()
 

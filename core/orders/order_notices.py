@@ -36,7 +36,7 @@ def tell(tx: Connection, context: Context, news: OrderMoved) -> Response:
     def word() -> Response:
         text = _worded(order, parcel_facts.of(order, parcel, context.now))
         form = FilledForm("order_news", {"order": order.number, "news": text})
-        message = Outgoing(f"{text}\n\n{words.HOW_TO_STOP}", form=form)
+        message = Outgoing(f"{text}\n\n{words.HOW_TO_STOP.format_map(context.commands)}", form=form)
         return Response([message], "The order moved.")
 
     return telling.tell(tx, context, news, word)
@@ -44,7 +44,7 @@ def tell(tx: Connection, context: Context, news: OrderMoved) -> Response:
 
 def stop(tx: Connection, context: Context, _: Received) -> Response:
     customers.set_switches(tx, context.conversation.account_id, stopped_news=True)
-    return reply(words.STOPPED)
+    return reply(words.STOPPED.format_map(context.commands))
 
 
 def _worded(order: Order, of_parcel: dict[str, str]) -> str:

@@ -45,7 +45,9 @@ def propose(tx: Connection, context: Context, _: Received | None = None) -> Resp
     if others:
         hers = customers.accounts_with(tx, context.conversation.account_id)
         named = [
-            words.ACCOUNT.format(name=support_channel.name_of(a.name), channel=a.channel.title())
+            words.ACCOUNT.format(
+                name=support_channel.name_of(a.name), channel=context.title_of(a.channel)
+            )
             for a in hers
         ]
         text = "\n".join([text, "", words.ALL_ACCOUNTS, *named])

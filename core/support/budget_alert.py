@@ -25,7 +25,7 @@ def raise_if_due(tx: Connection, context: Context, spent_today: int) -> None:
     named = [conversations.load(tx, conversation_id) for conversation_id in top]
     lines, buttons = [], []
     for action, customer in zip(ACTIONS, named, strict=False):
-        chat, who = customers.chat_id(customer.id), support_channel.introduce(customer)
+        chat, who = customers.chat_id(customer.id), support_channel.introduce(context, customer)
         lines.append(words.SPENDER.format(who=who, chat=chat, dollars=top[customer.id] / 1e6))
         buttons.append(Button(words.MUTE_BUTTON.format(chat=chat), action, chat))
     text = "\n".join([warning, "", words.TOP_SPENDERS, *lines]) if named else warning

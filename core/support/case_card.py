@@ -21,11 +21,11 @@ _MOST_MESSAGES = 6
 _MOST_ORDERS = 5
 
 
-def about(tx: Connection, customer: Conversation, reason: str) -> list[Quote]:
+def about(tx: Connection, context: Context, customer: Conversation, reason: str) -> list[Quote]:
     """The customer as things stand now."""
     theirs = orders.owned_by(tx, Viewer(False, customer.phone, customer.account_id), _MOST_ORDERS)
     quotes = [
-        Quote(words.WHO, support_channel.introduce(customer)),
+        Quote(words.WHO, support_channel.introduce(context, customer)),
         Quote(words.WHY, _shortened(reason)),
         Quote(words.ORDERS, "\n".join(_shortened(_described(order)) for order in theirs)),
     ]

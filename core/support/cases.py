@@ -108,7 +108,7 @@ def post_card(tx: Connection, context: Context, case: Case) -> Case:
     """With the customer's latest words and files."""
     customer = conversations.load(tx, case.conversation_id)
     said = case_card.last_said(tx, customer)
-    summary = _summary(tx, customer, case.reason, case_card.fitted(said))
+    summary = _summary(tx, context, customer, case.reason, case_card.fitted(said))
     case = note(tx, case, summary=summary, deferred=False)
     send(tx, context, case.thread_id, _card(case), receipt=CasePosted(case.id))
     case_card.show_what_was_cut(tx, context, case.thread_id, said)
@@ -136,14 +136,14 @@ def move(tx: Connection, context: Context, case: Case, state: State, **facts: An
 
 
 def redraw(tx: Connection, context: Context, case: Case) -> Case:
-    case = note(tx, case, summary=_summary_now(tx, case))
+    case = note(tx, case, summary=_summary_now(tx, context, case))
     tell_staff(tx, context, case, Rewrite(_card(case)))
     return case
 
 
 def keep_current(tx: Connection, context: Context, case: Case) -> None:
     """After a customer's turn, which may have verified them, or changed or linked an order."""
-    if not case.deferred and _summary_now(tx, case) != case.summary:
+    if not case.deferred and _summary_now(tx, context, case) != case.summary:
         redraw(tx, context, case)
 
 
@@ -152,17 +152,17 @@ def tell_staff(tx: Connection, context: Context, case: Case, body: Body) -> None
         send(tx, context, case.thread_id, body)
 
 
-def _summary_now(tx: Connection, case: Case) -> list[list[str]]:
+def _summary_now(tx: Connection, context: Context, case: Case) -> list[list[str]]:
     """The customer and their orders as they are now, above the words that opened the case."""
     customer = conversations.load(tx, case.conversation_id)
     said = case_card.said_in([Quote(*quote) for quote in case.summary])
-    return _summary(tx, customer, case.reason, said)
+    return _summary(tx, context, customer, case.reason, said)
 
 
 def _summary(
-    tx: Connection, customer: Conversation, reason: str, said: Sequence[Quote]
+    tx: Connection, context: Context, customer: Conversation, reason: str, said: Sequence[Quote]
 ) -> list[list[str]]:
-    quotes = [*case_card.about(tx, customer, reason), *said]
+    quotes = [*case_card.about(tx, context, customer, reason), *said]
     return [[quote.author, quote.text] for quote in quotes]
 
 

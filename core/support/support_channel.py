@@ -115,13 +115,13 @@ def nudge_later(
     inbox.post(tx, thread_id, timer, context.now, due_at=due_at)
 
 
-def introduce(customer: Conversation) -> str:
+def introduce(context: Context, customer: Conversation) -> str:
     name = name_of(customer.name)
     if customer.phone:
         who = words.VERIFIED.format(name=name, phone=phones.dialled(customer.phone))
     else:
         who = words.UNVERIFIED.format(name=name)
-    return words.ON_CHANNEL.format(customer=who, channel=customer.channel.title())
+    return words.ON_CHANNEL.format(customer=who, channel=context.title_of(customer.channel))
 
 
 def name_of(given: str | None) -> str:

@@ -75,7 +75,8 @@ async def notify_when_in_stock(context: Context, sku: Line) -> WithEffect:
     reserves nothing, and doesn't mean that the product will return."""
     here = context.conversation
     if here.stopped_news:
-        raise ToolError("They have stopped notices. They must send /start, and then ask again.")
+        start = context.commands["start"]
+        raise ToolError(f"They have stopped notices. They must send {start}, and then ask again.")
 
     def wait(tx: Connection, context: Context) -> list[Outgoing]:
         product = products.by_sku(tx, sku)  # locked, so that stock arriving now finds her waiting

@@ -96,7 +96,7 @@ def terms(context: Context, first: Received) -> list[Outgoing]:
     if context.channel.has_commands or first.kind == Kind.EVENT or first.action == "start":
         return []
     days, bot = in_days(context.desk.retention_days), context.store.assistant.name
-    return [Outgoing(customer.TERMS.format(days=days, bot=bot))]
+    return [Outgoing(customer.TERMS.format(days=days, bot=bot, **context.commands))]
 
 
 def fewest(channel: Channel[Any], say: Sequence[Outgoing]) -> list[Outgoing]:

@@ -54,7 +54,7 @@ from core.wording.time import in_days
 def welcome(tx: Connection, context: Context, start: Received) -> Response:
     store = context.store.name or customer.THE_STORE
     days, bot = in_days(context.desk.retention_days), context.store.assistant.name
-    text = customer.WELCOME.format(store=store, days=days, bot=bot)
+    text = customer.WELCOME.format(store=store, days=days, bot=bot, **context.commands)
     customers.set_switches(tx, context.conversation.account_id, stopped_news=False)
     if start.value == cash_orders.INVITED:
         return Response([Outgoing(text), *cash_orders.welcome_invited(tx, context)])
@@ -64,7 +64,7 @@ def welcome(tx: Connection, context: Context, start: Received) -> Response:
 def show_help(tx: Connection, context: Context, _: Received) -> Response:
     if context.is_staff:
         return reply(staff.HELP)
-    return Response([Outgoing(customer.HELP, buttons=MENU)])
+    return Response([Outgoing(customer.HELP.format_map(context.commands), buttons=MENU)])
 
 
 def show_confirmations_again(tx: Connection, context: Context, _: Received) -> Response:

@@ -21,6 +21,7 @@ from core.wording.content import file_label
 _LONGEST_KEPT = 8_000
 _BY_THE_SYSTEM = "The system, not you, sent the next message."
 _NO_POLICIES = "They are not shown here. Use search_policies."
+_NO_COMMANDS = "In this chat, /stop is {stop} and /forget is {forget}."
 _CITING = {
     "reply": "They are replying to a message {source}. It is quoted next.",
     "forward": "They forwarded a message {source}. It is quoted next, and is not their own words.",
@@ -64,6 +65,8 @@ def situation(context: Context, case: Case | None) -> Entry:
             facts.append(f"This thread is case {case.id}, with {chat}.")
     else:
         facts.append(f"The customer is {'' if context.phone else 'not '}verified.")
+        if not context.channel.has_commands:
+            facts.append(_NO_COMMANDS.format_map(context.commands))
         if not context.is_answerable:
             facts.append("Their message was delayed on its way to us, by a day or more.")
         if case and case.state == State.WAITING:

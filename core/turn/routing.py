@@ -102,7 +102,8 @@ async def route(turn: Turn) -> Route | Response | Handler:
         case Kind.COMMAND:
             return handlers.COMMANDS[audience].get(first.action, handlers.show_help)
         case Kind.FOREIGN_CONTACT if not context.phone and len(turn.messages) == 1:
-            return Response([Outgoing(customer.NOT_YOUR_CONTACT, contact_button="show")])
+            text = customer.NOT_YOUR_CONTACT.format_map(context.commands)
+            return Response([Outgoing(text, contact_button="show")])
         case _ if len(first.text) > fragments.LONGEST_MESSAGE:
             return ignored("too_long", customer.TOO_LONG.format(most=fragments.LONGEST_MESSAGE))
         case _ if not fragments.is_question(first):

@@ -30,7 +30,6 @@ PLAIN_WORDS = {
     "forget": ("مسح بياناتي", "امسح بياناتي", "احذف بياناتي", "حذف بياناتي", "delete my data"),
 }
 POLITENESS = "لو سمحت سمحتي سمحتوا من فضلك ممكن محتاج محتاجة أنا please"
-BY_TYPING = "بكتابة «{words}»"
-TYPED = "«{words}»"
-NAMED_BUTTON, THE_BUTTON = "زرار «إرسال رقم موبايلي»", "الزرار"  # where its label isn't ours
+WITH_A_SLASH = {name: f"/{name}" for name in PLAIN_WORDS}
+IN_PLAIN_WORDS = {name: f"«{phrases[0]}»" for name, phrases in PLAIN_WORDS.items()}
 CHOOSE = "الاختيارات"  # opens a list

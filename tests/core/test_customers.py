@@ -167,7 +167,7 @@ async def test_erasure_names_her_accounts_and_takes_all_or_none(stopped_world, p
     (alone,) = await ahmed.says("/forget")
     await pigeon.proves(AHMED)
     (both,) = await ahmed.presses(alone, "confirm")
-    assert "أم يوسف، على Pigeon" in both.text and "منى علي، على Telegram" in both.text
+    assert "أم يوسف، على pigeon" in both.text and "منى علي، على تليجرام" in both.text
 
     # Her other account is in the middle of a turn, and the first attempt dies halfway.
     asking, answer, erased = asyncio.Event(), asyncio.Event(), []

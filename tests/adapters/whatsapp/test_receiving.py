@@ -5,10 +5,9 @@ import json
 import aiohttp
 import pytest
 
-from adapters.whatsapp.commands import command_in, in_plain_words
+from adapters.whatsapp.commands import command_in
 from core.mailbox.messages import Incoming, Kind
 from core.mailbox.news import Fate, Renumbered, Status
-from core.wording import customer, notices
 from core.wording.commands import PLAIN_WORDS
 from tests.standins.whatsapp import MONA, NUMBER, VERIFY_TOKEN
 
@@ -112,13 +111,9 @@ async def test_each_recorded_payload_is_understood(fake, inbox, outside_data):
     assert found == expected
 
 
-def test_plain_words_stand_for_commands_both_ways():
+def test_plain_words_stand_for_commands():
     said = {"ايقاف": "stop", "STOP!": "stop", "لو سمحت عايزة أكلم حد": "human", "/forget": "forget"}
     said |= dict.fromkeys(("وقف الأوردر", "إلغاء", "الموظف قالي", "لو سمحت", "/stop it"))
     assert {text: command_in(text) for text in said} == said
     for name, phrases in PLAIN_WORDS.items():
-        assert {command_in(phrase) for phrase in phrases} == {name}
-    for sentence in (*vars(customer).values(), *vars(notices).values()):
-        if isinstance(sentence, str) and " /" in sentence:
-            assert " /" not in in_plain_words(sentence)
-    assert in_plain_words("https://a.example/help") == "https://a.example/help"
+        assert {command_in(phrase) for phrase in (*phrases, f"«{phrases[0]}»")} == {name}

@@ -47,6 +47,7 @@ async def test_she_needs_no_button_and_no_command_and_each_turn_is_one_message(s
     meta, ahmed = shop.whatsapp, shop.on_whatsapp(AHMED)
     asked = await ahmed.uses("get_order_status", order_id="1024")
     (first,) = asked.sent
+    assert "/forget is «مسح بياناتي»" in text_of(shop.model.requests[-1])
     assert asked.error is None and "«مسح بياناتي»" in first.text and meta.typing == [first.reply_to]
 
     (offer,) = (await ahmed.uses("cancel_order", order_id="1025", reason="غيّرت رأيي")).sent
@@ -57,7 +58,7 @@ async def test_she_needs_no_button_and_no_command_and_each_turn_is_one_message(s
 
     await ahmed.says("وإيه ده؟", context={"id": offer.id})
     assert "replying to a message that you or staff sent" in text_of(shop.model.requests[-1])
-    for word, stopped in (("إيقاف", True), ("تشغيل", False)):
+    for word, stopped in (("إيقاف", True), ("مساعدة", True), ("تشغيل", False)):
         await ahmed.says(word)
         assert await shop.rows("SELECT stopped_news FROM accounts") == [(stopped,)]
 
@@ -70,7 +71,7 @@ async def test_she_needs_no_button_and_no_command_and_each_turn_is_one_message(s
     assert not await shop.rows("SELECT * FROM accounts")
     assert "wamid" not in str([await shop.rows(f"SELECT * FROM {t}") for t in ("inbox", "bills")])
     assert (await report.build(shop.program.db, 1, shop.now)).total.billed_messages == billed
-    assert not [each.text for each in ahmed.messages if " /" in each.text]
+    assert not [each.text for each in ahmed.messages if {"/", "{"} & set(each.text)]
 
 
 async def test_a_hidden_phone_is_asked_for_and_a_changed_one_is_no_longer_hers(shop):
@@ -110,6 +111,9 @@ async def test_meta_is_answered_before_the_model_and_a_repeat_or_an_album_gets_o
 
 async def test_a_failure_after_acceptance_turns_staffs_mark(shop):
     meta, (ahmed, card) = shop.whatsapp, await held(shop)
+    assert "(على واتساب)" in card.visible
+    await reply(shop, card, "الخطوات في صفحة /help")
+    assert ahmed.messages[-1].text == "الخطوات في صفحة /help"
     meta.fail(Late(131026))
     marks, _ = await reply(shop, card, "هنبعت بديل")
     assert marks == DELIVERED

@@ -9,7 +9,7 @@ from tests.standins.slack_workspace import KARIM, MONA
 from tests.world import AHMED, SALMA
 
 LATE = "بوسطة متأخرة يومين.\nآسفين *جداً* <!channel>"
-HEARD = f"{LATE}\n\n{HOW_TO_STOP}"
+HEARD = f"{LATE}\n\n{HOW_TO_STOP.format(stop='/stop')}"
 
 
 async def offered(world, **whom):

@@ -59,7 +59,7 @@ async def test_news_waits_for_the_morning_and_stops_when_asked(shop):
 
     _, only_the_latest = ahmed.messages
     assert "خرج مع المندوب" in only_the_latest.text
-    assert salma.messages[-1].text == notices.STOPPED
+    assert salma.messages[-1].text == notices.STOPPED.format(start="/start")
     await salma.says("/start")
     await load(shop, f"2,{SALMA},delivered,2026-12-21")
     assert "اتسلّم" in salma.messages[-1].text

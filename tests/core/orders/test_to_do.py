@@ -80,7 +80,8 @@ async def test_what_staff_asked_for_her_reaches_her_as_a_notice_would(world):
     await world.wait(hours=11)
 
     (heard,) = ahmed.messages[before[0] :]
-    assert heard.text == f"{words.DONE.format(order='1025', agreed='')}\n{HOW_TO_STOP}"
+    done, how_to_stop = words.DONE.format(order="1025", agreed=""), HOW_TO_STOP.format(stop="/stop")
+    assert heard.text == f"{done}\n{how_to_stop}"
     assert len(salma.messages) == before[1]
     his, hers = (in_thread(world, card) for card in world.cards)
     assert mailings.REACHED.format(reached=1, all=1) in his

@@ -83,7 +83,8 @@ async def test_what_cannot_be_read_gets_a_polite_line_and_no_model_call(world):
     (start,) = await someone.says("/start")
     (unknown,) = await someone.says("/whatever")
 
-    assert (dice.text, unknown.text) == (customer.UNREADABLE, customer.HELP)
+    assert dice.text == customer.UNREADABLE
+    assert unknown.text == customer.HELP.format(human="/human", forget="/forget")
     assert "8000" in essay.visible
     assert all(each in start.text for each in ("مساعد آلي", "180 يوم", "/forget"))
     assert not world.model.requests
