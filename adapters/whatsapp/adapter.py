@@ -2,7 +2,9 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
+from functools import partial
 from typing import Self
 
 from aiohttp import web
@@ -48,24 +50,30 @@ class WhatsApp:
     async def listen(self, accept: Accept) -> None:
         """Keep the subscription and the templates in place, until cancelled."""
         self._accept = accept
+        # It subscribes without looking first, since an app that is listed may not be ours.
+        chores = (partial(self._refresh_templates, accept), self._api.subscribe)
         while True:
-            try:
-                for fault in await self._templates.refresh():
-                    await accept(fault)
-                if not await self._api.is_subscribed():
-                    await self._api.subscribe()
-            except Exception as error:  # customers are served meanwhile, whatever Meta answered
-                cause = error if isinstance(error, CallFailed) else type(error).__name__
-                log.warning("Could not look after WhatsApp's set-up: %s", cause)
-                if isinstance(error, Refused):
-                    await self._tell_the_owner(error)
-                await asyncio.sleep(_SECONDS_AFTER_A_FAILURE)
-            else:
-                await asyncio.sleep(SECONDS_BETWEEN_LOOKS)
+            done = [await self._attempt(chore) for chore in chores]
+            await asyncio.sleep(SECONDS_BETWEEN_LOOKS if all(done) else _SECONDS_AFTER_A_FAILURE)
 
     async def check(self) -> list[Finding]:
         """What works and what doesn't, with the fixes."""
         return await checks.check(self._settings, self._api, self._templates)
+
+    async def _refresh_templates(self, accept: Accept) -> None:
+        for fault in await self._templates.refresh():
+            await accept(fault)
+
+    async def _attempt(self, chore: Callable[[], Awaitable[None]]) -> bool:
+        try:
+            await chore()
+        except Exception as error:  # customers are served meanwhile, whatever Meta answered
+            cause = error if isinstance(error, CallFailed) else type(error).__name__
+            log.warning("Could not look after WhatsApp's set-up: %s", cause)
+            if isinstance(error, Refused):
+                await self._tell_the_owner(error)
+            return False
+        return True
 
     async def _tell_the_owner(self, refusal: Refused) -> None:
         if self._accept and (fault := errors.fault_of(refusal.code)):

@@ -19,6 +19,7 @@ LONGEST_TEXT = 4096
 LONGEST_BODY = 1024  # with buttons, of a template, or as a caption
 _MOST_BUTTONS, _LONGEST_LABEL = 3, 20
 _MOST_ROWS, _LONGEST_TITLE, _LONGEST_DESCRIPTION = 10, 24, 72
+_LONGEST_JOINED_CAPTION = 900  # marks of direction are still to be added
 _BLANK = "…"  # an empty body is refused
 
 
@@ -39,13 +40,17 @@ def split_message(message: Outgoing) -> list[Json]:
 
 
 def join(first: Outgoing, second: Outgoing) -> Outgoing | None:
-    """Only one can bring buttons, and a form or a photo is about its own message alone."""
-    stands_alone = any(each.form or each.photo for each in (first, second))
-    if stands_alone or (_controls(first) and _controls(second)):
+    """Only one can bring buttons, and a form is about its own message alone."""
+    if first.form or second.form or first.photo or (_controls(first) and _controls(second)):
         return None
     text = f"{compose(first)}\n\n{compose(second)}"
+    # A caption takes in the model's lead-in, but no words that may be about another product.
+    if second.photo and (
+        not first.markdown or _controls(first) or utf16_len(text) > _LONGEST_JOINED_CAPTION
+    ):
+        return None
     both = replace(first, text=text, markdown=False, quotes=())
-    if _controls(second):
+    if _controls(second) or second.photo:
         both = replace(
             second,
             text=text,

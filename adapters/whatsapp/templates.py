@@ -65,7 +65,7 @@ class Templates:
 
     async def refresh(self) -> list[Fault]:
         """Create those that are missing, and say how each stands."""
-        standings = await self.read()
+        standings = await self._read_or(self._standings)
         for name in [name for name in NAMES if name not in standings]:
             try:
                 created = await self._api.create_template(definition(name, FORMS[NAMES[name]]))
@@ -75,9 +75,18 @@ class Templates:
                     raise
                 log.warning("The template %s was not created: %s", name, refusal)
                 # Another process may have just created it.
-                standings[name] = (await self.read()).get(name, Standing("REJECTED"))
+                listed = await self._read_or({name: Standing("PENDING")})
+                standings[name] = listed.get(name, Standing("REJECTED"))
         self._standings = standings
         return [_fault(name, standing) for name, standing in standings.items()]
+
+    async def _read_or(self, known: dict[str, Standing]) -> dict[str, Standing]:
+        """Creating them and hearing their webhooks must not hang on the list."""
+        try:
+            return await self.read()
+        except Refused as refusal:
+            log.warning("The templates could not be listed: %s", refusal)
+            return known
 
     def note(self, name: str, **changes: str) -> Fault:
         """What a webhook has said of one, ahead of the next refresh."""

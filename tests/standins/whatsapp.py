@@ -38,6 +38,7 @@ class ShopMessage:
     template: str | None = None
     reply_to: str | None = None
     asks_for_contact: bool = False
+    is_list: bool = False
     file: bytes | None = field(default=None, repr=False)
     failure: int | None = None
 
@@ -62,6 +63,7 @@ class FakeWhatsApp(StandIn):
         self.accepted, self.rejected, self.typing = [], [], []
         self.templates, self.verdict = {}, "APPROVED"
         self.subscribed, self.outrun = True, False
+        self.other_apps, self.refuses_lookups = [], False
         self.number = {"status": "CONNECTED", "health_status": {"can_send_message": "AVAILABLE"}}
         self.chaos = lambda body: None
         self.last_wrote = {}
@@ -106,7 +108,8 @@ class FakeWhatsApp(StandIn):
             return self.message(
                 "button", {"payload": payload, "text": label}, user, context=context
             )
-        choice = {"type": "button_reply", "button_reply": {"id": payload, "title": label}}
+        kind = "list_reply" if shown.is_list else "button_reply"
+        choice = {"type": kind, kind: {"id": payload, "title": label}}
         return self.message("interactive", choice, user, context=context)
 
     def media(self, kind, data, mime_type, user=MONA, **details):
@@ -181,6 +184,7 @@ class FakeWhatsApp(StandIn):
             try:
                 if request.headers.get("Authorization") != f"Bearer {TOKEN}":
                     raise Rejected(190, status=401)
+                require(not (self.refuses_lookups and request.method == "GET"), "unsupported get")
                 answer = await call(request)
             except Rejected as rejected:
                 error = {"message": str(rejected), "type": "OAuthException", "code": rejected.code}
@@ -237,6 +241,7 @@ class FakeWhatsApp(StandIn):
         elif kind == "interactive":
             shown.text = content["body"]["text"]
             shown.buttons = {each["title"]: each["id"] for each in rules.choices(content)}
+            shown.is_list = content["type"] == "list"
             shown.asks_for_contact = content["type"] == "request_contact_info"
         elif kind == "template":
             template = self.templates.get(content["name"], {})
@@ -247,7 +252,7 @@ class FakeWhatsApp(StandIn):
             shown.text, shown.buttons = rules.filled(template, content)
         else:
             shown.text, (shown.file, _) = content.get("caption", ""), self._files[content["id"]]
-            if kind == "image" and not shown.file.startswith((b"\xff\xd8", b"\x89PNG")):
+            if kind == "image" and not rules.is_photo(shown.file):
                 shown.failure = 131053
         return shown
 
@@ -262,7 +267,8 @@ class FakeWhatsApp(StandIn):
         if request.method == "POST":
             self.subscribed = True
             return {"success": True}
-        return {"data": [{"whatsapp_business_api_data": {"id": "1"}}] if self.subscribed else []}
+        apps = [*self.other_apps, *(["1"] if self.subscribed else [])]
+        return {"data": [{"whatsapp_business_api_data": {"id": each}} for each in apps]}
 
     async def _templates(self, request):
         if request.method == "GET":  # in small pages, whatever limit is asked for

@@ -35,6 +35,7 @@ def check_request(body):
     if body.get("status") == "read":
         return
     require(re.fullmatch(r"\+\d{7,15}", body.get("to", "+1234567")), "`to` takes a phone")
+    _within(body.get("biz_opaque_callback_data", "none"), 512)
     content = body[body["type"]]
     match body["type"]:
         case "text":
@@ -43,6 +44,10 @@ def check_request(body):
             _check_interactive(content)
         case _ if "caption" in content:
             _within(content["caption"], 1024)
+
+
+def is_photo(data):
+    return data.startswith((b"\xff\xd8", b"\x89PNG")) and len(data) <= 5_000_000
 
 
 def choices(interactive):
@@ -76,6 +81,8 @@ def filled(template, sent):
     values = {each["parameter_name"]: each["text"] for each in given["body"]}
     require(set(values) == set(_VARIABLE.findall(body["text"])), "parameters", 132000)
     require(len(given["button"]) == len(labels), "payloads", 132000)
+    for press in given["button"]:
+        _within(press["payload"], 128)
     for value in values.values():
         require(value and not re.search(r"[\n\t]| {5}", value), "white space in a value", 132018)
     text = _VARIABLE.sub(lambda name: values[name[1]], body["text"])
@@ -91,12 +98,16 @@ def _body_and_labels(template):
 def _check_interactive(interactive):
     _within(interactive["body"]["text"], 1024)
     offered = choices(interactive)
-    most, longest = (10, 24) if interactive["type"] == "list" else (3, 20)
+    most, longest, longest_id = (10, 24, 200) if interactive["type"] == "list" else (3, 20, 256)
+    _within(interactive["action"].get("button", "none"), 20)
+    for section in interactive["action"].get("sections", ()):
+        _within(section.get("title", "none"), 24)
     require(len(offered) <= most, "too many choices")
     for field in ("id", "title"):
         require(len({each[field] for each in offered}) == len(offered), f"a repeated {field}")
     for each in offered:
         _within(each["title"], longest)
+        _within(each["id"], longest_id)
         _within(each.get("description", "none"), 72)
 
 

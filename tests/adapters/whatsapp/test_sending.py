@@ -56,6 +56,8 @@ def test_messages_are_joined_only_into_one_and_a_question_stays_with_its_buttons
         "wamid.1",
     )
     assert parts.join(question, question) is parts.join(Outgoing("س" * 1000), question) is None
+    photo, other_product = Outgoing("طرحة كحلي", photo="key"), Outgoing("فستان أسود")
+    assert parts.join(other_product, photo) is parts.join(photo, other_product) is None
 
     first, last = parts.split_message(Outgoing(f"{'س' * 1000}\n\n{question.text}", buttons=YES_NO))
     assert (first["text"]["body"], last["interactive"]["body"]["text"]) == (

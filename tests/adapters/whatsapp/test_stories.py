@@ -275,13 +275,16 @@ async def test_what_she_did_not_ask_for_goes_as_a_template_once_the_window_has_c
     assert not any(each.failure for each in meta.accepted)
 
 
-async def test_staff_hear_once_of_what_the_owner_must_fix_and_nothing_is_lost(stopped_world):
+async def test_staff_hear_once_of_what_the_owner_must_fix_and_nothing_is_lost(
+    stopped_world, monkeypatch
+):
+    monkeypatch.setattr(WhatsAppChannel, "status_seconds", 0.2)
     shop, meta = stopped_world, stopped_world.whatsapp
-    meta.subscribed = False
+    meta.subscribed, meta.other_apps, meta.refuses_lookups = False, ["2"], True
     await shop.start(**meta.environment())
     await eventually(lambda: meta.subscribed)
     ahmed = shop.on_whatsapp(AHMED)
-    meta.fail(190, 190)
+    meta.fail(190, 190, "drop_before")
     assert len(await ahmed.says("سلام")) == 1
     for _ in range(2):
         await meta.review("hader_order_news", category="MARKETING")
@@ -301,9 +304,10 @@ async def test_staff_hear_once_of_what_the_owner_must_fix_and_nothing_is_lost(st
 async def test_a_products_photo_has_its_caption_and_its_return_has_a_template(shop):
     meta, her = shop.whatsapp, shop.on_whatsapp(AHMED)
     meta.outrun = True
-    _, photo = (await her.uses("show_products", skus=["NW-123"])).sent[:2]
+    await her.says("سلام")
+    (photo,) = (await her.uses("show_products", skus=["NW-123"])).sent
     assert (photo.type, photo.file[:2]) == ("image", b"\xff\xd8") and "جنيه" in photo.text
-    assert photo.tag
+    assert photo.tag and photo.text.startswith("تمام")
 
     await shop.execute("UPDATE products SET stock = 0")
     ((sku,),) = await shop.rows("SELECT lasting_sku FROM products ORDER BY id LIMIT 1")
