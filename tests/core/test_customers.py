@@ -24,7 +24,7 @@ from tests.world import AHMED, SALMA
 class Pigeon(LocalChannel):
     """A second channel, with one person on it."""
 
-    name = "pigeon"
+    name, title = "pigeon", "الحمام الزاجل"
     has_blocked = False
 
     def __init__(self, world):
@@ -127,7 +127,7 @@ async def test_a_linked_order_and_a_history_belong_to_one_account(stopped_world,
     await pigeon.does(text="كلام على القناة التانية")
     await pigeon.does(Kind.COMMAND, action="human")
 
-    assert "Pigeon" in world.cards[-1].visible and "2050" not in world.cards[-1].visible
+    assert "الحمام الزاجل" in world.cards[-1].visible and "2050" not in world.cards[-1].visible
     found = (await world.staff_use("read_conversation", phone=AHMED)).data
     assert found["channel"] == "pigeon"
     assert [chat["channel"] for chat in found["their_other_chats"]] == ["telegram"]
@@ -167,7 +167,7 @@ async def test_erasure_names_her_accounts_and_takes_all_or_none(stopped_world, p
     (alone,) = await ahmed.says("/forget")
     await pigeon.proves(AHMED)
     (both,) = await ahmed.presses(alone, "confirm")
-    assert "أم يوسف، على pigeon" in both.text and "منى علي، على تليجرام" in both.text
+    assert "أم يوسف، على الحمام الزاجل" in both.text and "منى علي، على تليجرام" in both.text
 
     # Her other account is in the middle of a turn, and the first attempt dies halfway.
     asking, answer, erased = asyncio.Event(), asyncio.Event(), []
