@@ -45,6 +45,7 @@ _OF_OUTCOME = {
     SendOutcome.DELIVERED: Asking.NO_ANSWER,
     SendOutcome.UNCONFIRMED: Asking.IN_DOUBT,
     SendOutcome.WAITING: Asking.HELD_BACK,
+    SendOutcome.STALLED: Asking.IN_DOUBT,
     SendOutcome.FAILED: Asking.UNREACHABLE,
 }
 
