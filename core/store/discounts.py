@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable, Sequence
 from dataclasses import replace
 from datetime import date
+from decimal import Decimal
 from itertools import chain
 
 from pydantic import TypeAdapter
@@ -41,6 +42,17 @@ def running(tx: Connection, today: date) -> list[Discount]:
 def automatic(tx: Connection, today: date) -> list[Discount]:
     """Those that are running. They are no secret, unlike codes."""
     return _running(tx, _where(tx, ~discounts.c.key.startswith(code_key(""))), today)
+
+
+def ships_free_from(tx: Connection, phone: str | None, today: date) -> Decimal | None:
+    """What her goods must cost for an automatic offer to ship them free, whatever they are."""
+    minimums = (
+        each.minimum or Decimal()
+        for each in automatic(tx, today)
+        if each.free_shipping and not (each.skus or each.quantity)
+        if not each.first_order_only or (phone and is_for(tx, each, phone))
+    )
+    return min(minimums, default=None)
 
 
 def aimed_at(tx: Connection, items: Sequence[Item], batch: Collection[Discount]) -> list[Discount]:

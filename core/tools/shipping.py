@@ -1,7 +1,10 @@
 """Shipping prices."""
 
+from dataclasses import replace
 from decimal import Decimal
 from typing import Annotated
+
+from sqlalchemy import Connection
 
 from core import Json
 from core.agent.toolbox import ToolError
@@ -9,7 +12,7 @@ from core.context import Context
 from core.egypt import places
 from core.egypt.money import as_number
 from core.egypt.places import Place
-from core.store import shipping
+from core.store import discounts, shipping
 from core.store.shipping import Rate
 from core.tools.arguments import PlaceName, Pounds
 
@@ -25,10 +28,24 @@ async def shipping_cost(
     fee, without first asking for a total. It returns the fee in pounds, the usual days and any
     amount from which shipping is free, or for an unclear place an error with names to ask about."""
     place = sure_place(governorate)
-    rate = await context.db.read(shipping.rate_for, place)
+    rate = shipping.narrowest(await context.db.read(rates_offered, context, [place]), place)
     if rate is None:
         raise ToolError(NO_RATE)
     return fee_view(place, rate, order_total)
+
+
+def rates_offered(tx: Connection, context: Context, wanted: list[Place]) -> dict[str, Rate | None]:
+    """With the free shipping that her basket would get by itself."""
+    rates = shipping.rates_for(tx, wanted)
+    if not rates or context.services.sync:  # a live store has discounts of its own
+        return rates
+    least = discounts.ships_free_from(
+        tx, None if context.is_staff else context.phone, context.today
+    )
+    for key, rate in rates.items():
+        if rate and least is not None and rate.fee_for(least):
+            rates[key] = replace(rate, free_from=least)
+    return rates
 
 
 def fee_view(place: Place, rate: Rate, order_total: Decimal = Decimal()) -> Json:

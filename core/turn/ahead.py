@@ -10,7 +10,7 @@ from core.egypt.places import Match
 from core.store import orders, shipping
 from core.store.order import FINISHED, Order
 from core.tools import orders as order_tools
-from core.tools.shipping import NO_RATE, fee_view, full_name
+from core.tools.shipping import NO_RATE, fee_view, full_name, rates_offered
 from core.turn import mentions
 from core.turn.grounds import LATEST_ORDERS, ORDER, SHARE_PHONE, SHIPPING
 from core.turn.state import Turn
@@ -32,7 +32,8 @@ async def add_facts(turn: Turn) -> None:
     def read(tx: Connection) -> Json:
         standing = confirmations.standing(tx, context) if turn.has_confirmations else []
         found = _orders(tx, context) if has_orders else {}
-        return found | _fees(tx, named.places) | ({"confirmations": standing} if standing else {})
+        found |= _fees(tx, context, named.places)
+        return found | ({"confirmations": standing} if standing else {})
 
     told = facts_in(transcript.earlier) | {SHARE_PHONE: None} | facts_in(transcript.entries)
     now: Json = {"confirmations": []} if "confirmations" in told else {}
@@ -70,13 +71,13 @@ def _brief(order: Order, view: Json) -> Json:
     return brief | ({"items": "too many: look it up"} if order.items[_MOST_ITEMS:] else {})
 
 
-def _fees(tx: Connection, named: list[Match]) -> Json:
+def _fees(tx: Connection, context: Context, named: list[Match]) -> Json:
     """A name that several places share brings the fee of each."""
     meant = [
         [match.place] if match.place else list(match.candidates[:_MOST_CANDIDATES])
         for match in named
     ]
-    rates = shipping.rates_for(tx, [place for group in meant for place in group])
+    rates = rates_offered(tx, context, [place for group in meant for place in group])
     told: Json = {}
     for match, group in zip(named, meant, strict=True):
         views = [

@@ -1,5 +1,6 @@
 """The owner sets her discounts. The Arabic here is model-written."""
 
+import re
 from datetime import date
 
 import pytest
@@ -12,8 +13,9 @@ from core.wording import discounts as words
 from core.wording.policies import HOLDS_AN_OFFER
 from tests.core.steps import TO_ASWAN, confirmed, order, press
 from tests.core.tools.test_prices import TEES, priced
-from tests.standins.anthropic import call, say, use
+from tests.standins.anthropic import call, say, text_of, use
 from tests.standins.slack_workspace import KARIM, MONA
+from tests.world import AHMED
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
@@ -100,7 +102,7 @@ async def test_an_order_uses_up_its_discount_and_keeps_it_through_changes(world)
 
     await confirmed(first, "place_order", **asked)
 
-    assert words.USED_UP in (await second.presses(late, "confirm"))[-1].text
+    assert words.USED_UP in (await second.presses(late, "confirm"))[0].text
     ((number,),) = await world.rows("SELECT order_key FROM order_discounts")
     await confirmed(first, "change_address", order_id=number, governorate="القاهرة", address="شبرا")
     placed = await order(world, number)
@@ -112,3 +114,17 @@ async def test_an_order_uses_up_its_discount_and_keeps_it_through_changes(world)
     out = [{"item": "أبيض M", "quantity": 2}, {"item": "أسود", "quantity": 1}]
     await confirmed(first, "change_items", order_id=number, remove=out)
     assert (await order(world, number)).total == 220 + 45  # under its minimum
+
+
+async def test_a_fee_that_is_quoted_has_the_free_shipping_that_her_basket_would(world):
+    await confirm(world, "set_discount", free_shipping=True, minimum=400)
+    await confirm(world, "set_discount", free_shipping=True, first_order_only=True, name="أول مرة")
+    known, new = await world.customer(AHMED), await world.customer("01099999999")
+
+    async def fee(customer, goods):
+        asked = {"governorate": "أسوان", "order_total": goods}
+        return (await customer.uses("shipping_cost", **asked)).data["fee"]
+
+    assert [await fee(known, 399), await fee(known, 400), await fee(new, 0)] == [75, 0, 0]
+    await known.says("الشحن لأسوان بكام؟")
+    assert re.search(r'"free_from": ?400', text_of(world.model.requests[-1]))
