@@ -9,13 +9,17 @@ from core.agent.model import Reply, text_of
 from core.agent.toolbox import ToolResult
 from core.agent.transcript import Author, Entry, Transcript, note
 from core.context import Context
+from core.store import orders
 from core.store.catalogue.briefing import Briefing
+from core.store.order import FINISHED
 from core.store.profile import Profile
 from core.turn.factcheck import claims, figures, working
 from core.turn.factcheck.known import Known, arguments
 
 _OUR_TAG = re.compile(r"[<‹][^\w<‹]{0,5}hader", re.IGNORECASE)
 _SHARED_WORDS = 2
+_SHOPPING = {"search_products", "show_products", "price_basket", "shipping_cost"}
+_LATEST_ORDERS = 10
 _RULE = (
     "Use only figures and links from tool results, notes or the customer's own words, with amounts "
     "in Egyptian pounds. Look it up or leave it out. Work out each sum again, and show every step "
@@ -64,9 +68,18 @@ async def of_answer(
         waiting = list((await context.db.read(confirmations.unpressed, context)).values())
         if waiting and (claim := next(claims.of_being_done(reply.text, waiting), None)):
             faults.append(_NOT_DONE.format(claim=claim))
-    if "place_order" in transcript.tools_called() and any(claims.of_being_placed(reply.text)):
+    if any(claims.of_being_placed(reply.text)) and await _is_still_buying(transcript, context):
         faults.append(_NOT_PLACED)
     return note(" ".join(faults)) if faults else None
+
+
+async def _is_still_buying(transcript: Transcript, context: Context) -> bool:
+    """Or else «سجّلت طلبك» may be of an order on its way, or of what another tool took down."""
+    called = set(transcript.tools_called())
+    if "place_order" in called or not called <= _SHOPPING:
+        return "place_order" in called
+    theirs = await context.db.read(orders.owned_by, context.viewer, _LATEST_ORDERS)
+    return all(each.status in FINISHED for each in theirs)
 
 
 def of_step(
