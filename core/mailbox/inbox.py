@@ -21,6 +21,7 @@ from core.mailbox.messages import Attachment, Audience, Citation, Incoming, Kind
 from core.mailbox.priority import HAS_ORDER, IS_HELD, Lane, Priority, has_order
 
 _BATCH = 20
+SAY = "say"  # the action of a button that saves staff typing its value
 
 
 class Event(Tagged):
@@ -109,6 +110,8 @@ def accept(
     if message.phone:
         account_id = conversations.register(tx, message.channel, message.sender, message.phone)
         is_urgent = is_urgent or has_order(tx, account_id)
+    if (message.kind, message.action, message.audience) == (Kind.PRESS, SAY, Audience.STAFF):
+        message = replace(message, kind=Kind.TEXT, text=message.value, action="", value="")
     kept = trimming.as_kept(message)
     if message.kind == Kind.EDIT:
         if (changes := _changes(tx, conversation_id, kept)) is None:

@@ -5,6 +5,7 @@ from decimal import Decimal
 
 from core.egypt import cairo, places
 from core.egypt.money import as_number
+from core.orders.selling import sale_text
 from core.store import change_rules, changes, lines
 from core.store.changes import Cancel, Change, Exchange, NewAddress, NewItems, Other, Return
 from core.store.discount import worth
@@ -43,6 +44,10 @@ def asked(order: Order, change: Change) -> str:
             return words.OTHER.format(order=order.number, details=details)
 
 
+def to_confirm(order: Order, change: Change, store: Profile) -> str:
+    return _lines(asked(order, change), _deposit(order, change, store))
+
+
 def done(order: Order, change: Change, store: Profile) -> str:
     # On a new address, a deposit only changes what is left to pay.
     has_paid = order.paid or changes.owes_refund(order, change)
@@ -55,7 +60,9 @@ def done(order: Order, change: Change, store: Profile) -> str:
         case NewItems() if change.bill:
             changed = words.ITEMS_CHANGED.format(order=order.number)
             items = _listed(changes.applied(order, change).items)
-            return _lines(changed, items, _bill(order, change))
+            deposit = _deposit(order, change, store)
+            how = deposit and sale_text.how_to_pay(store)
+            return _lines(changed, items, _bill(order, change), deposit, how)
         case Exchange():
             return _lines(words.EXCHANGE_APPROVED.format(order=order.number), agreed(change))
         case Return():
@@ -144,6 +151,10 @@ def _bill(order: Order, change: NewItems) -> str:
         _left_to_pay(changes.applied(order, change)),
         _total(words.OVERPAID, changes.overpaid(order, change) or None),
     )
+
+
+def _deposit(order: Order, change: Change, store: Profile) -> str:
+    return _total(words.NEEDS_A_DEPOSIT, change_rules.first_deposit(order, change, store.selling))
 
 
 def _cost(change: Exchange) -> str:

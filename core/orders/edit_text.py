@@ -7,7 +7,7 @@ from decimal import Decimal
 
 from core.egypt import cairo
 from core.egypt.money import as_number
-from core.store import shipping
+from core.store import shipping, stock
 from core.store.catalogue.products import Product
 from core.store.edits import Edit, Record
 from core.store.order import Order
@@ -44,6 +44,8 @@ def changes_in(edit: Edit) -> str:
         for fact, value in new.items()
         if value != old[fact]
     ]
+    if isinstance(before, Order) and isinstance(after, Order):
+        lines += [words.COUNT_THE_RETURN] * stock.awaits_counting(before, after)
     return "\n".join(lines + [words.MONEY_IS_YOURS] * edit.moves_money)
 
 

@@ -51,7 +51,7 @@ def waits_for_staff(context: Context, order: Order, change: Change) -> bool:
 
 def propose(tx: Connection, context: Context, order: Order, change: Change) -> list[Outgoing]:
     question = words.ASK_TO_REQUEST if waits_for_staff(context, order, change) else words.ASK
-    text = f"{change_text.asked(order, change)}\n{question}"
+    text = f"{change_text.to_confirm(order, change, context.store)}\n{question}"
     proposal = ChangeOrder(order.number, change)
     # In one turn, a second address corrects the first, but a second request to staff adds to it.
     subject = text if change.by_staff else change.kind

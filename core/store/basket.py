@@ -63,9 +63,7 @@ class Basket:
         return self.goods - self.discount + (self.shipping or 0) + self.tax
 
     def with_deposit(self, selling: Selling) -> "Basket":
-        is_asked = self.total >= (selling.deposit_from or 0)
-        deposit = min(selling.deposit or Decimal(), self.total) if is_asked else None
-        return replace(self, deposit=deposit or None)
+        return replace(self, deposit=selling.deposit_on(self.total))
 
 
 def pieces_of(wanted: Iterable[Wanted]) -> Counter[str]:

@@ -10,7 +10,7 @@ from sqlalchemy import Connection, insert
 from core.db.tables.store import order_changes
 from core.egypt import cairo, places
 from core.egypt.places import Place
-from core.store import changes, discounts, item_changes, lines, orders, shipping, stock
+from core.store import changes, discounts, item_changes, lines, orders, sales, shipping, stock
 from core.store.changes import Cancel, Change, Exchange, NewAddress, NewItems, NotAllowed, Return
 from core.store.order import CHANGEABLE, Order, Status
 from core.store.profile import Profile, Selling
@@ -100,9 +100,16 @@ def grows_large(order: Order, change: Change, selling: Selling) -> bool:
     """Or a small order that is added to would get round what a large one is asked for."""
     if not (isinstance(change, NewItems) and change.bill):
         return False
-    was, total = order.total or 0, change.bill.total
-    needs_deposit = bool(selling.deposit) and was < (selling.deposit_from or 0) <= total
-    return needs_deposit or total > max(was, selling.staff_approve_above)
+    is_large = change.bill.total > max(order.total or 0, selling.staff_approve_above)
+    return is_large or bool(first_deposit(order, change, selling))
+
+
+def first_deposit(order: Order, change: Change, selling: Selling) -> Decimal | None:
+    """What other items bring an order that was too small for a deposit, and has none paid."""
+    if not (isinstance(change, NewItems) and change.bill) or order.amount_paid:
+        return None
+    had_one = selling.deposit_on(order.total or Decimal())
+    return None if had_one else selling.deposit_on(change.bill.total)
 
 
 def carry_out(
@@ -117,6 +124,7 @@ def carry_out(
     if isinstance(change, NewItems) and change.bill:
         stock.move(tx, take=change.add, give_back=change.remove)
         discounts.record(tx, order.key, change.bill.offers)
+        sales.follow_deposit(tx, order, change.bill.total)
     after = changes.applied(order, change)
     if isinstance(change, Cancel):
         stock.follow(tx, order, after)

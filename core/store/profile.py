@@ -49,6 +49,10 @@ class Selling(_Section):
     most_open_orders: PositiveInt = 3  # for each customer, of those made in the chat
     staff_approve_above: Pounds = Decimal(5000)
 
+    def deposit_on(self, total: Decimal) -> Decimal | None:
+        is_asked = self.deposit and total and total >= (self.deposit_from or 0)
+        return min(self.deposit or total, total) if is_asked else None
+
 
 class Assistant(_Section):
     name: Annotated[str, StringConstraints(strip_whitespace=True, min_length=1, max_length=30)] = (

@@ -1,19 +1,22 @@
 """A sale made in the chat: what was agreed, its order in Hader's book, and the record of it."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from datetime import datetime
 from decimal import Decimal
+from itertools import chain
 
-from sqlalchemy import Connection, insert, select
+from sqlalchemy import Connection, insert, select, update
 
+from core.db.sql import upsert
 from core.db.tables.store import chat_orders
 from core.db.tables.store import orders as orders_table
 from core.mailbox.inbox import Event
 from core.mailbox.messages import Quote
-from core.store import discounts, orders, settings, stock
+from core.store import discounts, orders, profile, settings, stock
 from core.store.basket import Basket
+from core.store.catalogue import products
 from core.store.order import (
     CHANGEABLE,
     CHAT_PREFIX,
@@ -22,6 +25,7 @@ from core.store.order import (
     Item,
     Order,
     Status,
+    chat_key_of,
     key_of,
 )
 
@@ -88,10 +92,38 @@ def record(tx: Connection, order: Order, basket: Basket, now: datetime) -> None:
     discounts.record(tx, order.key, basket.discounts)
 
 
-def deposit_owed(tx: Connection, order: Order) -> Decimal | None:
-    """What its buyer was asked to pay first, while nothing is recorded as paid."""
-    asked = select(chat_orders.c.deposit_asked).filter_by(order_key=order.key)
-    return tx.scalar(asked) if order.is_unpaid and order.status in CHANGEABLE else None
+def adopt(tx: Connection, batch: Collection[Order], now: datetime) -> list[Order]:
+    """For an empty book's first load, in which a number of ours comes from an export.
+
+    Such an order is the chat's again, and holds the pieces that the export's counts allow for.
+    """
+    ours = {each.key: each for each in batch if chat_key_of(each.key[1:]) == each.key}
+    if not ours:
+        return list(batch)
+    skus: dict[str, str] = {}
+    for product in chain.from_iterable(products.each_with_variants(tx)):
+        skus[product.label] = "" if product.label in skus else product.lasting_sku or ""
+    for key, order in ours.items():
+        items = tuple(replace(item, sku=skus.get(item.product, "")) for item in order.items)
+        ours[key] = replace(order, items=items)
+    rows = [{"order_key": key, "placed_at": each.placed_at or now} for key, each in ours.items()]
+    tx.execute(upsert(tx, chat_orders).on_conflict_do_nothing(), rows)
+    return [ours.get(each.key, each) for each in batch]
+
+
+def deposits_owed(tx: Connection, batch: Iterable[Order]) -> dict[str, Decimal | None]:
+    """By key, what each buyer was asked to pay first, while nothing is recorded as paid."""
+    keys = [each.key for each in batch if each.is_unpaid and each.status in CHANGEABLE]
+    asked = select(chat_orders).where(chat_orders.c.order_key.in_(keys))
+    return {row.order_key: row.deposit_asked for row in tx.execute(asked)} if keys else {}
+
+
+def follow_deposit(tx: Connection, order: Order, total: Decimal) -> None:
+    """A new total may bring a deposit, or end the need for one."""
+    rules = profile.load(tx).selling
+    if (deposit := rules.deposit_on(total)) != rules.deposit_on(order.total or Decimal()):
+        hers = update(chat_orders).filter_by(order_key=order.key)
+        tx.execute(hers.values(deposit_asked=deposit))
 
 
 def open_on(tx: Connection, phone: str) -> list[Order]:

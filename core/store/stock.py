@@ -38,6 +38,12 @@ def follow(tx: Connection, before: Order, after: Order, *, dry_run: bool = False
     return short
 
 
+def awaits_counting(before: Order, after: Order) -> bool:
+    """Whether it has just come back, with pieces that it took from stock."""
+    is_back = before.status != after.status == Status.RETURNED
+    return is_back and any(item.sku for item in _held_by(after))
+
+
 def _held_by(order: Order) -> tuple[Item, ...]:
     """A return holds its pieces until staff count them in, since they may not be fit to sell."""
     return () if order.live_id or order.status == Status.CANCELLED else order.items

@@ -81,6 +81,16 @@ def unconfirmed(tx: Connection, today: date) -> list[Passage]:
     return [each for each in offers if prices and not prices.keeps(each)]
 
 
+def expected_by_all(tx: Connection, today: date) -> list[str]:
+    """The names of the unconfirmed ones that need no code, which any buyer may be counting on."""
+    names = (
+        each.title.removeprefix(OFFER_TITLE.format(name=""))
+        for each in unconfirmed(tx, today)
+        if not _possible_codes(each) and {name for name, _ in _promises(each)} != {"deposit"}
+    )
+    return list(dict.fromkeys(names))
+
+
 def naming(tx: Connection, code: str) -> list[Passage]:
     """The offers that publish this code."""
     offers = filter(is_offer, policies.in_force(tx))

@@ -11,7 +11,7 @@ from core.context import Context, Handler, Response, reply
 from core.egypt.arabic import normalise
 from core.mailbox import files, inbox
 from core.mailbox.inbox import Attached, Event, Received
-from core.mailbox.messages import Outgoing
+from core.mailbox.messages import Button, Outgoing
 from core.store.sync.merge import Preview
 from core.store.sync.questions import NO_ANSWERS, Answers, Question
 from core.wording import import_questions as asks
@@ -19,6 +19,7 @@ from core.wording import staff as words
 
 _MOST_QUESTIONS = 20  # between two readings of the files
 _MOST_NAMES = 30
+_ACTIVATE = Button(words.ACTIVATE_OFFERS, inbox.SAY, words.ACTIVATE_OFFERS)
 
 
 @dataclass(frozen=True)
@@ -141,7 +142,8 @@ async def load(context: Context, confirmed: LoadFiles) -> Handler:
         if not report:
             return reply(words.SEND_FILES_AGAIN)
         has_news = report.problems > confirmed.problems_shown
-        return reply(report.in_full if has_news else report.in_brief)
+        text = report.in_full if has_news else report.in_brief
+        return Response([Outgoing(text, buttons=(_ACTIVATE,) if report.has_written_offers else ())])
 
     return respond
 

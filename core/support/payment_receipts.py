@@ -57,7 +57,8 @@ def payment_on(tx: Connection, customer_id: int, button_value: str) -> tuple[Ord
 
 def _payments(tx: Connection, order: Order) -> dict[str, Decimal]:
     """By button, all that will then have been paid: a deposit that was asked for, or the total."""
-    mark, total, deposit = _mark(order), order.total or Decimal(), sales.deposit_owed(tx, order)
+    mark, total = _mark(order), order.total or Decimal()
+    deposit = sales.deposits_owed(tx, [order]).get(order.key)
     return ({f"{mark}d": deposit} if deposit and deposit < total else {}) | {mark: total}
 
 

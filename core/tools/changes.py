@@ -158,7 +158,7 @@ async def _propose(
         raise ToolError(f"The store's rules don't allow it: {why}") from None
     result = {
         "order_id": order.number,
-        "confirmation": change_text.asked(order, change),
+        "confirmation": change_text.to_confirm(order, change, context.store),
         "staff_must_approve": order_changes.waits_for_staff(context, order, change),
         "next": AWAITS_A_PRESS,
     }

@@ -15,7 +15,7 @@ from core.egypt.money import as_number
 from core.mailbox import conversations
 from core.mailbox.messages import Outgoing
 from core.orders import approvals, cash_orders, change_text, parcel_facts
-from core.store import listing, orders, parcels, settings
+from core.store import listing, orders, parcels, sales, settings
 from core.store.listing import Age, Wanted
 from core.store.order import FINISHED, Order, Status
 from core.store.parcels import Parcel
@@ -170,7 +170,12 @@ def with_requests(tx: Connection, context: Context, found: list[Order]) -> list[
 def _views(tx: Connection, context: Context, found: list[Order]) -> list[Json]:
     synced_at = any(order.live_id for order in found) and settings.get_time(tx, "orders_synced_at")
     followed = parcels.of_orders(tx, found)
-    return [_view(order, followed.get(order.key), context, synced_at or None) for order in found]
+    owed = sales.deposits_owed(tx, found) if context.store.selling.deposit else {}
+    return [
+        _view(order, followed.get(order.key), context, synced_at or None)
+        | _known({"unpaid_deposit": owed.get(order.key)})
+        for order in found
+    ]
 
 
 def _view(

@@ -36,6 +36,7 @@ POUNDS = "{amount} جنيه"
 PAID_OF = "{paid} من {total} جنيه"
 DAY = "{day.day}/{day.month}/{day.year}"
 MONEY_IS_YOURS = "• رد الفلوس أو تحصيلها على الفريق."
+COUNT_THE_RETURN = "• أصنافه مش بترجع المخزون لوحدها: راجعوها، وقولولي العدد الجديد."
 CANCELLING_WAITS = "الإلغاء ده هيروح لقناة الدعم عشان الموافقة."
 
 # How staff name these two.

@@ -362,7 +362,7 @@ ONLY_WRITTEN = Text(
     "customers who want one are sent to staff: {titles}. Add them to a Discounts sheet, or the "
     "deposit to [selling], or tell Hader in the staff's chat «فعّل العروض» and confirm each.",
     "دول فيهم عرض أو عربون مكتوب كلام بس، فمش داخلين في حسابي، واللي يطلبهم هحوّله للفريق: "
-    "{titles}. اكتبولي «فعّل العروض» وهعرض عليكم كل واحد بشروطه تأكدوه.",
+    "{titles}. قولولي «فعّل العروض» وهعرض عليكم كل واحد بشروطه تأكدوه.",
 )
 UNSURE_HEADER = Text(
     "This column was read as pounds or pieces. Check that what its brackets say agrees.",
@@ -435,6 +435,11 @@ CONFLICTS = {
         "The sheet brings back or enlarges order {name}, and there is too little stock for it. "
         "Count its products before you ship it.",
         "الشيت رجّع أوردر {name} أو زوّد فيه، والمخزون مش مكفّيه. عدّوا أصنافه قبل ما تشحنوه.",
+    ),
+    "return_uncounted": Text(
+        "Order {name} came back, and its pieces don't return to stock by themselves. Check them, "
+        "and add those that can be sold to their counts.",
+        "أوردر {name} رجع، وأصنافه مش بترجع المخزون لوحدها. راجعوها، وزوّدوا السليم منها في العدد.",
     ),
     "figures_disagree": Text(
         "The figures of order {name} don't add up, counting those stored earlier: «{value}». "

@@ -97,6 +97,7 @@ def _in_child(
             hashlib.sha256(repr(faults).encode()).hexdigest(),
             report.questions,
             report.left_out,
+            bool(report.written_offers),
         )
 
     with closing(open_database()) as db:

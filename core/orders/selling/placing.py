@@ -16,7 +16,7 @@ from core.mailbox.messages import Outgoing, Quote
 from core.orders import approvals, cash_orders
 from core.orders.selling import large_orders, sale_text
 from core.orders.selling.large_orders import SaleApproved
-from core.store import basket, edits, sales
+from core.store import basket, edits, sales, written_offers
 from core.store.basket import CodeRefused
 from core.store.changes import NotAllowed
 from core.store.order import Order
@@ -82,7 +82,9 @@ def worded(tx: Connection, context: Context, sale: Sale) -> str:
         large_orders.check(tx, context, sale)
         question = changes.ASK_TO_REQUEST
     twins = [words.REPEATS.format(order=order.number) for order in theirs if sale.repeats(order)]
-    return "\n".join([words.TITLE, sale_text.summary(sale), *twins[-1:], question])
+    written = [] if context.services.sync else written_offers.expected_by_all(tx, context.today)
+    left_out = [words.OFFER_LEFT_OUT.format(names="»، «".join(written[:3]))] if written else []
+    return "\n".join([words.TITLE, sale_text.summary(sale), *left_out, *twins[-1:], question])
 
 
 def _check(context: Context, sale: Sale, theirs: Sequence[Order]) -> None:

@@ -85,6 +85,7 @@ class Preview:
     faults: str  # a digest of the problems, without their rows
     questions: Sequence[Question] = ()
     left_out: Sequence[str] = ()
+    has_written_offers: bool = False  # which no price follows yet
 
 
 class Importer(Protocol):

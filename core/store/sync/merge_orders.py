@@ -81,6 +81,8 @@ def merge(
         if old and (short := stock.follow(tx, old, order, dry_run=dry_run)):
             order = _without_skus(order, short)
             outcome.conflicts.append(Conflict(order, "stock_short"))
+        if old and stock.awaits_counting(old, order):
+            outcome.conflicts.append(Conflict(order, "return_uncounted"))
         if order.figures_disagree:
             outcome.conflicts.append(Conflict(order, "figures_disagree"))
         if not outcome.compare("orders", order.number, old, order):
@@ -91,7 +93,8 @@ def merge(
             outcome.moves.append(Move(order, old.status if old else None))
     if not dry_run:
         edited.save(tx)
-        orders.save(tx, different, now)
+        is_first_file = quietly and not is_live
+        orders.save(tx, sales.adopt(tx, different, now) if is_first_file else different, now)
         orders.mark_current(tx, same, now)
         moves = [move for move in outcome.moves if move.was or not first_load]
         notices.spread(tx, [] if quietly else moves, now)

@@ -41,6 +41,7 @@ class Conflict:
         "figures_disagree",
         "number_taken",
         "stock_short",
+        "return_uncounted",
     ]
 
 

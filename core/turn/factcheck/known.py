@@ -22,6 +22,7 @@ _NOT_MONEY = ("quantity", "stock", "id", "case", "cancelled", "days")
 _DERIVED = ("total_with_shipping", "left_for_free_shipping")
 _FINAL = ("total", "cash_due", "total_with_shipping")
 _TOTALS = (*_FINAL, "goods_total", "discount", "left_for_free_shipping")
+_DEDUCTIONS = ("discount", "deposit", "unpaid_deposit")
 _DATES = ("placed", "expected", "expected_text", "delivered", "days")
 _TYPED_BY_A_BUYER = ("address", "recipient")
 _NAMES = ("name", "product", "variant", "sku", *_TYPED_BY_A_BUYER)  # their numbers are never prices
@@ -155,7 +156,7 @@ class Known:
                 self.exact.add(number)
                 self.amounts.update([] if name in _NOT_MONEY else [number])
                 self.fees += [number] if name in ("fee", "shipping") and number else []
-                self.deductions += [number] if name in ("discount", "deposit") else []
+                self.deductions += [number] if name in _DEDUCTIONS else []
                 self.thresholds += [number] if name == "free_from" else []
         priced = (r for r in _records(result) if r.keys() & {"name", "product", *_TOTALS})
         for at, record in enumerate(() if self.is_a_glance else priced):

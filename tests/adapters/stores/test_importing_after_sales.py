@@ -4,12 +4,13 @@ from contextlib import closing, suppress
 from random import Random
 
 import pytest
+from sqlalchemy import text
 
 from adapters.stores import sheets
 from adapters.stores.sheets.exporting import export
 from core.db.database import Database
 from core.egypt import places
-from core.store import basket, change_rules, orders, sales
+from core.store import basket, change_rules, orders, sales, settings
 from core.store.basket import Wanted
 from core.store.catalogue import products
 from core.store.changes import Cancel, NotAllowed
@@ -103,3 +104,22 @@ async def test_stock_never_goes_below_zero_and_no_piece_is_made_up(db):
         held = [i for o in book if o.status != Status.CANCELLED for i in o.items if i.sku]
         assert 0 <= await db.read(stock) <= 8 - sum(item.quantity for item in held)
     assert refused and len(numbers) > 5
+
+
+async def test_in_an_empty_book_an_exports_orders_are_the_chats_again(db):
+    await take(db, one_product(sku="C1", stock=5))
+    sold, returned = await db.write(sell, 2), await db.write(sell, 1)
+    workbook = await export(db)
+    for table in ("orders", "chat_orders", "edited_facts", "products"):
+        await db.write(lambda tx, name: tx.execute(text(f"DELETE FROM {name}")).close(), table)
+    await db.write(settings.put, "last_chat_order", "")
+
+    await sheets.import_files(db, [("all.xlsx", workbook)], NOW, dry_run=False)
+
+    assert len(await db.read(sales.open_on, PHONE)) == 2
+    await take(db, one_order(order=sold.number, status="cancelled"))
+    came_back = one_order(order=returned.number, status="returned")
+    assert await take(db, came_back) == [words.CONFLICTS["return_uncounted"]]
+    assert await take(db, came_back) == []
+    assert await db.read(stock) == 4
+    assert (await db.write(sell, 1)).number == "H90003"

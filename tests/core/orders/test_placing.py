@@ -235,3 +235,27 @@ async def test_without_the_model_its_number_is_understood_in_arabic_digits(stopp
 
     for typed in ("H٩٠٠٠١", "الأوردر ٩٠٠٠١ فين؟", "ح90001"):
         assert "515" in (await ahmed.says(typed))[0].text
+
+
+async def test_a_deposit_follows_the_total_and_a_return_is_left_to_be_counted(world):
+    await edit_store(world, selling=Selling(deposit=Decimal(100), deposit_from=Decimal(600)))
+    buyer = await world.customer("01012345678")
+    world.model.script(say("تمام، سجّلت الأوردر"), say("أسجّله؟"))
+    assert (await buyer.says("عايزة تيشيرتين"))[0].text == "أسجّله؟"
+    await confirmed(buyer, "place_order", **basket())
+
+    async def owed():
+        return (await buyer.uses("get_order_status", order_id=FIRST)).data.get("unpaid_deposit")
+
+    asked = changes.NEEDS_A_DEPOSIT.format(total=100)
+    more = await proposed(buyer, "change_items", order_id=FIRST, add=[{"sku": TEE}])
+    assert asked in more.text and await owed() is None
+    await buyer.presses(more, "confirm")
+    await press(world, world.cards[-1], "approve")
+    assert asked in buyer.messages[-1].text and await owed() == 100
+    fewer = [{"item": "تيشيرت", "quantity": 1}]
+    await confirmed(buyer, "change_items", order_id=FIRST, remove=fewer)
+    assert await owed() is None
+
+    back = await world.staff_use("update_order", order_id=FIRST, status="returned")
+    assert edits.COUNT_THE_RETURN in back.sent[-1].visible

@@ -9,8 +9,9 @@ import pytest
 
 from core.context import Context
 from core.tools import orders, policies, products, shipping
-from tests.core.steps import press
-from tests.standins.anthropic import call, say, use
+from core.wording import placing, staff
+from tests.core.steps import TO_ASWAN, press, proposed
+from tests.standins.anthropic import call, say, text_of, use
 
 pytestmark = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 
@@ -69,7 +70,7 @@ async def test_every_price_fee_and_amount_due_is_her_workbooks(stopped_world, ou
     await check_orders(shop)
     await check_fees(shop)
     await check_policies(shop, (folder / "policies.txt").read_text("utf-8"))
-    await check_offers(shop)
+    await check_offers(shop, loaded)
 
 
 async def check_products(shop):
@@ -126,7 +127,7 @@ async def check_policies(shop, written):
     assert "25" not in await first("البلاك فرايداي")  # it has ended
 
 
-async def check_offers(shop):
+async def check_offers(shop, loaded):
     world, customer = shop.world, await shop.world.customer("01099999999")
     as_written = "السيروم بـ 350، وبكود NOUR10 يبقى 315 جنيه"
     searches = (
@@ -136,12 +137,21 @@ async def check_offers(shop):
     world.model.script(use(*searches), say(as_written))
     assert (await customer.says("السيروم بكام بالخصم؟"))[0].text == as_written
 
-    for tool, terms in (
-        ("set_discount", {"code": "NOUR10", "percent": 10, "first_order_only": True}),
-        ("set_discount", {"skus": ["روج مات"], "quantity": 3, "bundle_price": 375}),
-        ("set_store_details", {"deposit": 200, "deposit_from": 1000}),
-    ):
-        await press(world, (await world.staff_use(tool, **terms)).sent[-1], "confirm")
+    rouge = {"items": [{"sku": "N13-1", "quantity": 3}], "name": "منى", **TO_ASWAN}
+    left_out = placing.OFFER_LEFT_OUT.format(names="3 روج")
+    assert left_out in (await proposed(customer, "place_order", **rouge)).text
+
+    offers = (
+        call("set_discount", code="NOUR10", percent=10, first_order_only=True),
+        call("set_discount", skus=["روج مات"], quantity=3, bundle_price=375),
+        call("set_store_details", deposit=200, deposit_from=1000),
+    )
+    world.model.script(use(*offers), say("دي العروض"))
+    for confirmation in await press(world, loaded, "say"):
+        if confirmation.buttons:
+            await press(world, confirmation, "confirm")
+    assert staff.ACTIVATE_OFFERS in text_of(world.model.requests[-1])
+    assert left_out not in (await proposed(customer, "place_order", **rouge)).text
     lipstick = next(row for row in shop.rows("المنتجات") if row["اسم المنتج"] == "روج مات")
     items = [{"sku": lipstick["الكود"], "quantity": 3}]
     asked = {"items": items, "governorate": "الجيزة", "discount_code": "nour10"}
