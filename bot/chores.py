@@ -2,7 +2,8 @@
 
 from bot.wiring import Program
 from core.db import periodic
-from core.report import digest, frequent
+from core.report import digest
+from core.support.learning import frequent
 
 _SECONDS = 30
 

@@ -20,6 +20,12 @@ def visible(text: str) -> str:
     return _without(text, lambda char: unicodedata.category(char) == "Cf")
 
 
+def one_line(text: str) -> str:
+    """For a card, where a line break could forge a line of ours, and invisible characters would be
+    confirmed unread."""
+    return " ".join(visible(text).split())
+
+
 def normalise(text: str) -> str:
     """Lower-case words separated by single spaces, without hamzas, vowel marks or accents."""
     decomposed = unicodedata.normalize("NFKD", visible(text)).casefold()

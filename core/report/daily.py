@@ -10,7 +10,8 @@ from core.db.tables.mailbox import bills
 from core.egypt.money import to_piastres
 from core.report import endings, sales, topics
 from core.report.figures import Figures
-from core.report.span import SecondsBetween, Span, is_customer_chat
+from core.report.span import SecondsBetween, Span
+from core.support.customers import is_customer_chat
 
 
 def count(tx: Connection, on: date, now: datetime) -> Figures:

@@ -8,7 +8,8 @@ from core.db.tables.desk import ratings
 from core.db.tables.history import turns
 from core.mailbox.messages import Kind
 from core.report.figures import Ending, Figures
-from core.report.span import SecondsBetween, Span, customer_of, is_customer_chat
+from core.report.span import SecondsBetween, Span
+from core.support.customers import customer_of, is_customer_chat
 
 _SILENCE = timedelta(hours=1)
 

@@ -5,7 +5,8 @@ from dataclasses import dataclass
 from sqlalchemy import Connection, func, select
 
 from core.db.tables.catalogue import unanswered_questions as questions
-from core.report.span import Span, is_customer_chat
+from core.report.span import Span
+from core.support.customers import is_customer_chat
 
 _MOST_SHOWN = 20
 

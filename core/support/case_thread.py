@@ -7,9 +7,10 @@ from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Kind, Outgoing
 from core.mailbox.outbox import SendOutcome
-from core.support import cases, handoff, ratings, relays, suggestions, support_channel
+from core.support import cases, handoff, ratings, relays, support_channel
 from core.support.cases import Case, CasePosted, CaseWaiting, State
 from core.support.handoff import HandoffOver, NewsFromStaff
+from core.support.learning import suggestions
 from core.wording import cases as words
 from core.wording import replies
 

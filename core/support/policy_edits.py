@@ -12,7 +12,7 @@ from core.mailbox.messages import Outgoing
 from core.store import written_offers
 from core.store.catalogue import policies
 from core.store.catalogue.policies import Passage
-from core.support import suggestions
+from core.support.learning import suggestions
 from core.wording import policies as words
 
 LONGEST_ANSWER = 2_000

@@ -15,19 +15,13 @@ from pydantic import (
 )
 
 from core.egypt import cairo
-from core.egypt.arabic import visible, western_digits
+from core.egypt.arabic import one_line, western_digits
 from core.store.basket import Wanted
 from core.store.listing import Stage
 
 
 def _digits(value: Any) -> Any:
     return western_digits(value) if isinstance(value, str) else value
-
-
-def _one_line(text: str) -> str:
-    """Code shows such text on its cards, where a line break could forge a line of ours,
-    and invisible characters would be confirmed unread."""
-    return " ".join(visible(text).split())
 
 
 def _moment(value: Any) -> datetime:
@@ -44,7 +38,7 @@ PlaceName = Annotated[
 Pounds = Annotated[
     Decimal, Field(ge=0, lt=10**9), BeforeValidator(_digits), WithJsonSchema({"type": "number"})
 ]
-Line = Annotated[str, Field(max_length=300), AfterValidator(_one_line)]
+Line = Annotated[str, Field(max_length=300), AfterValidator(one_line)]
 Moment = Annotated[
     datetime,
     PlainValidator(_moment),

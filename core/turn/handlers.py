@@ -43,9 +43,9 @@ from core.support import (
     ratings,
     relays,
     store_statuses,
-    suggestion_thread,
     workbooks,
 )
+from core.support.learning import suggestion_thread
 from core.turn.limited import MENU
 from core.wording import customer, limited, staff
 from core.wording.time import in_days

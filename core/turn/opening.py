@@ -18,7 +18,8 @@ from core.mailbox.priority import HAS_ORDER
 from core.orders import approvals
 from core.store import profile
 from core.store.catalogue import revisions
-from core.support import cases, suggestions, support_channel
+from core.support import cases, support_channel
+from core.support.learning import suggestions
 from core.turn import fragments
 from core.turn.state import Turn
 

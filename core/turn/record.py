@@ -15,7 +15,7 @@ from core.store.catalogue.briefing import Briefing
 from core.store.catalogue.policies import Passage
 from core.support import customers
 from core.support.cases import Case, State
-from core.support.suggestions import Suggestion
+from core.support.learning.suggestions import Suggestion
 from core.wording.content import file_label
 
 _LONGEST_KEPT = 8_000

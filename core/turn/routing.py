@@ -14,7 +14,8 @@ from core.mailbox.leases import Postponed
 from core.mailbox.messages import Kind, Outgoing
 from core.orders import approval_thread, cash_asking, cash_orders, order_notices
 from core.privacy import erasure
-from core.support import case_thread, delivery, flood, handoff, suggestion_thread, suggestions
+from core.support import case_thread, delivery, flood, handoff
+from core.support.learning import suggestion_thread, suggestions
 from core.turn import endings, fragments, handlers
 from core.turn.state import Turn
 from core.wording import customer, replies, staff

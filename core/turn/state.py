@@ -27,7 +27,7 @@ from core.orders import approvals
 from core.store.catalogue.briefing import Briefing
 from core.support import budget_alert, cases, copies, flood, relays
 from core.support.cases import Case, State
-from core.support.suggestions import Suggestion
+from core.support.learning.suggestions import Suggestion
 from core.tools.orders import ask_for_phone
 from core.turn import endings, fragments, grounds, record
 

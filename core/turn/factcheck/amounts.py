@@ -7,7 +7,7 @@ from decimal import Decimal
 from enum import Enum
 from functools import cached_property
 
-from core.turn.factcheck.figures import UNCHECKED, Figure, Sort
+from core.egypt.figures import UNCHECKED, Figure, Sort
 
 _NEAR = 300  # characters on each side of an amount
 _SPELLING = str.maketrans("أإآىة", "ااايه")

@@ -9,11 +9,12 @@ from core.agent.model import Reply, text_of
 from core.agent.toolbox import ToolResult
 from core.agent.transcript import Author, Entry, Transcript, note
 from core.context import Context
+from core.egypt import figures
 from core.store import orders
 from core.store.catalogue.briefing import Briefing
 from core.store.order import FINISHED
 from core.store.profile import Profile
-from core.turn.factcheck import claims, figures, working
+from core.turn.factcheck import claims, working
 from core.turn.factcheck.known import Known, arguments
 
 _OUR_TAG = re.compile(r"[<‹][^\w<‹]{0,5}hader", re.IGNORECASE)

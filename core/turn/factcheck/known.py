@@ -11,11 +11,12 @@ from typing import Any, NamedTuple
 from core import Json
 from core.agent.model import text_of
 from core.agent.transcript import Author, Entry
+from core.egypt import figures
+from core.egypt.figures import Figure, Sort
 from core.mailbox.messages import MAP
 from core.turn import grounds
-from core.turn.factcheck import amounts, figures
+from core.turn.factcheck import amounts
 from core.turn.factcheck.baskets import Shelf
-from core.turn.factcheck.figures import Figure, Sort
 
 _NOT_MONEY = ("quantity", "stock", "id", "case", "cancelled", "days")
 # A tool works these out from the model's own subtotal, so they are as good as that subtotal.

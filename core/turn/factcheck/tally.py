@@ -5,9 +5,9 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from decimal import ROUND_DOWN, ROUND_HALF_UP, Decimal
 
+from core.egypt.figures import Sort
 from core.turn.factcheck import amounts, baskets
 from core.turn.factcheck.amounts import Amount, Cue
-from core.turn.factcheck.figures import Sort
 from core.turn.factcheck.known import Known
 
 ZERO, ONE = Decimal(), Decimal(1)

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import permutations, takewhile
 
-from core.turn.factcheck import amounts, asides, equations, figures, totals
+from core.egypt import figures
+from core.egypt.figures import Figure, Sort
+from core.turn.factcheck import amounts, asides, equations, totals
 from core.turn.factcheck.amounts import Amount, Cue
-from core.turn.factcheck.figures import Figure, Sort
 from core.turn.factcheck.known import Known
 from core.turn.factcheck.tally import Tally, rounded
 

@@ -7,11 +7,10 @@ from types import SimpleNamespace
 import pytest
 
 from core.privacy import erasure, retention
-from core.report import frequent
 from core.store.catalogue import policies
 from core.store.profile import Profile
-from core.turn.learning import drafting, screening
-from core.turn.learning.exchange import Exchange, Line
+from core.support.learning import drafting, frequent, screening
+from core.support.learning.exchange import Exchange, Line
 from core.wording import policies as policy_words
 from core.wording import suggestions as words
 from tests.core.steps import held, press, reply

@@ -3,11 +3,11 @@
 import re
 from collections.abc import Iterator
 
+from core.egypt import figures
 from core.egypt.arabic import normalise
+from core.egypt.figures import Figure, Sort
 from core.store.profile import Profile
-from core.turn.factcheck import figures
-from core.turn.factcheck.figures import Figure, Sort
-from core.turn.learning.exchange import Exchange
+from core.support.learning.exchange import Exchange
 
 # These patterns read normalised text.
 _ADDRESSED = re.compile(r"\b(?:يا|استاذه?|مدام|انسه|mrs?|ms) (?!فندم|ريت|اما)\w+")

@@ -12,10 +12,11 @@ from core.db.tables.catalogue import unanswered_questions as questions
 from core.egypt.arabic import normalise
 from core.egypt.plurals import singulars
 from core.mailbox import conversations
-from core.report.span import customer_of
 from core.store import profile, settings
 from core.store.catalogue import policies
-from core.support import suggestions, support_channel
+from core.support import support_channel
+from core.support.customers import customer_of
+from core.support.learning import suggestions
 
 LEAST_CUSTOMERS = 3
 _WITHIN = timedelta(days=14)

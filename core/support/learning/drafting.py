@@ -2,7 +2,7 @@
 
 import asyncio
 import json
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from datetime import timedelta
 from functools import partial
 from typing import Annotated
@@ -10,30 +10,26 @@ from typing import Annotated
 from pydantic import Field
 from sqlalchemy import Connection
 
-from core import Json, budget
+from core import Json
 from core.agent import prompts
-from core.agent.model import Model, ModelError, Request, Trouble, text_block
+from core.agent.model import Call, Model, ModelError, Request, Trouble, text_block
 from core.agent.toolbox import Tool, ToolError
 from core.agent.transcript import MAX_TOKENS
 from core.context import Context, Handler, Response, ignored
-from core.egypt.arabic import normalise, visible
+from core.egypt.arabic import normalise, one_line, visible
 from core.mailbox import inbox
 from core.mailbox.inbox import Received
-from core.mailbox.leases import Postponed
 from core.store.catalogue import policies, policy_search
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.search import Index
-from core.support import disclosures, suggestions
-from core.support.suggestions import CaseClosed, State, Suggestion
-from core.tools.arguments import Line
-from core.turn.learning import exchange as exchanges
-from core.turn.learning import screening
-from core.turn.learning.exchange import Exchange
-from core.turn.state import Turn
+from core.support import disclosures
+from core.support.learning import exchange as exchanges
+from core.support.learning import screening, suggestions
+from core.support.learning.exchange import Exchange
+from core.support.learning.suggestions import CaseClosed, State, Suggestion
 
 # After each of these a call that couldn't be made is tried again, and after the last it is dropped.
 RETRIES = (timedelta(minutes=10), timedelta(hours=2), timedelta(days=1))
-_SECONDS_FOR_ANOTHER = 2
 _SEARCHED_WORDS = 60
 _MOST_KNOWN = 6  # of policies, and of suggestions
 _LONGEST_KNOWN = 800
@@ -50,7 +46,7 @@ class Draft:
 
 
 async def suggest_answer(
-    question: Annotated[Line, "One short, general question."],
+    question: Annotated[str, Field(max_length=300), "One short, general question."],
     answer: Annotated[str, Field(max_length=1_000), "Only what staff said."],
     same_as: Annotated[str | None, "The id of the known entry that this repeats."] = None,
     differs_from: Annotated[str | None, "The id of the policy that this contradicts."] = None,
@@ -58,33 +54,21 @@ async def suggest_answer(
     """Suggest a lasting question and answer to the owner. It publishes nothing."""
     if not (normalise(question) and normalise(answer)):
         raise ToolError("The question and the answer each need a word.")
-    return Draft(question, visible(answer).strip(), same_as or "", differs_from or "")
+    return Draft(one_line(question), visible(answer).strip(), same_as or "", differs_from or "")
 
 
 _TOOL = Tool(suggest_answer)
 
 
-@dataclass(frozen=True)
-class Drafter:
-    # One at a time, which leaves the rest of the bulk lane to customers' notices, and lets each
-    # draft see the one before.
-    _busy: asyncio.Lock = field(default_factory=asyncio.Lock)
-
-    async def learn(self, turn: Turn, model: Model | None) -> Response:
-        if self._busy.locked():
-            raise Postponed(_SECONDS_FOR_ANOTHER)
-        async with self._busy:
-            return await turn.finish(await _study(turn, model))
-
-
-async def _study(turn: Turn, model: Model | None) -> Response | Handler:
-    context, closed = turn.context, turn.first.event
-    assert isinstance(closed, CaseClosed)
+async def study(
+    context: Context, closed: CaseClosed, model: Model | None, calls: list[Call], *, may_spend: bool
+) -> Response | Handler:
+    """The call is added to `calls`, which the turn's end counts against the budget."""
     if not (model and context.store.learn_from_staff):
         return ignored("not_learning")
     if not (exchange := await context.db.read(exchanges.of, closed.case_id)):
         return ignored("no_answer")
-    if turn.is_paused or not budget.has_spare(context.desk, turn.spent):
+    if not may_spend:
         return partial(_try_later, closed, "not_now")
     if not await context.db.read(suggestions.has_room, context.now):
         return partial(_try_later, closed, "enough_today")
@@ -96,7 +80,7 @@ async def _study(turn: Turn, model: Model | None) -> Response | Handler:
         if error.trouble in (Trouble.UNAVAILABLE, Trouble.ACCOUNT):
             return partial(_try_later, closed, error.trouble)
         return ignored(error.trouble)
-    turn.transcript.calls.append(reply.call)  # the turn's end counts it against the budget
+    calls.append(reply.call)
     if reply.call.stop_reason != "tool_use" or not reply.tool_calls:
         return ignored("nothing_lasting")
     try:
