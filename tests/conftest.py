@@ -6,7 +6,7 @@ import pytest
 from hypothesis import settings
 
 from adapters.pace import Pace
-from bot import collector
+from bot import chores, collector
 from bot.settings import Settings
 from core.apart.room import Room
 from core.db import drivers
@@ -45,6 +45,12 @@ def _no_real_settings(monkeypatch, tmp_path):
     # No test speaks TLS, and each new client would spend 50 ms loading the system's certificates.
     monkeypatch.delenv("SSL_CERT_FILE", raising=False)
     monkeypatch.setenv("SSL_CERT_DIR", str(tmp_path))
+
+
+@pytest.fixture(autouse=True)
+def _no_surprise_digest(monkeypatch):
+    """Or a slow test whose clock has passed a morning would find one among its cards."""
+    monkeypatch.setattr(chores, "_SECONDS", 3_600)
 
 
 @pytest.fixture(autouse=True)

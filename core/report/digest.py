@@ -27,7 +27,7 @@ from core.wording.overview import NOT_IN_SALES
 from core.wording.report import ENDINGS, TOPIC_NAMES
 from core.wording.time import WEEKDAYS
 
-FROM, UNTIL = time(9), time(12)
+FROM = time(9)
 _LAST = "last digest"
 _MOST_CHATS = 5
 _MOST_MESSAGES = 20
@@ -35,9 +35,9 @@ _LONGEST_MESSAGE = 800
 
 
 async def post_if_due(db: Database, desk: Desk, now: datetime) -> None:
-    """A morning that Hader slept through gets none."""
+    """If Hader slept through the morning, it comes late."""
     here = cairo.local(now)
-    if not FROM <= here.time() < UNTIL:
+    if here.time() < FROM:
         return
     day = here.date() - timedelta(days=1)
     if await db.read(_is_due, day):

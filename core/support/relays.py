@@ -72,6 +72,11 @@ def text_of(reply: Received) -> str:
     return "\n\n".join(filter(None, (reply.text, *forwarded)))
 
 
+def own_words(relayed: str) -> str:
+    """Of a `text_of`, without what was forwarded."""
+    return relayed.partition(words.FORWARDED.partition("{")[0])[0].strip()
+
+
 def obstacle(reply: Received) -> str:
     """Why the reply can't go whole, if it can't. Half of one could mislead, so none goes."""
     for attached in reply.attachments:

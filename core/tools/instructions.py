@@ -16,7 +16,11 @@ from core.tools.changes import AWAITS_A_PRESS
 from core.wording.replies import OUR_NAME
 
 # Code's own greeting has to know a name that was left among the instructions.
-_NAMING = re.compile(r"اسمك (?:بقى |هيبقى )?«?(?![إا]يه)([^\W\d]+)»?(?=[،,.\n]| و|$)")
+# Only a clause that begins so gives one: «متقولش اسمك للعملاء» doesn't.
+_NAMING = re.compile(
+    r"(?:^|[،,.:\n-]|ورايح|دلوقتي|النهارد[هة]|خلّ?ي|\b[اإأ]نتي?|\bو) *"
+    r"اسمك (?:بقى |هيبقى |يبقى |هو )?«?(?![إا]يه)([^\W\d]+(?: ال[^\W\d]+)?)»?(?=[،,.\n]| و|$)"
+)
 
 
 async def set_instructions(

@@ -49,7 +49,7 @@ async def suggest_answer(
     question: Annotated[str, Field(max_length=300), "One short, general question."],
     answer: Annotated[str, Field(max_length=1_000), "Only what staff said."],
     same_as: Annotated[str | None, "The id of the known entry that this repeats."] = None,
-    differs_from: Annotated[str | None, "The id of the policy that this contradicts."] = None,
+    differs_from: Annotated[str | None, "The id of the known entry that this contradicts."] = None,
 ) -> Draft:
     """Suggest a lasting question and answer to the owner. It publishes nothing."""
     if not (normalise(question) and normalise(answer)):
@@ -131,6 +131,13 @@ def _suggest(
 ) -> Response:
     suggestions.lock(tx)
     same, other = known.get(draft.same_as), known.get(draft.differs_from)
+    for each in suggestions.latest(tx):
+        if (
+            each.state == State.OPEN
+            and each.case_ids == [case_id]
+            and _corrects(draft, each, other)
+        ):
+            suggestions.change(tx, context, each, state=State.CORRECTED)
     written = policies.text_under(tx, normalise(draft.question))
     if isinstance(same, Passage) or normalise(written) == normalise(draft.answer):
         return ignored("already_a_policy")
@@ -161,6 +168,13 @@ def _suggest(
 def _says_the_same(earlier: Suggestion, draft: Draft) -> bool:
     is_asked = normalise(earlier.question) == normalise(draft.question)
     return is_asked and normalise(earlier.answer) in ("", normalise(draft.answer))
+
+
+def _corrects(draft: Draft, earlier: Suggestion, contradicted: Passage | Suggestion | None) -> bool:
+    if isinstance(contradicted, Suggestion) and contradicted.id == earlier.id:
+        return True
+    is_asked = normalise(earlier.question) == normalise(draft.question)
+    return is_asked and not (draft.same_as or _says_the_same(earlier, draft))
 
 
 def _try_later(

@@ -18,7 +18,7 @@ from core.store.order import Order
 from core.store.orders import Viewer
 from core.support import cases
 from core.support.cases import Case
-from core.support.relays import RelaySent
+from core.support.relays import RelaySent, own_words
 
 _LEAD_UP = timedelta(hours=1)  # she usually asks the bot first
 _MOST_LINES = 40  # of each side
@@ -59,7 +59,10 @@ def of(tx: Connection, case_id: int) -> Exchange | None:
 
 
 def _replies(tx: Connection, case: Case) -> list[Line]:
-    """Those that reached her, and that staff have neither corrected nor taken back."""
+    """Those that reached her, and that staff have neither corrected nor taken back.
+
+    What they forwarded is left out, since it may be another customer's.
+    """
     since = select(*outbox_table.c["id", "turn_id", "body"]).where(
         outbox_table.c.conversation_id == case.conversation_id,
         outbox_table.c.created_at >= case.opened_at,
@@ -68,11 +71,11 @@ def _replies(tx: Connection, case: Case) -> list[Line]:
     withdrawals = (row.body for row in rows.values() if row.body.get("action") == Withdraw.tag)
     standing = rows.keys() - {row_id for w in withdrawals for row_id in Withdraw.decode(w).row_ids}
     return [
-        Line(rows[sent.id].turn_id, True, sent.body.text)
+        Line(rows[sent.id].turn_id, True, text)
         for sent in outbox.with_receipts(tx, case.conversation_id)
         if sent.id in standing and sent.outcome == SendOutcome.DELIVERED
         if isinstance(sent.receipt, RelaySent) and sent.receipt.case_id == case.id
-        if isinstance(sent.body, Outgoing)
+        if isinstance(sent.body, Outgoing) and (text := own_words(sent.body.text))
     ]
 
 

@@ -11,6 +11,7 @@ from core.support.learning.exchange import Exchange
 
 # These patterns read normalised text.
 _ADDRESSED = re.compile(r"\b(?:يا|استاذه?|مدام|انسه|mrs?|ms) (?!فندم|ريت|اما)\w+")
+_INTRODUCED = re.compile(r"\b(?:و?اسمي|باسم|esmy|esmi|my name is) (\w+)")
 _STREET = re.compile(r"\b(?:شارع|ش|عماره|شقه|برج|فيلا|حاره|street|st) \w+")
 # Names, or parts of them, that are everyday words too. They count only beside the rest of a name.
 _EVERYDAY = frozenset(["علي", "مني", "عبد", "ابو", "الله", "هديه", "عيد", "رمضان", "جمعه"])
@@ -56,7 +57,8 @@ def objection(question: str, answer: str, exchange: Exchange, store: Profile) ->
 
 def _names(exchange: Exchange, store: Profile) -> Iterator[str]:
     harmless = _EVERYDAY.union(normalise(store.name).split())
-    for words in (normalise(name).split() for name in exchange.names):
+    given = _INTRODUCED.findall(normalise(exchange.said(by_staff=False)))
+    for words in (normalise(name).split() for name in (*exchange.names, *given)):
         yield from (word for word in words if len(word) > 2 and word not in harmless)
         yield from _runs(words, 2)
 

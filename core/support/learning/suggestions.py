@@ -36,6 +36,7 @@ class State(StrEnum):
     OPEN = "open"
     KEPT = "kept"
     DISMISSED = "dismissed"
+    CORRECTED = "corrected"  # staff reopened its case and answered otherwise
 
 
 @dataclass(frozen=True)
@@ -74,7 +75,8 @@ def lock(tx: Connection) -> None:
 
 
 def latest(tx: Connection) -> list[Suggestion]:
-    newest = select(suggestions).order_by(suggestions.c.id.desc()).limit(_MOST_REMEMBERED)
+    standing = select(suggestions).where(suggestions.c.state != State.CORRECTED)
+    newest = standing.order_by(suggestions.c.id.desc()).limit(_MOST_REMEMBERED)
     return [_suggestion(row) for row in tx.execute(newest)]
 
 
@@ -105,10 +107,11 @@ def change(tx: Connection, context: Context, suggestion: Suggestion, /, **facts:
 
 
 def settle_as(tx: Connection, context: Context, saved: Passage) -> None:
-    """A policy that is saved in a suggestion's thread is its answer."""
+    """A policy that is saved in a suggestion's thread is its answer, even after a dismissal."""
     lock(tx)
-    if suggestion := open_one(tx, thread_id=context.conversation.id):
-        change(tx, context, suggestion, state=State.KEPT, answer=saved.text)
+    here = select(suggestions).filter_by(thread_id=context.conversation.id)
+    if row := tx.execute(here).first():
+        change(tx, context, _suggestion(row), state=State.KEPT, answer=saved.text)
 
 
 def _card(suggestion: Suggestion, settled_by: str = "") -> Outgoing:

@@ -65,14 +65,15 @@ async def test_each_morning_has_one_digest_which_holds_no_customers_words(world)
     await world.execute("update orders set placed_at = null")
     assert await digests(world, days=1) == [card], "an empty day"
     await (await world.customer()).says("سلام")
-    assert await digests(world, days=1, hours=4) == [card], "the afternoon"
+    both = await digests(world, days=1, hours=4)
+    assert len(both) == 2, "a host that slept through the morning"
     await (await world.customer()).says("سلام")
     assert (
         words.CONVERSATIONS.format(count=1)
         in (await world.staff_use("show_digest")).sent[-1].visible
     )
     await edit_store(world, morning_digest=False)
-    assert await digests(world, hours=20) == [card]
+    assert await digests(world, hours=20) == both
 
 
 async def test_a_days_conversations_are_listed_with_those_worth_reading_first(world, monkeypatch):

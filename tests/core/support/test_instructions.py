@@ -39,8 +39,9 @@ async def test_an_approver_names_the_assistant_and_sets_amends_and_clears_its_to
     assert prompt.startswith("You are نور,") and prompt.index("automated") < prompt.index(TOLD)
     assert "17" not in answer.text, "an instruction is no source of a price"
 
-    await press(world, await offered(text="الردود قصيرة"), "confirm")
-    assert await current() == ("نور", "الردود قصيرة")
+    await press(world, await offered(text="متقولش اسمك للعملاء."), "confirm")
+    assert await current() == ("نور", "متقولش اسمك للعملاء.")
+    assert words.NAME.format(name="نور الهدى") in (await offered(text="اسمك نور الهدى")).visible
     await press(world, await offered(text="", name=""), "confirm")
     assert await current() == ("حاضر", "")
     await customer.says("سلام")
