@@ -5,6 +5,9 @@ from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from random import Random
+from typing import Any
+
+import aiohttp
 
 from benchmarks.chaos.services import mark
 from tests.standins.slack_workspace import MONA
@@ -44,7 +47,26 @@ class Chat:
                 await asyncio.wait(copies, return_when=asyncio.FIRST_COMPLETED)
 
 
-class TelegramChat(Chat):
+class CustomerChat(Chat):
+    phone: str
+
+    def __init__(self, world: World, number: int, messages: int) -> None:
+        super().__init__(world, number, messages)
+        self.phone = f"+2010123{number:05}"
+
+    def prove_phone(self) -> Delivery | None:
+        """None where every message proves it."""
+        return None
+
+    def press(self, message: object, data: str) -> Delivery:
+        raise NotImplementedError
+
+    def shown(self) -> list[Any]:
+        """The stand-in's messages, which have `buttons`."""
+        raise NotImplementedError
+
+
+class TelegramChat(CustomerChat):
     def __init__(self, world: World, number: int, messages: int) -> None:
         super().__init__(world, number, messages)
         self._user = CUSTOMER + number
@@ -53,11 +75,39 @@ class TelegramChat(Chat):
     def write(self, text: str) -> Delivery:
         return partial(self._deliver, self.world.telegram.text(text, self._user))
 
+    def prove_phone(self) -> Delivery:
+        return partial(self._deliver, self.world.telegram.contact(self.phone, self._user))
+
+    def press(self, message: object, data: str) -> Delivery:
+        return partial(self._deliver, self.world.telegram.press(message, data))
+
+    def shown(self) -> list[Any]:
+        return list(self.world.telegram.messages[self._user])
+
     def replies(self) -> list[str]:
         return list(self.world.telegram.texts(self._user))
 
     async def _deliver(self, update: object, url: str) -> bool:
         return bool(await self.world.telegram.deliver(update, f"{url}/telegram") == 200)
+
+
+class WhatsAppChat(CustomerChat):
+    def __init__(self, world: World, number: int, messages: int) -> None:
+        super().__init__(world, number, messages)
+        self.address, self._meta = f"EG.{179000 + number}", world.whatsapp
+        self._meta.phones[self.address] = self.phone.removeprefix("+")
+
+    def write(self, text: str) -> Delivery:
+        return _by_meta(self.world, self._meta.text(text, self.address))
+
+    def press(self, message: object, data: str) -> Delivery:
+        return _by_meta(self.world, self._meta.press(message, data))
+
+    def shown(self) -> list[Any]:
+        return list(self._meta.messages[self.address])
+
+    def replies(self) -> list[str]:
+        return [each.text for each in self.shown()]
 
 
 class SlackChat(Chat):
@@ -74,6 +124,26 @@ class SlackChat(Chat):
 
     def replies(self) -> list[str]:
         return [each.visible for each in self.world.slack.posted if each.channel == self.address]
+
+
+async def report_statuses(world: World, urls: Sequence[str], dice: Random) -> None:
+    """As Meta does, until cancelled. A paused process holds up only the batch that it was given."""
+    async with asyncio.TaskGroup() as tasks:
+        while True:
+            await asyncio.sleep(0.5)
+            if due := world.whatsapp.take_statuses():
+                tasks.create_task(insist(_by_meta(world, statuses=due), urls, dice))
+
+
+def _by_meta(world: World, *messages: object, statuses: Sequence[object] = ()) -> Delivery:
+    batch = world.whatsapp.batch(*messages, statuses=statuses)
+
+    async def deliver(url: str) -> bool:
+        with suppress(aiohttp.ClientError):
+            return bool(await world.whatsapp.post(batch, url=f"{url}/whatsapp") == 200)
+        return False
+
+    return deliver
 
 
 async def insist(delivery: Delivery, urls: Sequence[str], dice: Random) -> None:

@@ -12,7 +12,7 @@ from random import Random
 
 from benchmarks.chaos import buyers, verdict
 from benchmarks.chaos.buyers import Buyer
-from benchmarks.chaos.chats import Chat, SlackChat, TelegramChat
+from benchmarks.chaos.chats import Chat, SlackChat, TelegramChat, WhatsAppChat, report_statuses
 from benchmarks.chaos.fleet import Fleet
 from benchmarks.chaos.services import Fault, Services
 from benchmarks.chaos.verdict import Verdict
@@ -25,14 +25,16 @@ from tests.standins.server import eventually
 from tests.world import World
 
 _ODDS: dict[Fault, float] = {429: 0.02, 502: 0.02, "drop_before": 0.005, "drop_after": 0.015}
+_CHATS = (SlackChat, TelegramChat, WhatsAppChat, TelegramChat, WhatsAppChat)
+_BUYERS = (TelegramChat, WhatsAppChat)
 
 
 @dataclass(frozen=True)
 class Plan:
     seed: int = 1
-    chats: int = 100  # every fifth is on Slack
+    chats: int = 100  # in the proportions of `_CHATS`
     messages_each: int = 20
-    buyers: int = 40  # on Telegram, beside the chats
+    buyers: int = 40  # beside the chats, and every other one on WhatsApp
     pieces_each: int = 1
     round_seconds: float = 3
     processes: int = 3
@@ -45,14 +47,14 @@ async def run(plan: Plan, url: str, folder: Path, server: Postgres | None) -> Ve
     async with AsyncExitStack() as stack:
         world = await stack.enter_async_context(World(url))
         services = Services(world, plan.seed, plan.odds)
-        chats: list[Chat] = [
-            (TelegramChat if number % 5 else SlackChat)(world, number, plan.messages_each)
-            for number in range(plan.chats)
+        chats = [_CHATS[n % len(_CHATS)](world, n, plan.messages_each) for n in range(plan.chats)]
+        buying = [
+            Buyer(_BUYERS[n % len(_BUYERS)](world, plan.chats + n, 1), plan.pieces_each)
+            for n in range(plan.buyers)
         ]
-        buying = [Buyer(world, plan.chats + n, plan.pieces_each) for n in range(plan.buyers)]
-        lease = str(plan.lease_seconds)
+        settings = world.whatsapp.environment() | {"HADER_LEASE_SECONDS": str(plan.lease_seconds)}
         processes = [
-            await stack.enter_async_context(Process(world, folder, HADER_LEASE_SECONDS=lease))
+            await stack.enter_async_context(Process(world, folder, **settings))
             for _ in range(plan.processes)
         ]
         fleet = Fleet(processes, Random(plan.seed))
@@ -61,7 +63,9 @@ async def run(plan: Plan, url: str, folder: Path, server: Postgres | None) -> Ve
 
         started = time.monotonic()
         urls = [process.url for process in processes]
-        await asyncio.gather(*(each.choose(urls, Random(each.address)) for each in buying))
+        reporting = asyncio.create_task(report_statuses(world, urls, Random(plan.seed)))
+        stack.callback(reporting.cancel)
+        await asyncio.gather(*(each.choose(urls, Random(each.chat.address)) for each in buying))
         await _play_rounds(plan, [*chats, *buying], fleet, server)
 
         db = stack.enter_context(closing(Database(url)))
@@ -71,9 +75,12 @@ async def run(plan: Plan, url: str, folder: Path, server: Postgres | None) -> Ve
         exits = [await process.stop(signal.SIGTERM) for process in processes]
 
         result = Verdict()
-        for chat in (*chats, *buying):
+        for chat in (*chats, *(buyer.chat for buyer in buying)):
             sends = services.sends[chat.address]
             verdict.judge_chat(result, chat.marks, chat.replies(), sends, fleet.blows)
+            result.figures[f"faults in a {type(chat).__name__}"] += sum(
+                bool(s.fault) for s in sends
+            )
         events = plan.chats * plan.messages_each + sum(each.events for each in buying)
         await db.read(verdict.judge_tables, result, events)
         await db.read(buyers.judge, result, buying)
@@ -85,7 +92,7 @@ async def run(plan: Plan, url: str, folder: Path, server: Postgres | None) -> Ve
 
 
 async def _play_rounds(
-    plan: Plan, chats: list[Chat], fleet: Fleet, server: Postgres | None
+    plan: Plan, chats: list[Chat | Buyer], fleet: Fleet, server: Postgres | None
 ) -> None:
     """A round is a burst of messages with one blow in it, so that every blow lands on work."""
     blows: list[Callable[[], Awaitable[None]]] = [fleet.kill_one] * plan.kills

@@ -13,6 +13,7 @@ from typing import Any
 
 from tests.standins.anthropic import after, call, drop, error, say, text_of, use
 from tests.standins.telegram import Call
+from tests.standins.whatsapp_rules import Rejected
 from tests.world import World
 
 Fault = int | str
@@ -52,6 +53,7 @@ class Services:
         world.model.keep_requests = False
         world.model.responder = self._model_step
         world.telegram.chaos = self._telegram_fault
+        world.whatsapp.chaos = self._whatsapp_fault
         world.slack.choose_fault = self._slack_fault
 
     def _model_step(self, body: dict[str, Any]) -> object:
@@ -71,6 +73,17 @@ class Services:
         if request.method != "sendMessage":
             return self._roll(request.method)
         return self._note_send(str(request.params["chat_id"]), request.params["text"])
+
+    def _whatsapp_fault(self, body: dict[str, Any]) -> Fault | Rejected | None:
+        """Meta names a throttle and an outage by codes of its own."""
+        text = body["text"]["body"] if "text" in body else body["interactive"]["body"]["text"]
+        match self._note_send(body["recipient"], text):
+            case 429:
+                return Rejected(130429)
+            case int(status):
+                return Rejected(131016, status=status)
+            case fault:
+                return fault
 
     def _slack_fault(self, method: str) -> Fault | None:
         if method != "chat.postMessage":

@@ -30,6 +30,8 @@ async def test_nothing_is_lost_in_a_small_chaos_run(database_url, tmp_path, post
     assert not any(verdict.faults.values()), f"\n{verdict}"
     assert verdict.figures["messages"] == 65
     assert (verdict.figures["orders"], verdict.figures["buyers turned away"]) == (3, 2)
+    assert verdict.figures["buyers who pressed"] == SMALL.buyers
+    assert verdict.figures["faults in a WhatsAppChat"]
     assert verdict.figures["replies by the model"] >= SMALL.chats
     assert verdict.figures["arrived twice"]
     assert all(verdict.figures[f"injected {fault}"] for fault in ODDS)

@@ -141,18 +141,22 @@ class FakeWhatsApp(StandIn):
     async def deliver(self, *messages, statuses=()):
         return await self.post(self.batch(*messages, statuses=statuses))
 
-    async def post(self, body, *, secret=APP_SECRET):
+    async def post(self, body, *, secret=APP_SECRET, url=None):
         raw = body if isinstance(body, bytes) else json.dumps(body).encode()
         signature = {
             "X-Hub-Signature-256": f"sha256={hmac.digest(secret.encode(), raw, 'sha256').hex()}"
         }
-        async with aiohttp.request("POST", self.webhook_url, data=raw, headers=signature) as answer:
+        url = url or self.webhook_url
+        async with aiohttp.request("POST", url, data=raw, headers=signature) as answer:
             return answer.status
 
     async def report(self):
         """The statuses that are due, in one batch and the newest first."""
+        return await self.deliver(statuses=self.take_statuses())
+
+    def take_statuses(self):
         due, self._unreported = self._unreported, []
-        return await self.deliver(statuses=due[::-1])
+        return due[::-1]
 
     async def review(self, name, *, status=None, category=None):
         self.templates[name] |= {"status": status} if status else {"category": category}
