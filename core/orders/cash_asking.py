@@ -21,9 +21,9 @@ from core.store import orders
 from core.store.order import Order
 from core.store.sync.notices import OrderMoved
 from core.support import support_channel
+from core.wording import forms
 from core.wording import notices as words
 from core.wording.customer import STALE_BUTTON, THE_STORE
-from core.wording.forms import FORMS
 
 _MAY_BE_MISTYPED = (
     "The phone on that order may be mistyped. If they say that they didn't order, give none of "
@@ -127,12 +127,13 @@ def how_it_went(tx: Connection, waiting: Collection[Order]) -> dict[str, Asking]
 
 
 def _naming_nobody(context: Context, order: Order, asked_id: int) -> Outgoing:
-    form, total = FORMS["first_word"], order.sure_total
+    form, total = forms.FORMS["first_word"], order.sure_total
     values = {
         "store": context.store.name or THE_STORE,
         "order": order.number,
         "payment": words.TO_PAY.format(total=as_number(total)) if total else words.ON_DELIVERY,
     }
     buttons = tuple(Button(label, action, str(asked_id)) for action, label in form.buttons.items())
-    text = form.body.format_map(values)
+    # Outside a form, each channel has its own way to stop.
+    text = form.body.replace(forms.HOW_TO_STOP, words.HOW_TO_STOP).format_map(values)
     return Outgoing(text, buttons=buttons, form=FilledForm("first_word", values))

@@ -7,17 +7,21 @@ from adapters.whatsapp.channel import WhatsAppChannel
 from core.orders import recipients
 from core.privacy import erasure, retention
 from core.wording import notices
+from tests.core.steps import press
 from tests.standins.anthropic import say, text_of
+from tests.standins.server import eventually
+from tests.standins.shopify import FakeShopify
 from tests.standins.whatsapp import Late
+from tests.standins.woocommerce import FakeWooCommerce
 
 PHONES = [f"0100000010{n}" for n in range(8)]
 
 
 @pytest.fixture
 def start(stopped_world):
-    async def start(**variables):
+    async def start(*, sample=False, **variables):
         on = stopped_world.whatsapp.environment() | {"WHATSAPP_WRITE_FIRST": "true"}
-        await stopped_world.start(sample=False, **on | variables)
+        await stopped_world.start(sample=sample, **on | variables)
         return stopped_world
 
     return start
@@ -163,3 +167,41 @@ async def test_it_keeps_the_night_and_a_stop_and_needs_the_setting(start):
     await start(WHATSAPP_WRITE_FIRST="")
     await load(shop, (5, 4))
     assert len(shop.whatsapp.accepted) == 3
+
+
+@pytest.mark.parametrize(
+    ("platform", "database_url"),
+    [(FakeWooCommerce, "sqlite"), (FakeShopify, "sqlite")],
+    indirect=["database_url"],
+)
+async def test_a_live_stores_new_order_is_asked_about_but_not_its_first_load(
+    stopped_world, start, platform
+):
+    async with platform() as store:
+        store.clock = lambda: stopped_world.now
+        store.add_order("1", PHONES[0])
+        shop = await start(**store.environment())
+        her = shop.on_whatsapp(PHONES[1])
+        loaded = "SELECT * FROM settings WHERE name = 'orders_synced_at'"
+        await eventually(lambda: shop.rows(loaded))
+        url = f"{shop.url}/{shop.program.store.name}"
+        assert await store.webhook("order", store.add_order("2", PHONES[1]), url) == 200
+        await eventually(lambda: her.messages)
+
+        said = "".join(each.text for each in await her.presses(her.messages[0], "keep_order"))
+
+        assert "اتأكد ✅" in said and "«مسح بياناتي»" in said
+        assert [each.to for each in shop.whatsapp.accepted if each.template] == [f"+2{PHONES[1]}"]
+        await shop.crash()
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+async def test_so_is_an_order_that_staff_enter(start):
+    shop = await start(sample=True)
+    her, to = shop.on_whatsapp(PHONES[0]), {"governorate": "Aswan", "address": "شارع النيل"}
+    items = [{"sku": "NW-101-M", "quantity": 1}]
+    entered = await shop.staff_use("place_order", items=items, name="هالة", phone=PHONES[0], **to)
+
+    await press(shop, entered.sent[-1], "confirm")
+
+    assert [each.template for each in her.messages] == ["hader_first_word"]
