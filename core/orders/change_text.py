@@ -8,8 +8,8 @@ from core.egypt.money import as_number
 from core.orders.selling import sale_text
 from core.store import change_rules, changes, lines
 from core.store.changes import Cancel, Change, Exchange, NewAddress, NewItems, Other, Return
-from core.store.discount import worth
 from core.store.order import Item, Order
+from core.store.pricing.discount import worth
 from core.store.profile import Profile
 from core.wording import changes as words
 from core.wording import to_do

@@ -29,8 +29,8 @@ from core.db.tables.mailbox import (
 from core.db.tables.store import orders
 from core.egypt import cairo
 from core.privacy import erasure, wiping
-from core.store import code_tries
 from core.store.orders import DISOWNED
+from core.store.pricing import code_tries
 from core.store.sync import parcel_records
 from core.support import workbooks
 

@@ -10,9 +10,10 @@ from sqlalchemy import Connection, insert
 from core.db.tables.store import order_changes
 from core.egypt import cairo, places
 from core.egypt.places import Place
-from core.store import changes, discounts, item_changes, lines, orders, sales, shipping, stock
+from core.store import changes, item_changes, lines, orders, sales, shipping, stock
 from core.store.changes import Cancel, Change, Exchange, NewAddress, NewItems, NotAllowed, Return
 from core.store.order import CHANGEABLE, Order, Status
+from core.store.pricing import discounts
 from core.store.profile import Profile, Selling
 from core.wording import changes as words
 from core.wording.time import in_days

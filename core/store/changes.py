@@ -14,8 +14,8 @@ from pydantic import Discriminator, PlainSerializer, TypeAdapter
 from core.mailbox.inbox import Event
 from core.mailbox.messages import Sender
 from core.store import lines
-from core.store.discount import Discount
 from core.store.order import Item, Order, Status
+from core.store.pricing.discount import Discount
 
 
 @dataclass(frozen=True)

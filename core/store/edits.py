@@ -11,11 +11,12 @@ from sqlalchemy import Connection, insert
 from core import Json
 from core.db.sql import upsert
 from core.db.tables.store import edited_facts, edits
-from core.store import discounts, orders, settings, shipping
+from core.store import orders, settings, shipping
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
-from core.store.discount import Discount
 from core.store.order import Order, Setback, Status
+from core.store.pricing import discounts
+from core.store.pricing.discount import Discount
 from core.store.shipping import Rate
 from core.store.sync import notices
 from core.store.sync.merge_outcome import Move

@@ -9,11 +9,12 @@ from decimal import Decimal
 from sqlalchemy import Connection
 
 from core.egypt import places
-from core.store import basket, discounts, lines, shipping
-from core.store.basket import Wanted
+from core.store import lines, shipping
 from core.store.changes import Bill, Change, Exchange, NewItems, NotAllowed
-from core.store.discount import Saving, worth
 from core.store.order import Item, Order
+from core.store.pricing import basket, discounts
+from core.store.pricing.basket import Wanted
+from core.store.pricing.discount import Saving, worth
 from core.store.profile import Returns
 from core.wording import changes as words
 

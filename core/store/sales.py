@@ -14,8 +14,7 @@ from core.db.tables.store import chat_orders
 from core.db.tables.store import orders as orders_table
 from core.mailbox.inbox import Event
 from core.mailbox.messages import Quote
-from core.store import discounts, orders, profile, settings, stock
-from core.store.basket import Basket
+from core.store import orders, profile, settings, stock
 from core.store.catalogue import products
 from core.store.order import (
     CHANGEABLE,
@@ -28,6 +27,8 @@ from core.store.order import (
     chat_key_of,
     key_of,
 )
+from core.store.pricing import discounts
+from core.store.pricing.basket import Basket
 
 
 @dataclass(frozen=True)

@@ -7,12 +7,13 @@ from dataclasses import replace
 from sqlalchemy import Connection
 
 from core import Json
-from core.store import basket, edits
-from core.store.basket import Wanted
+from core.store import edits
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.edits import Edit
 from core.store.order import Item, Order, Status
+from core.store.pricing import basket
+from core.store.pricing.basket import Wanted
 
 
 def move(tx: Connection, *, take: Iterable[Item] = (), give_back: Iterable[Item] = ()) -> None:

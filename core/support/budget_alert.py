@@ -8,7 +8,7 @@ from core.mailbox import conversations
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Outgoing
 from core.support import customers, support_channel
-from core.support.switches import Mute
+from core.support.steering.switches import Mute
 from core.wording import controls as words
 from core.wording.customer import STALE_BUTTON
 

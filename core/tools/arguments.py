@@ -16,8 +16,8 @@ from pydantic import (
 
 from core.egypt import cairo
 from core.egypt.arabic import one_line, western_digits
-from core.store.basket import Wanted
 from core.store.listing import Stage
+from core.store.pricing.basket import Wanted
 
 
 def _digits(value: Any) -> Any:

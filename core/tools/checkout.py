@@ -9,10 +9,10 @@ from core.context import Context
 from core.egypt import phones
 from core.egypt.money import as_number
 from core.mailbox.messages import Outgoing
-from core.store import basket
-from core.store.basket import Wanted
 from core.store.catalogue.products import Product
 from core.store.changes import NotAllowed
+from core.store.pricing import basket
+from core.store.pricing.basket import Wanted
 from core.store.sync import live_records
 from core.store.sync.till import Cart
 from core.tools.arguments import Items

@@ -17,7 +17,8 @@ from core.mailbox.conversations import Conversation
 from core.mailbox.messages import Outgoing
 from core.orders import approval_card, approvals, links
 from core.report.span import Span
-from core.support import cases, customers, disclosures, switches
+from core.support import cases, customers, disclosures
+from core.support.steering import switches
 from core.tools.arguments import Day, OrderId
 from core.tools.changes import AWAITS_A_PRESS
 from core.tools.orders import visible_order

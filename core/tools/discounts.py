@@ -13,9 +13,9 @@ from core.context import Context
 from core.egypt.arabic import normalise, western_digits
 from core.egypt.money import rounded
 from core.mailbox.messages import Outgoing
-from core.store import discount_text, discounts, written_offers
-from core.store.discount import GIFTS, Discount
-from core.support.discount_edits import SetDiscount
+from core.store.pricing import discount_text, discounts, written_offers
+from core.store.pricing.discount import GIFTS, Discount
+from core.support.steering.discount_edits import SetDiscount
 from core.tools.arguments import Line, Pounds
 from core.tools.changes import AWAITS_A_PRESS
 

@@ -10,7 +10,7 @@ from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
 from core.egypt.arabic import visible
 from core.store.profile import LONGEST_INSTRUCTIONS, Assistant
-from core.support.instructions import SetInstructions
+from core.support.steering.instructions import SetInstructions
 from core.tools.arguments import Line
 from core.tools.changes import AWAITS_A_PRESS
 from core.wording.replies import OUR_NAME

@@ -12,8 +12,8 @@ from core.egypt import phones, places
 from core.egypt.money import as_number
 from core.orders.selling import placing, quotes
 from core.store import orders
-from core.store.basket import CodeRefused
 from core.store.changes import NotAllowed
+from core.store.pricing.basket import CodeRefused
 from core.store.sales import Sale
 from core.tools import checkout
 from core.tools.arguments import Items, Line, PlaceName

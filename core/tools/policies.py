@@ -14,10 +14,10 @@ from core.context import Context
 from core.egypt.arabic import normalise
 from core.egypt.money import as_number
 from core.mailbox.messages import Outgoing
-from core.store import discount_text, written_offers
 from core.store.catalogue import policies, policy_search, unanswered
 from core.store.catalogue.policies import Passage
-from core.support import policy_edits
+from core.store.pricing import discount_text, written_offers
+from core.support.steering import policy_edits
 from core.tools.arguments import Line
 from core.tools.changes import AWAITS_A_PRESS
 from core.tools.discounts import PUT_TO_HER

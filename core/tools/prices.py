@@ -9,9 +9,9 @@ from core.agent.toolbox import ToolError
 from core.context import Context
 from core.egypt.money import as_number
 from core.orders.selling import quotes
-from core.store import written_offers
-from core.store.basket import Basket, CodeRefused
 from core.store.changes import NotAllowed
+from core.store.pricing import written_offers
+from core.store.pricing.basket import Basket, CodeRefused
 from core.tools import checkout
 from core.tools.arguments import Items, Line, PlaceName
 from core.tools.shipping import sure_place

@@ -12,7 +12,7 @@ from core.egypt.arabic import western_digits
 from core.egypt.money import as_number, rounded
 from core.mailbox.messages import Outgoing
 from core.store.profile import Profile, Weekday
-from core.support.store_details import SetDetails
+from core.support.steering.store_details import SetDetails
 from core.tools.arguments import Line, Pounds
 from core.tools.changes import AWAITS_A_PRESS
 

@@ -12,7 +12,8 @@ from core.context import Context
 from core.egypt import places
 from core.egypt.money import as_number
 from core.egypt.places import Place
-from core.store import discounts, shipping
+from core.store import shipping
+from core.store.pricing import discounts
 from core.store.shipping import Rate
 from core.tools.arguments import PlaceName, Pounds
 

@@ -16,7 +16,7 @@ from core.mailbox.messages import Outgoing
 from core.store.catalogue import captions, photos, products, waits
 from core.store.catalogue.products import Product
 from core.support import support_channel
-from core.support.photo_edits import SetPhoto
+from core.support.steering.photo_edits import SetPhoto
 from core.tools.arguments import Line
 from core.wording import showing as words
 

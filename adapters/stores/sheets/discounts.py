@@ -12,8 +12,8 @@ from adapters.stores.sheets.listing import Listing
 from adapters.stores.sheets.passages import last_day
 from adapters.stores.sheets.problems import Unreadable
 from adapters.stores.sheets.sheet import Row, Sheet
-from core.store import discount_text
-from core.store.discount import GIFTS, Discount
+from core.store.pricing import discount_text
+from core.store.pricing.discount import GIFTS, Discount
 from core.wording import importing as words
 
 

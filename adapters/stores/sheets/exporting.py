@@ -13,13 +13,14 @@ from adapters.stores.sheets.sheet import Layout
 from core.db.database import Database
 from core.egypt import cairo, phones, places
 from core.egypt.money import as_number
-from core.store import discounts, orders, profile, shipping
+from core.store import orders, profile, shipping
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
-from core.store.discount import Discount
 from core.store.extras import Extras, headers_of
 from core.store.listing import Selection
 from core.store.order import Order
+from core.store.pricing import discounts
+from core.store.pricing.discount import Discount
 from core.store.shipping import Rate
 from core.wording import book as words
 from core.wording.orders import SETBACK

@@ -12,8 +12,8 @@ from adapters.stores.sheets.columns import MOST_COLUMNS, Columns, Vocabulary
 from adapters.stores.sheets.grids import HEADER_WITHIN, Grid
 from adapters.stores.sheets.problems import Unreadable
 from adapters.stores.sheets.sheet import Row, Sheet
-from core.store.discount import GIFTS
 from core.store.extras import FOR_CUSTOMERS, is_private, may_stand_for
+from core.store.pricing.discount import GIFTS
 from core.store.profile import NOT_READ, Profile
 from core.wording import importing as words
 

@@ -12,8 +12,9 @@ from adapters.stores.sheets.report import ImportReport
 from core.db.database import Database
 from core.egypt import cairo, places
 from core.egypt.money import as_number
-from core.store import discounts, profile, written_offers
+from core.store import profile
 from core.store.edits import Source
+from core.store.pricing import discounts, written_offers
 from core.store.profile import Profile
 from core.store.settings import MixedContents
 from core.store.sync.edited import Edited

@@ -26,8 +26,8 @@ from adapters.stores.sheets.listing import Listing
 from adapters.stores.sheets.problems import Problem, Unreadable
 from adapters.stores.sheets.sheet import Sheet
 from core.store.catalogue.products import Product
-from core.store.discount import Discount
 from core.store.extras import FOR_CUSTOMERS, FOR_STAFF
+from core.store.pricing.discount import Discount
 from core.store.profile import Profile, SheetKind
 from core.store.sync.merge import StoreData
 from core.store.sync.questions import Question

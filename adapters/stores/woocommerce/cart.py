@@ -16,10 +16,10 @@ from adapters.stores.woocommerce.records import WooProduct
 from core import Json
 from core.egypt.money import rounded
 from core.egypt.places import Place
-from core.store.basket import Basket
 from core.store.catalogue.products import Product
 from core.store.changes import NotAllowed
 from core.store.order import Item
+from core.store.pricing.basket import Basket
 from core.store.sync.live import StoreError, require_pounds
 from core.store.sync.till import Cart
 from core.wording import live_selling as words

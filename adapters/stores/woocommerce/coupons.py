@@ -8,7 +8,7 @@ from adapters.stores.woocommerce.api import WooApi
 from adapters.stores.woocommerce.cart_records import Coupon
 from adapters.stores.woocommerce.records import WooOrder
 from core.egypt.money import as_number
-from core.store.basket import CodeRefused, UnknownCode
+from core.store.pricing.basket import CodeRefused, UnknownCode
 from core.store.sync.till import Cart
 from core.wording import live_selling as words
 from core.wording.discounts import USED_UP

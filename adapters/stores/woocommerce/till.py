@@ -15,7 +15,7 @@ from adapters.stores.woocommerce.records import DEPOSIT, IS_SHIPPING, WooOrder
 from core import Json
 from core.egypt.money import as_number
 from core.egypt.phones import dialled
-from core.store.basket import Basket
+from core.store.pricing.basket import Basket
 from core.store.sync.live import StoreError
 from core.store.sync.till import Cart, GoOn, PriceMoved
 from core.wording import live_selling as words

@@ -17,10 +17,10 @@ from core.mailbox.messages import Outgoing, Quote
 from core.orders import approvals
 from core.orders.selling import placing, sale_text
 from core.store import orders, settings
-from core.store.basket import Basket
 from core.store.catalogue import products
 from core.store.changes import NotAllowed
 from core.store.order import Status
+from core.store.pricing.basket import Basket
 from core.store.sales import LiveSale
 from core.store.sync import live_records, stale
 from core.store.sync.live import LiveOrder, StoreError

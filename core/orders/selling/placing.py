@@ -16,10 +16,11 @@ from core.mailbox.messages import Outgoing, Quote
 from core.orders import approvals, cash_orders
 from core.orders.selling import large_orders, sale_text
 from core.orders.selling.large_orders import SaleApproved
-from core.store import basket, edits, sales, written_offers
-from core.store.basket import CodeRefused
+from core.store import edits, sales
 from core.store.changes import NotAllowed
 from core.store.order import Order
+from core.store.pricing import basket, written_offers
+from core.store.pricing.basket import CodeRefused
 from core.store.sales import LiveSale, Sale
 from core.store.sync import notices
 from core.store.sync.merge_outcome import Move

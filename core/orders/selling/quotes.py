@@ -7,10 +7,10 @@ from contextlib import asynccontextmanager
 
 from core.context import Context
 from core.egypt.places import Place
-from core.store import basket, code_tries
-from core.store.basket import Basket, CodeRefused, UnknownCode, Wanted
 from core.store.catalogue.products import Product
 from core.store.changes import NotAllowed
+from core.store.pricing import basket, code_tries
+from core.store.pricing.basket import Basket, CodeRefused, UnknownCode, Wanted
 from core.store.sync import live_records, stale
 from core.store.sync.live import StoreError
 from core.store.sync.till import Cart, Till

@@ -5,8 +5,8 @@ from decimal import Decimal
 from core.egypt import phones, places
 from core.egypt.money import as_number
 from core.mailbox.messages import Outgoing, Quote
-from core.store.basket import Basket
 from core.store.order import Item, Order
+from core.store.pricing.basket import Basket
 from core.store.profile import Profile
 from core.store.sales import Sale
 from core.wording import changes

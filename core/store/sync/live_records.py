@@ -9,12 +9,13 @@ from sqlalchemy import Connection, delete, select
 
 from core.db.sql import upsert
 from core.db.tables.live import live_products
-from core.store import basket, orders
-from core.store.basket import Wanted
+from core.store import orders
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.changes import NotAllowed
 from core.store.order import Order, Status
+from core.store.pricing import basket
+from core.store.pricing.basket import Wanted
 from core.store.sync import merge_orders, not_understood
 from core.store.sync.live import LiveOrder, LiveProduct
 from core.store.sync.merge_lists import merge_products

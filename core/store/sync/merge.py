@@ -17,11 +17,11 @@ from core.store import settings
 from core.store.catalogue import products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
-from core.store.discount import Discount
 from core.store.edits import Source
 from core.store.order import FACTS, Order
 from core.store.orders import any_imported
 from core.store.packed import Packed
+from core.store.pricing.discount import Discount
 from core.store.profile import Profile
 from core.store.shipping import Rate
 from core.store.sync import families, merge_orders, product_matching

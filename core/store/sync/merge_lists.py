@@ -7,12 +7,13 @@ from datetime import datetime
 from sqlalchemy import Connection, update
 
 from core.db.tables.catalogue import products as products_table
-from core.store import discounts, profile, shipping
+from core.store import profile, shipping
 from core.store.catalogue import policies, products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
-from core.store.discount import GIFTS, Discount
 from core.store.edits import ADDED, Source, lock_lists
+from core.store.pricing import discounts
+from core.store.pricing.discount import GIFTS, Discount
 from core.store.profile import Profile
 from core.store.shipping import Rate
 from core.store.sync import free_shipping

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from typing import Protocol
 
 from core.egypt.places import Place
-from core.store.basket import Basket
 from core.store.catalogue.products import Product
+from core.store.pricing.basket import Basket
 
 # Awaited just before each write to the store. It raises if another process has the sale.
 GoOn = Callable[[], Awaitable[None]]

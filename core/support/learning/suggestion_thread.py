@@ -10,9 +10,9 @@ from core.egypt.arabic import normalise, visible
 from core.mailbox.inbox import Received
 from core.store.catalogue import policies
 from core.store.catalogue.policies import Passage
-from core.support import policy_edits
 from core.support.learning import suggestions
 from core.support.learning.suggestions import State, Suggestion
+from core.support.steering import policy_edits
 from core.wording import suggestions as words
 from core.wording.policies import APPROVERS_ONLY
 

@@ -11,8 +11,9 @@ from adapters.stores import sheets
 from adapters.stores.sheets.exporting import export
 from core.db import migrate
 from core.db.database import Database
-from core.store import discounts, edits
-from core.store.discount import Discount
+from core.store import edits
+from core.store.pricing import discounts
+from core.store.pricing.discount import Discount
 from core.store.profile import Profile
 from core.wording import importing as words
 from tests.adapters.stores.files import NOW, workbook

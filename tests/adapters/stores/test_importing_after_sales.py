@@ -10,11 +10,12 @@ from adapters.stores import sheets
 from adapters.stores.sheets.exporting import export
 from core.db.database import Database
 from core.egypt import places
-from core.store import basket, change_rules, orders, sales, settings
-from core.store.basket import Wanted
+from core.store import change_rules, orders, sales, settings
 from core.store.catalogue import products
 from core.store.changes import Cancel, NotAllowed
 from core.store.order import Status
+from core.store.pricing import basket
+from core.store.pricing.basket import Wanted
 from core.store.profile import Profile
 from core.wording import importing as words
 from tests.adapters.stores.files import NOW, PHONE, one_order, one_product

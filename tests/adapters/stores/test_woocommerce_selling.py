@@ -7,8 +7,8 @@ import pytest
 
 from core.egypt import places
 from core.mailbox.leases import LeaseLost
-from core.store.basket import CodeRefused, UnknownCode
 from core.store.changes import NewAddress, NotAllowed
+from core.store.pricing.basket import CodeRefused, UnknownCode
 from core.store.sync.live import StoreError
 from core.store.sync.till import Cart, PriceMoved
 from tests.standins.woocommerce import FakeWooCommerce

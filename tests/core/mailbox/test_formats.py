@@ -31,10 +31,10 @@ from core.support.handoff import (
     PatienceOver,
 )
 from core.support.imports import Import, LoadFiles
-from core.support.policy_edits import SetPolicy
 from core.support.ratings import RatingDue
 from core.support.relays import Relay, RelayFile, RelaySent
-from core.support.switches import Mute, Pause
+from core.support.steering.policy_edits import SetPolicy
+from core.support.steering.switches import Mute, Pause
 
 DELIVERED, FAILED = SendOutcome.DELIVERED, SendOutcome.FAILED
 LIVE_CHANGE = (

@@ -3,9 +3,9 @@
 from decimal import Decimal
 
 from adapters.stores import sheets
-from core.store import discounts
 from core.store.catalogue import products
-from core.store.discount import Discount
+from core.store.pricing import discounts
+from core.store.pricing.discount import Discount
 from core.store.profile import Returns
 from core.wording import changes as words
 from core.wording import notices, to_do

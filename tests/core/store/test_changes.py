@@ -23,8 +23,8 @@ from core.store.changes import (
     Other,
     Return,
 )
-from core.store.discount import Discount
 from core.store.order import Item, Order, Status
+from core.store.pricing.discount import Discount
 from core.store.profile import Profile, Returns
 from core.store.shipping import Rate
 

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.store.basket import Basket
-from core.store.discount import Discount, saving, worth
 from core.store.order import Item
+from core.store.pricing.basket import Basket
+from core.store.pricing.discount import Discount, saving, worth
 from core.store.profile import Selling
 
 D = Decimal

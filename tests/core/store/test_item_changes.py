@@ -11,13 +11,14 @@ from hypothesis import strategies as st
 from sqlalchemy import create_engine
 
 from core.db import migrate
-from core.store import change_rules, changes, discounts, item_changes, lines, orders, shipping
-from core.store.basket import Wanted
+from core.store import change_rules, changes, item_changes, lines, orders, shipping
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.changes import Bill, NotAllowed, Return
-from core.store.discount import Discount, worth
 from core.store.order import Item, Order, Status
+from core.store.pricing import discounts
+from core.store.pricing.basket import Wanted
+from core.store.pricing.discount import Discount, worth
 from core.store.profile import Profile, Selling
 from core.store.shipping import Rate
 

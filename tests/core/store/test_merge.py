@@ -10,12 +10,12 @@ from core.db import migrate
 from core.db.database import Database
 from core.egypt import places
 from core.store import change_rules, changes, item_changes, orders, settings, shipping
-from core.store.basket import Wanted
 from core.store.catalogue import policies, products
 from core.store.catalogue.policies import Passage
 from core.store.catalogue.products import Product
 from core.store.order import Item, Order, Status
 from core.store.orders import Viewer
+from core.store.pricing.basket import Wanted
 from core.store.shipping import Rate
 from core.store.sync import merge_orders
 from core.store.sync.merge import StoreData, merge

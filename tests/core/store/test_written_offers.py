@@ -5,9 +5,9 @@ from decimal import Decimal
 import pytest
 
 from core.store.catalogue.policies import Passage
-from core.store.discount import Discount
+from core.store.pricing.discount import Discount
+from core.store.pricing.written_offers import Charged
 from core.store.shipping import Rate
-from core.store.written_offers import Charged
 
 CHARGED = Charged(
     [

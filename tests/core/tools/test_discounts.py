@@ -5,9 +5,9 @@ from datetime import date
 
 import pytest
 
-from core.store import discounts
 from core.store.catalogue import policies
 from core.store.catalogue.policies import Passage
+from core.store.pricing import discounts
 from core.tools.policies import ONLY_WRITTEN
 from core.wording import discounts as words
 from core.wording.policies import HOLDS_AN_OFFER

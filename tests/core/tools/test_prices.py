@@ -4,8 +4,8 @@ import json
 from datetime import date
 from decimal import Decimal
 
-from core.store import discounts
-from core.store.discount import Discount
+from core.store.pricing import discounts
+from core.store.pricing.discount import Discount
 from core.store.profile import Selling
 from core.wording import discounts as words
 from tests.core.steps import edit_order, edit_store

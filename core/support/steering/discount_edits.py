@@ -8,9 +8,10 @@ from core import confirmations
 from core.confirmations import Proposal
 from core.context import Context, Response, reply
 from core.mailbox.messages import Outgoing
-from core.store import discounts, edits
-from core.store.discount import Discount
-from core.store.discount_text import terms
+from core.store import edits
+from core.store.pricing import discounts
+from core.store.pricing.discount import Discount
+from core.store.pricing.discount_text import terms
 from core.wording import discounts as words
 
 

@@ -16,8 +16,8 @@ from core.db.tables.store import orders
 from core.egypt.arabic import normalise
 from core.store.catalogue import categories, products
 from core.store.catalogue.products import Product
-from core.store.discount import Discount, Saving, code_key, saving
 from core.store.order import Item, Order, Status
+from core.store.pricing.discount import Discount, Saving, code_key, saving
 
 SHAPE = TypeAdapter(Discount)
 _COUNTS = orders.c.status != Status.CANCELLED

@@ -6,7 +6,7 @@ from sqlalchemy import Connection
 
 from core.egypt.money import as_number
 from core.store.catalogue import products
-from core.store.discount import Discount
+from core.store.pricing.discount import Discount
 from core.wording import discounts as words
 
 _MOST_PRODUCTS = 15

@@ -10,12 +10,13 @@ from sqlalchemy import Connection
 
 from core.egypt.money import as_number
 from core.egypt.places import Place
-from core.store import discounts, shipping, written_offers
+from core.store import shipping
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.changes import NotAllowed
-from core.store.discount import Discount, saving, worth
 from core.store.order import Item
+from core.store.pricing import discounts, written_offers
+from core.store.pricing.discount import Discount, saving, worth
 from core.store.profile import Profile, Selling
 from core.wording import discounts as reasons
 from core.wording import selling as words

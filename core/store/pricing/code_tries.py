@@ -7,7 +7,7 @@ from sqlalchemy import Connection, delete, insert, select
 
 from core.db.tables.discounts import code_tries
 from core.store import settings
-from core.store.discount import code_key
+from core.store.pricing.discount import code_key
 
 MOST_UNKNOWN = 5  # different codes, for each customer
 PERIOD = timedelta(hours=1)

@@ -9,9 +9,9 @@ from core import confirmations
 from core.confirmations import Proposal
 from core.context import Context, Response, reply
 from core.mailbox.messages import Outgoing
-from core.store import written_offers
 from core.store.catalogue import policies
 from core.store.catalogue.policies import Passage
+from core.store.pricing import written_offers
 from core.support.learning import suggestions
 from core.wording import policies as words
 

@@ -13,10 +13,11 @@ from decimal import Decimal
 from sqlalchemy import Connection
 
 from core.egypt.arabic import normalise, western_digits
-from core.store import discounts, profile, shipping
+from core.store import profile, shipping
 from core.store.catalogue import policies
 from core.store.catalogue.policies import Passage
-from core.store.discount import Discount, code_key
+from core.store.pricing import discounts
+from core.store.pricing.discount import Discount, code_key
 from core.store.shipping import Rate
 from core.store.sync import free_shipping
 from core.wording.importing import OFFER_TITLE
