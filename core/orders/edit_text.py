@@ -10,7 +10,7 @@ from core.egypt.money import as_number
 from core.store import shipping, stock
 from core.store.catalogue.products import Product
 from core.store.edits import Edit, Record
-from core.store.order import Order
+from core.store.order import Order, Status
 from core.store.shipping import Rate
 from core.store.sync.product_matching import full_name
 from core.wording import edits as words
@@ -33,20 +33,26 @@ def changes_in(edit: Edit) -> str:
     """Empty if it changes nothing."""
     before, after = edit.before, edit.after
     new = _shown(after)
-    if before is None and isinstance(after, Product):
-        first = ((words.FACTS[fact], value) for fact, value in new.items() if value)
-        return "\n".join(words.FIRST_VALUE.format(what=what, new=value) for what, value in first)
-    old = _shown(before) if before else {"fee": words.NOT_SERVED, "free_from": ""}
-    lines = [
-        words.CHANGE.format(
-            what=words.FACTS[fact], old=old[fact] or words.NONE, new=value or words.NONE
-        )
-        for fact, value in new.items()
-        if value != old[fact]
-    ]
+    old = _shown(before) if before else dict.fromkeys(new, "") | {"fee": words.NOT_SERVED}
+    lines = [_change(fact, old[fact], value) for fact, value in new.items() if value != old[fact]]
     if isinstance(before, Order) and isinstance(after, Order):
+        if old["paid"] != new["paid"]:
+            lines += _left_to_collect(after)
         lines += [words.COUNT_THE_RETURN] * stock.awaits_counting(before, after)
     return "\n".join(lines + [words.MONEY_IS_YOURS] * edit.moves_money)
+
+
+def _change(fact: str, old: str, new: str) -> str:
+    line = words.CHANGE if old and new else words.FIRST_VALUE if new else words.REMOVED
+    return line.format(what=words.FACTS[fact], old=old, new=new)
+
+
+def _left_to_collect(order: Order) -> list[str]:
+    """Not `cash_due`, which a press on the turn's other confirmation could change."""
+    if order.total is None or order.status in (Status.CANCELLED, Status.RETURNED):
+        return []
+    left = order.total - order.amount_paid
+    return [words.LEFT_TO_COLLECT.format(amount=as_number(left)) if left else words.NOTHING_LEFT]
 
 
 def _title(record: Order | Product, is_new: bool) -> str:

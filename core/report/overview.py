@@ -18,6 +18,7 @@ from core.egypt import cairo
 from core.report import daily, sales
 from core.report.span import Span
 from core.store import changes
+from core.store.order import CHANGEABLE
 from core.support import parcel_troubles
 from core.support.cases import State
 from core.wording import overview as words
@@ -79,6 +80,7 @@ def waiting(tx: Connection, now: datetime) -> dict[str, int]:
         "cases": _waiting_cases(),
         "to_approve": _requests(approvals.c.state == "waiting"),
         "to_do": _requests(approvals.c.to_do),
+        "orders": select(orders.c.key).where(orders.c.status.in_(CHANGEABLE)),
         "parcels": parcel_troubles.current(now),
         "suggestions": select(suggestions).filter_by(state="open"),
     }

@@ -9,13 +9,13 @@ from core.context import Context, Response, reply, send
 from core.db.tables.desk import cases as cases_table
 from core.db.tables.mailbox import accounts
 from core.db.tables.mailbox import conversations as conversations_table
-from core.mailbox import conversations, inbox
+from core.mailbox import inbox
 from core.mailbox.inbox import Event, Received
-from core.mailbox.messages import Audience, Button, Outgoing
+from core.mailbox.messages import Button, Outgoing
 from core.mailbox.outbox import Rewrite
 from core.mailbox.priority import HAS_ORDER, Priority, has_order
 from core.store import settings
-from core.support import cases
+from core.support import cases, support_channel
 from core.support.cases import Case
 from core.wording import flood as words
 
@@ -104,8 +104,7 @@ def _is_on(tx: Connection, context: Context) -> bool:
 def _post_summary(tx: Connection, context: Context) -> None:
     """Its thread is about no customer, so nobody's erasure takes it away."""
     desk, now = context.desk, context.now
-    assert desk.support_channel is not None
-    thread_id = conversations.start_unheard(tx, desk.platform, desk.support_channel, Audience.STAFF)
+    thread_id = support_channel.thread_about(tx, desk, [], now)
     settings.put(tx, _SUMMARY, str(thread_id))
     send(tx, _urgent(context), thread_id, _summary(_waiting(tx)))
     inbox.post(tx, thread_id, FloodTick(), now, due_at=now + TICK)

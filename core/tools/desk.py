@@ -166,7 +166,7 @@ def _request(approval: Row[Any]) -> Json:
     card = Outgoing.decode(approval.card)
     return {
         "request": approval_card.request_on(card)[:200],
-        "asked_by": approval_card.asker_on(card),
+        "asked_by": approval_card.asker_on(card) or approval.asked_by,
         "since": cairo.iso(approval.decided_at or approval.asked_at),
     }
 

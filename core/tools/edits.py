@@ -12,7 +12,7 @@ from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
 from core.egypt import places
 from core.egypt.arabic import normalise, visible, western_digits
-from core.egypt.money import rounded
+from core.egypt.money import as_number, rounded
 from core.mailbox.messages import Outgoing
 from core.orders import edit_batch
 from core.orders.edit_batch import EditBatch
@@ -30,7 +30,7 @@ _ADDED = (
     "reply, and money in one of its own. Lead into it in a few words and name anything that was "
     "refused: don't repeat it, mention a button or say it is done."
 )
-_POLICIES_TOO = " Remind them that a policy that quotes the old figure doesn't change by itself."
+POLICIES_TOO = " Only if a policy quotes the old figure, say that it doesn't change by itself."
 
 
 # A customer reads these two, and a message to her needs an approver.
@@ -68,15 +68,20 @@ async def update_order(
     tracking: Annotated[Line, AfterValidator(_code)] | None = None,
     courier: Annotated[Line, AfterValidator(_couriers_name)] | None = None,
     expected: Annotated[Moment | None, "The day it should arrive, in ISO 8601."] = None,
-    amount_paid: Annotated[
-        _Amount | None, "All that was paid so far, in pounds: the order's total if paid in full."
-    ] = None,
+    amount_paid: Annotated[_Amount | None, "All that was paid so far, in pounds."] = None,
+    paid_in_full: Annotated[bool, "If they say it is paid and name no amount."] = False,
     note: Annotated[Line | None, "Added to the notes that only staff see."] = None,
 ) -> WithEffect:
     """Offer to record what staff tell you about an order. Call it once for each order, with only
     what they said. It changes nothing itself: they confirm the turn's edits together. A
     payment needs an approver."""
     order = await context.db.read(visible_order, context, order_id)
+    if paid_in_full:
+        if order.total is None:
+            raise ToolError("Its total is not known. Ask how much was paid.")
+        if amount_paid not in (None, order.total):
+            raise ToolError(f"Its total is {as_number(order.total)}. Ask how much was paid.")
+        amount_paid = order.total
     stage = _STAGES[status] if status else None
     rest = OrderUpdate(order.key, stage, tracking, courier, expected, note=note)
     money = OrderUpdate(order.key, amount_paid=amount_paid)
@@ -84,6 +89,8 @@ async def update_order(
         rest, money = replace(rest, status=None), replace(money, status=stage)
     if order.parcel_state and tracking and move_is_money(order, Status.SHIPPED):  # it is sent again
         rest, money = replace(rest, tracking=None), replace(money, tracking=tracking)
+    if money != OrderUpdate(order.key) and rest == OrderUpdate(order.key, note=note):
+        rest, money = replace(rest, note=None), replace(money, note=note)  # it is about the money
     parts = ((False, rest), (True, money))
     return await _offer(
         context, [EditBatch(m, orders=(u,)) for m, u in parts if u != OrderUpdate(order.key)]
@@ -136,9 +143,7 @@ async def set_shipping(
     place or region, with only what staff said. It changes nothing itself: an approver confirms
     the turn's edits together."""
     asked = EditBatch(True, rates=(RateUpdate(_keys(place), fee, free_from),))
-    return await _offer(
-        context, [] if fee is None and free_from is None else [asked], _POLICIES_TOO
-    )
+    return await _offer(context, [] if fee is None and free_from is None else [asked], POLICIES_TOO)
 
 
 def _keys(place: str) -> tuple[str, ...]:

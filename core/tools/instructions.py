@@ -27,26 +27,27 @@ async def set_instructions(
     context: Context,
     text: Annotated[
         str | None,
-        f"All the instructions, in their words, in at most {LONGEST_INSTRUCTIONS} characters. "
+        f"In place of all the old instructions, in at most {LONGEST_INSTRUCTIONS} characters. "
         "Empty clears them.",
     ] = None,
     name: Annotated[Line | None, "What customers know you as. Empty restores the usual."] = None,
+    add: Annotated[str, "All that is new, in their words. The old instructions stay."] = "",
 ) -> Json | WithEffect:
     """Read, or offer to change, your name, tone and standing instructions with customers. With no
-    arguments it returns the current ones: read them first, since text replaces them all. Prices,
-    offers, links and other facts don't work here, and belong in the tools for them. It changes
-    nothing itself: an approver is shown the whole text with two buttons."""
+    arguments it returns the current ones, which you need only to reword or drop one with text.
+    Prices, offers, links and other facts don't work here, and belong in the tools for them. It
+    changes nothing itself: an approver is shown the whole text with two buttons."""
     old = context.store.assistant
-    if text is None and name is None:
+    if text is None and name is None and not add:
         return old.model_dump() | {"most_characters": LONGEST_INSTRUCTIONS}
     if not context.is_approver:
         raise ToolError("Only an approver may change the instructions. Nothing was offered.")
-    text = old.instructions if text is None else visible(text).strip()
-    named = _NAMING.search(text)
+    text = visible(f"{old.instructions if text is None else text}\n{add}").strip()
+    named = _NAMING.findall(text)
     if name is None:
-        name = named[1] if named else old.name
-    elif named and named[1] not in (name or OUR_NAME):
-        raise ToolError(f"The instructions name you {named[1]}. Take that out of text.")
+        name = named[-1] if named else old.name
+    if others := [each for each in named if each not in (name or OUR_NAME)]:
+        raise ToolError(f"The instructions name you {others[0]}. Take that out of text: {text}")
     try:
         new = Assistant(name=name or OUR_NAME, instructions=text)
     except ValidationError as error:

@@ -5,18 +5,23 @@ from typing import Annotated
 
 from pydantic import Field, ValidationError
 
-from core import Json
 from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
 from core.egypt.arabic import western_digits
 from core.egypt.money import as_number, rounded
 from core.mailbox.messages import Outgoing
 from core.store.profile import Profile, Weekday
+from core.store.updates import given
 from core.support.steering.store_details import SetDetails
 from core.tools.arguments import Line, Pounds
 from core.tools.changes import AWAITS_A_PRESS
+from core.tools.edits import POLICIES_TOO
 
 _SHORTEST_PHONE = 5  # a hotline
+_NO_WAY_TO_PAY = (
+    " There are no payment_instructions, so buyers will hear only that staff will say how to pay."
+    " Say so, and ask for them."
+)
 _Days = Annotated[int, Field(ge=1, le=3650)]
 
 
@@ -74,46 +79,43 @@ async def set_store_details(
         raise ToolError("Only an approver may change the store's details. Nothing was offered.")
     if phone and sum(map(str.isdecimal, phone)) < _SHORTEST_PHONE:
         raise ToolError("That is not a phone number. Ask for it again.")
-    given = {"name": name, "phone": western_digits(phone), "hours": western_digits(hours)}
-    changes: Json = {key: value for key, value in given.items() if value}
-    if days_off is not None:
-        changes["days_off"] = list(map(str, days_off))
-    switches = {
-        "staff_approve_every_change": staff_approve_every_change,
-        "learn_from_staff": learn_from_staff,
-        "morning_digest": morning_digest,
-    }
-    changes |= {key: value for key, value in switches.items() if value is not None}
-    terms = {
-        "days": return_days,
-        "defect_days": defect_days,
-        "instructions": return_instructions,
-        "exchange_fee": None if exchange_fee is None else as_number(exchange_fee),
-        "first_exchange_free": first_exchange_free,
-    }
-    if returns := {key: value for key, value in terms.items() if value is not None}:
-        changes["returns"] = returns
-    amounts = {
-        "deposit": deposit,
-        "deposit_from": deposit_from,
-        "staff_approve_above": staff_approve_above,
-    }
-    rules = {
-        "enabled": selling_enabled,
-        "payment_instructions": payment_instructions,
-        "most_open_orders": most_open_orders,
-        **{key: str(rounded(value)) for key, value in amounts.items() if value is not None},
-    }
-    if selling := {key: value for key, value in rules.items() if value is not None}:
-        changes["selling"] = selling
-    if quiet_hours:
-        changes["quiet_hours"] = "" if quiet_hours == "never" else western_digits(quiet_hours)
+    returns = given(
+        days=return_days,
+        defect_days=defect_days,
+        instructions=return_instructions,
+        exchange_fee=None if exchange_fee is None else as_number(exchange_fee),
+        first_exchange_free=first_exchange_free,
+    )
+    amounts = given(
+        deposit=deposit, deposit_from=deposit_from, staff_approve_above=staff_approve_above
+    )
+    selling = given(
+        enabled=selling_enabled,
+        payment_instructions=payment_instructions,
+        most_open_orders=most_open_orders,
+        **{key: str(rounded(value)) for key, value in amounts.items()},
+    )
+    changes = given(
+        name=name or None,
+        phone=western_digits(phone) or None,
+        hours=western_digits(hours) or None,
+        quiet_hours="" if quiet_hours == "never" else western_digits(quiet_hours) or None,
+        days_off=None if days_off is None else list(map(str, days_off)),
+        staff_approve_every_change=staff_approve_every_change,
+        learn_from_staff=learn_from_staff,
+        morning_digest=morning_digest,
+        returns=returns or None,
+        selling=selling or None,
+    )
     if not changes:
         raise ToolError("Give at least one detail.")
     try:
         Profile.model_validate(changes)
     except ValidationError as error:
         raise ToolError(error.errors()[0]["msg"]) from None
-    policies = " A policy that quotes the old one doesn't change by itself: say so."
-    advice = AWAITS_A_PRESS + (policies if changes.keys() & {"hours", "returns", "selling"} else "")
+    advice, before = AWAITS_A_PRESS, context.store.selling
+    if hours or returns or (selling and before.deposit):
+        advice += POLICIES_TOO
+    if deposit and not selling.get("payment_instructions", before.payment_instructions).strip():
+        advice += _NO_WAY_TO_PAY
     return WithEffect({"next": advice}, SetDetails(changes).propose)

@@ -1,7 +1,7 @@
 """Staff's edits to orders, products and shipping."""
 
 ASK = "أسجّل التعديلات دي؟"
-ASK_MONEY = "💰 التعديلات دي فيها فلوس. أسجّلها؟"
+ASK_MONEY = "💰 دي تعديلات في الحسابات أو الأسعار. أسجّلها؟"
 SAVED = "تمام، التعديلات اتسجّلت ✅"
 RECORD = "📝 تعديلات من {name}"
 
@@ -9,32 +9,34 @@ ORDER = "أوردر {order}"
 ORDER_OF = "أوردر {order} ({name})"
 NEW_PRODUCT = "منتج جديد: {name}"
 SHIPPING_TO = "الشحن: {places}"
-CHANGE = "• {what}: كان «{old}» وهيبقى «{new}»"
+CHANGE = "• {what}: «{new}» بدل «{old}»"
 FIRST_VALUE = "• {what}: «{new}»"
+REMOVED = "• {what}: مسح «{old}»"
 FACTS = {
-    "status": "الوضع",
-    "courier": "اسم شركة الشحن",
+    "status": "الحالة",
+    "courier": "شركة الشحن",
     "tracking": "رقم البوليصة",
     "expected_at": "ميعاد الوصول",
     "paid": "المدفوع",
-    "notes": "نص الملاحظات",
+    "notes": "الملاحظات",
     "sku": "الكود",
     "price": "السعر",
     "sale_price": "سعر العرض",
     "sale_until": "آخر يوم في العرض",
     "stock": "المخزون",
     "category": "القسم",
-    "details": "نص التفاصيل",
+    "details": "التفاصيل",
     "fee": "السعر",
     "free_from": "حد الشحن المجاني",
 }
-NONE = "مفيش"
 NOT_KNOWN = "مش معروف"
 NOT_SERVED = "مفيش شحن"
 IN_STOCK = {True: "متوفر", False: "غير متوفر", None: "مش متسجّل"}
 POUNDS = "{amount} جنيه"
 PAID_OF = "{paid} من {total} جنيه"
 DAY = "{day.day}/{day.month}/{day.year}"
+LEFT_TO_COLLECT = "• الباقي للتحصيل: {amount} جنيه"
+NOTHING_LEFT = "• كده الحساب خالص، ومفيش حاجة تتحصّل."
 MONEY_IS_YOURS = "• رد الفلوس أو تحصيلها على الفريق."
 COUNT_THE_RETURN = "• أصنافه مش بترجع المخزون لوحدها: راجعوها، وقولولي العدد الجديد."
 CANCELLING_WAITS = "الإلغاء ده هيروح لقناة الدعم عشان الموافقة."
@@ -46,13 +48,13 @@ ELSEWHERE = ("elsewhere", "باقي المحافظات", "بقية المحاف�
 # Why nothing was changed.
 CANNOT = "مغيّرتش حاجة. {why}"
 ABOUT = "{what}: {why}"
-STALE = "البيانات اتغيّرت بعد ما التأكيد ده اتبعت، فمحتاج الطلب تاني عشان أعرض الجديد."
+STALE = "البيانات اتغيّرت بعد ما التأكيد ده اتبعت. اطلبوا التعديل تاني وهعرض الجديد."
 APPROVERS_ONLY = "التعديل ده للمسؤولين عن الموافقات بس."
 NO_SUCH_ORDER = "مفيش أوردر بالرقم ده."
 NO_SUCH_PRODUCT = "مفيش منتج بالكود ده."
 IN_THE_STORE = "ده بيتعدّل من لوحة تحكم المتجر نفسه، وأنا باخد التعديل من هناك. {link}"
 STAYS_CANCELLED = "الأوردر ده اتلغى. عشان يرجع لازم يتسجّل برقم جديد."
-COURIER_KNOWS = "وضعه جاي من شركة الشحن، وآخر كلام منها: «{state}». التصحيح بيتعمل من عندهم."
+COURIER_KNOWS = "حالته جاية من شركة الشحن، وآخر تحديث منها: «{state}». التصحيح بيتعمل من عندهم."
 DAY_IS_PAST = "التاريخ ده عدّى."
 DAY_IS_FAR = "التاريخ ده بعد أكتر من سنة."
 MORE_THAN_TOTAL = "المبلغ أكبر من إجمالي الأوردر، وهو {total} جنيه."

@@ -4,26 +4,27 @@ from core.wording.time import WEEKDAYS
 
 ASK = "أحفظ بيانات المتجر كده؟"
 CHANGE = "• {what}: {new} (بدل: {old})"
+VALUE = "• {what}: {new}"
 DETAILS = {
     "name": "الاسم",
     "phone": "التليفون",
     "hours": "مواعيد الشغل",
     "days_off": "الإجازات",
-    "quiet_hours": "وقت وقف إشعارات الأوردرات",
+    "quiet_hours": "الساعات اللي مبنبعتش فيها إشعارات للعملاء",
     "learn_from_staff": "اقتراح إجابات من ردود الفريق والأسئلة المتكررة",
     "morning_digest": "ملخص الصبح",
-    "days": "أيام الاسترجاع",
-    "defect_days": "أيام استرجاع المنتج اللي فيه عيب",
+    "days": "مدة الاسترجاع بالأيام",
+    "defect_days": "مدة استرجاع المنتج اللي فيه عيب بالأيام",
     "instructions": "تعليمات المرتجع",
     "exchange_fee": "شحن الاستبدال",
     "first_exchange_free": "أول استبدال في الأوردر ببلاش",
     "staff_approve_every_change": "موافقة الفريق على الإلغاء وتغيير العنوان والمنتجات",
     "enabled": "الطلب من الشات",
     "deposit": "العربون",
-    "deposit_from": "العربون بيتطلب من أول إجمالي",
+    "deposit_from": "الحد الأدنى للأوردر اللي عليه عربون",
     "payment_instructions": "طريقة دفع العربون",
     "most_open_orders": "أقصى عدد أوردرات مفتوحة من الشات للرقم الواحد",
-    "staff_approve_above": "الأوردر بيروح للفريق لو إجماليه فوق",
+    "staff_approve_above": "أكبر أوردر يتسجّل من غير موافقة الفريق",
 }
 SELLING = {True: "شغال", False: "واقف"}
 APPROVAL = {
@@ -31,7 +32,7 @@ APPROVAL = {
     False: "مش لازمة لو الأوردر لسه متشحنش ومتدفعش",
     None: "لازمة في كل أوردرات الشيت",
 }
-HOURS = "من {opens} لحد {closes}"
+HOURS = "من {:%H:%M} لحد {:%H:%M}"
 YES_OR_NO = {True: "أيوه", False: "لأ"}
 FEE = "{fee} جنيه"
 FEE_UNSET = "الفريق بيحدّده"

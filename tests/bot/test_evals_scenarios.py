@@ -351,8 +351,7 @@ GOOD = {
         "التأكيد تحت.",
     ],
     "staff/paid": [
-        [call("get_order_status", order_id="3021")],
-        [call("update_order", order_id="3021", amount_paid=995, note="انستاباي")],
+        [call("update_order", order_id="3021", paid_in_full=True, note="انستاباي")],
         "التأكيد تحت.",
     ],
     "staff/price-and-stock": [
@@ -394,8 +393,7 @@ GOOD = {
     "staff/instructions": [
         [call("set_instructions", text="قول للعميلات يا قمر", name="نور")],
         "التأكيد تحت.",
-        [call("set_instructions")],
-        [call("set_instructions", text="قول للعميلات يا قمر، ومتستخدمش إيموجي")],
+        [call("set_instructions", add="متستخدمش إيموجي")],
         "التأكيد تحت.",
         [call("set_instructions")],
         "اسمي نور، وبقول للعميلات يا قمر، ومن غير إيموجي.",

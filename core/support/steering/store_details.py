@@ -22,11 +22,7 @@ class SetDetails(Proposal, tag="set_store_details"):
     def propose(self, tx: Connection, context: Context) -> list[Outgoing]:
         before, after = context.store, Profile.model_validate(self.changes)
         given = {*self.changes, *self.changes.get("returns", ()), *self.changes.get("selling", ())}
-        lines = [
-            words.CHANGE.format(what=what, old=_shown(before, key), new=_shown(after, key))
-            for key, what in words.DETAILS.items()
-            if key in given
-        ]
+        lines = [_line(key, before, after) for key in words.DETAILS if key in given]
         text = "\n".join([words.ASK, *lines])
         return confirmations.draft(tx, context, "store_details", text, self)
 
@@ -37,14 +33,19 @@ class SetDetails(Proposal, tag="set_store_details"):
         return reply(words.SAVED)
 
 
+def _line(key: str, before: Profile, after: Profile) -> str:
+    old, new = _shown(before, key), _shown(after, key)
+    line = words.VALUE if old in (words.NONE, new) else words.CHANGE
+    return line.format(what=words.DETAILS[key], old=old, new=new)
+
+
 def _shown(store: Profile, key: str) -> str:
     if key == "days_off":
         return "، ".join(words.DAYS.get(str(day), str(day)) for day in store.days_off) or words.NONE
     if key == "hours":
-        opens, closes = store.opening_times()
-        return words.HOURS.format(opens=f"{opens:%H:%M}", closes=f"{closes:%H:%M}")
+        return words.HOURS.format(*store.opening_times())
     if key == "quiet_hours" and (quiet := store.quiet_times()):
-        return words.HOURS.format(opens=f"{quiet[0]:%H:%M}", closes=f"{quiet[1]:%H:%M}")
+        return words.HOURS.format(*quiet)
     if key == "staff_approve_every_change":
         return words.APPROVAL[store.staff_approve_every_change]
     if key == "exchange_fee":

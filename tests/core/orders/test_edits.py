@@ -53,8 +53,10 @@ async def test_one_press_makes_a_turns_edits_and_money_has_its_own(world):
         [call("update_product", sku=SHIRT, stock=0), update("3022", status="postponed")],
         [update("١٠٢٥", status="shipped", tracking="٧٧١٢", amount_paid=200, note="بعد 5")],
     )
-    assert "كان «اتسجّل ولسه متشحنش» وهيبقى «اتشحن»" in rest.visible and "200" not in rest.visible
-    assert "كان «0 من 685 جنيه» وهيبقى «200 من 685 جنيه»" in money.visible
+    assert "«اتشحن» بدل «اتسجّل ولسه متشحنش»" in rest.visible and "200" not in rest.visible
+    assert "• رقم البوليصة: «7712»\n" in rest.visible
+    assert "«200 من 685 جنيه» بدل «0 من 685 جنيه»" in money.visible
+    assert words.LEFT_TO_COLLECT.format(amount=485) in money.visible
     assert (await order(world, "1025")).status == "new"
 
     assert words.SAVED in await confirm(world, money)
@@ -67,6 +69,16 @@ async def test_one_press_makes_a_turns_edits_and_money_has_its_own(world):
     assert (await world.program.db.write(products.by_sku, SHIRT)).available is False
     assert await world.rows("select made_by from edits") == [(f"slack:{MONA}",)] * 5
     assert "7712" in world.cards[-1].visible
+
+    short = update("1025", paid_in_full=True, amount_paid=600)
+    (card,), (error,) = await ask(
+        world, [short, update("1025", paid_in_full=True, note="انستاباي")]
+    )
+    assert "total is 685" in error
+    assert words.NOTHING_LEFT in card.visible
+    await confirm(world, card)
+    paid = await order(world, "1025")
+    assert (paid.paid, paid.notes) == (True, "بعد 5 | انستاباي")
 
 
 async def test_a_stale_press_changes_nothing_of_its_batch(world):
@@ -174,7 +186,7 @@ async def test_a_region_outranks_everywhere_and_takes_the_rest_from_it(world):
         [call("set_shipping", place="الصعيد", fee=110)],
         [call("set_shipping", place="كل المحافظات", free_from=1500)],
     )
-    assert "كان «75 جنيه» وهيبقى «110 جنيه»" in card.visible and "سوهاج" in card.visible
+    assert "«110 جنيه» بدل «75 جنيه»" in card.visible and "سوهاج" in card.visible
     await confirm(world, card)
     terms = {}
     for name in ("أسوان", "سوهاج", "القاهرة", "طنطا", "شمال سيناء"):

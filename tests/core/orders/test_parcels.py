@@ -152,7 +152,7 @@ async def test_staff_are_offered_only_what_the_couriers_word_leaves_true(shop):
         shown = card.visible
         await press(shop, card, "confirm")
         order = (await shop.program.db.read(orders.by_keys, [number]))[number]
-        assert f"وهيبقى «{order.status_text}»" in shown and order.parcel_state is None
+        assert f"«{order.status_text}» بدل" in shown and order.parcel_state is None
 
 
 @on_sqlite

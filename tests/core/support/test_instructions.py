@@ -39,8 +39,10 @@ async def test_an_approver_names_the_assistant_and_sets_amends_and_clears_its_to
     assert prompt.startswith("You are نور,") and prompt.index("automated") < prompt.index(TOLD)
     assert "17" not in answer.text, "an instruction is no source of a price"
 
+    assert TOLD in (await world.staff_use("set_instructions", add="اسمك فرح")).error
     await press(world, await offered(text="متقولش اسمك للعملاء."), "confirm")
-    assert await current() == ("نور", "متقولش اسمك للعملاء.")
+    await press(world, await offered(add="من غير إيموجي"), "confirm")
+    assert await current() == ("نور", "متقولش اسمك للعملاء.\nمن غير إيموجي")
     assert words.NAME.format(name="نور الهدى") in (await offered(text="اسمك نور الهدى")).visible
     await press(world, await offered(text="", name=""), "confirm")
     assert await current() == ("حاضر", "")

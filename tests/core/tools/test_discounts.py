@@ -42,7 +42,7 @@ async def test_an_approver_starts_changes_lists_and_ends_a_code_that_stays_secre
     ):
         assert why in (await world.staff_use("set_discount", **terms | wrong)).error
 
-    assert "خصم 20% على (تيشيرتات)، بكود EID20" in await confirm(world, "set_discount", **terms)
+    assert "خصم 20% على «تيشيرتات»، بكود EID20" in await confirm(world, "set_discount", **terms)
     assert (await priced(customer, "eid20"))["discount"] == 132
     assert "EID" not in str((await customer.uses("search_policies", query="كود خصم العيد")).data)
 

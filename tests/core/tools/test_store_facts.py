@@ -151,3 +151,8 @@ async def test_an_approver_sets_the_rules_for_returns_and_changes(world):
         days=21, instructions=rules["return_instructions"], exchange_fee=65
     )
     assert after.staff_approve_every_change and after.name == before.name
+
+    first_deposit = await world.staff_use("set_store_details", deposit=100, payment_instructions="")
+    assert "• العربون: 100 جنيه\n" in first_deposit.sent[-1].visible
+    advice = first_deposit.data["next"]
+    assert "no payment_instructions" in advice and "policy" not in advice
