@@ -11,6 +11,7 @@ from typing import Any, Self
 import aiohttp
 from google.auth import crypt, jwt
 
+from adapters import payloads
 from adapters.finding import Finding, try_later
 from core.store.sync.live import StoreError
 from core.wording.importing import Text
@@ -129,7 +130,7 @@ class GoogleSheet:
         }
         assertion = await asyncio.to_thread(jwt.encode, self._signer, claims)
         form = {"grant_type": _GRANT, "assertion": assertion.decode()}
-        match _parsed(await self._ask("POST", self._token_url, data=form)):
+        match payloads.parse(await self._ask("POST", self._token_url, data=form)):
             case {"access_token": str(token)}:
                 return token
         raise _GoogleFailed("Google sent no access token.", _WAIT)
@@ -143,7 +144,7 @@ class GoogleSheet:
                     raise _GoogleFailed("The Google Sheet is too large.", _SHRINK)
         if response.status == HTTPStatus.OK:
             return bytes(body)
-        reason = _reason(_parsed(bytes(body)))
+        reason = _reason(payloads.parse(bytes(body)))
         what = f"Google answered {response.status}" + (f" ({reason})." if reason else ".")
         raise _GoogleFailed(what, _FIXES.get(reason, _WAIT).filled(email=self._email))
 
@@ -163,13 +164,6 @@ def _read_key(text_or_path: str) -> tuple[crypt.Signer, str, str]:
         f"GOOGLE_SERVICE_ACCOUNT_JSON {problem}. In Google Cloud, open the service account and "
         "choose Keys > Add key > JSON."
     )
-
-
-def _parsed(body: bytes) -> Any:
-    try:
-        return json.loads(body)
-    except ValueError:
-        return None
 
 
 def _reason(answer: Any) -> str:

@@ -12,7 +12,6 @@ from core.store.catalogue.products import Product
 from core.store.edits import Edit, Record
 from core.store.order import Order, Status
 from core.store.shipping import Rate
-from core.store.sync.product_matching import full_name
 from core.wording import edits as words
 
 
@@ -59,7 +58,7 @@ def _title(record: Order | Product, is_new: bool) -> str:
     if isinstance(record, Order):
         title = words.ORDER_OF if record.name else words.ORDER
         return title.format(order=record.number, name=_one_line(record.name))
-    name = _one_line(full_name(record))
+    name = _one_line(record.label)
     return words.NEW_PRODUCT.format(name=name) if is_new else name
 
 

@@ -14,7 +14,6 @@ from core.egypt.money import as_number, rounded
 from core.report.span import Span
 from core.store.catalogue.products import Product
 from core.store.order import Status
-from core.store.sync.product_matching import full_name
 
 _NOT_SOLD = (Status.CANCELLED, Status.RETURNED)
 _BEST_SELLERS = 10
@@ -85,7 +84,7 @@ def _sum(amounts: Iterable[Decimal | None]) -> Decimal:
 def best_sellers(tx: Connection, span: Span) -> list[Json]:
     """Variants count together where an order names them as the catalogue does."""
     variants = tx.execute(select(*products.c["name", "variant"]))
-    names = {full_name(Product(name, Decimal(), variant)): name for name, variant in variants}
+    names = {Product(name, Decimal(), variant).label: name for name, variant in variants}
     item = json_elements(tx, orders.c["items"])
     sold = (
         select(item.c.value, func.count())

@@ -37,12 +37,12 @@ def _follow(tx: Connection, news: Renumbered) -> None:
         customers.lose_phone(tx, news.channel, old_id)
         # If she has already written under her new id, that chat is the one to go on.
         if news.new_id and not tx.execute(here.filter_by(user_id=news.new_id)).first():
-            rename(tx, news.channel, old_id, news.new_id)
+            _rename(tx, news.channel, old_id, news.new_id)
             if news.new_phone:
                 customers.prove_phone(tx, account_id, news.new_phone)
 
 
-def rename(tx: Connection, channel: str, old_id: str, new_id: str) -> None:
+def _rename(tx: Connection, channel: str, old_id: str, new_id: str) -> None:
     """Give an account and its chat an id that nobody has yet."""
     chat = update(conversations_table).filter_by(channel=channel, listens_at=old_id)
     tx.execute(chat.values(address=new_id, listens_at=new_id))

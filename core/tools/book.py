@@ -14,7 +14,6 @@ from core.report import sales
 from core.report.span import Span
 from core.store import listing
 from core.store.catalogue import products, waits
-from core.store.sync.product_matching import full_name
 from core.support.workbooks import SendWorkbook
 from core.tools.orders import FILE_FOLLOWS
 
@@ -57,7 +56,7 @@ async def low_stock(
         found = products.by_keys(tx, keys)
         low = [
             {
-                "product": full_name(p),
+                "product": p.label,
                 "sku": p.lasting_sku,
                 "stock": p.stock,
                 "in_stock": p.available,

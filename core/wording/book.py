@@ -35,4 +35,3 @@ STATUS_CELLS = {
 PAYMENT_CELLS = {True: "مدفوع", False: "عند الاستلام", None: "غير معروف"}
 IN_STOCK_CELLS = {True: "متوفر", False: "غير متوفر", None: ""}
 NOT_SERVED = "غير متاح"
-ELSEWHERE = "باقي المحافظات"

@@ -165,7 +165,8 @@ def _of_product(product: Product) -> _Row:
 
 def _of_rate(place: str, rate: Rate | None) -> _Row:
     cells = vars(rate) if rate else {"fee": words.NOT_SERVED}
-    return cells | {"place": words.ELSEWHERE if place == shipping.ELSEWHERE else _place(place)}, ()
+    name = shipping.name_of(place) if place == shipping.ELSEWHERE else _place(place)
+    return cells | {"place": name}, ()
 
 
 def _of_discount(discount: Discount) -> _Row:

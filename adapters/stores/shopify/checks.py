@@ -3,14 +3,13 @@
 import asyncio
 
 from adapters.finding import Finding
+from adapters.stores.checks import FIX_CURRENCY, PATIENCE_SECONDS, judge_phones
 from adapters.stores.shopify import documents
 from adapters.stores.shopify.api import Denied, ShopifyApi, Unavailable
 from adapters.stores.shopify.orders import phone_of
 from core import Json
 from core.store.sync.live import StoreError
 from core.wording.importing import Text
-
-PATIENCE_SECONDS = 7
 
 _SCOPES = ("read_orders", "write_orders", "read_products", "read_fulfillments")
 
@@ -38,8 +37,6 @@ _UNAVAILABLE_FIX = Text(
     "شوفوا لو في فاتورة أو تنبيه في لوحة المتجر، أو عطل على shopifystatus.com. البوت هيجيب اللي "
     "فاته أول ما المتجر يرجع.",
 )
-_CURRENCY_FIX = Text("Connect a store whose currency is EGP", "اربطوا متجر عملته الجنيه المصري.")
-_NO_ORDERS_FIX = Text("Place an order, then check again", "اعملوا أوردر تجربة، وابعتوا «فحص» تاني.")
 _PHONE_FIX = Text(
     "Require a phone at checkout, and let the app read customer data, which some plans forbid. "
     "Otherwise import Shopify's order export instead",
@@ -80,7 +77,7 @@ def _shop(shop: Json) -> Finding:
     name, currency = shop["name"], shop["currencyCode"]
     if currency != "EGP":
         detail = Text(f"{name} sells in {currency}", f"متجر {name} بيبيع بعملة {currency}.")
-        return Finding(_SHOPIFY, "failed", detail, _CURRENCY_FIX)
+        return Finding(_SHOPIFY, "failed", detail, FIX_CURRENCY)
     return Finding(_SHOPIFY, "ok", Text(f"Connected to {name}", f"مربوط بمتجر {name}."))
 
 
@@ -103,14 +100,4 @@ async def _phones(api: ShopifyApi) -> Finding:
         newest = (await api.query(documents.PHONES))["orders"]["nodes"]
     except Denied as error:
         return Finding(_PHONES, "failed", Text(str(error), "مخفية عن البوت."), _PHONE_FIX)
-    if not newest:
-        detail = Text("There is no order to try", "لسه مفيش أوردرات أجرّب عليها.")
-        return Finding(_PHONES, "warning", detail, _NO_ORDERS_FIX)
-    readable = sum(phone_of(node) is not None for node in newest)
-    detail = Text(
-        f"{readable} of the newest {len(newest)} orders show a mobile number",
-        f"راجعت آخر الأوردرات، ولقيت رقم موبايل في {readable} من {len(newest)}.",
-    )
-    if not readable:
-        return Finding(_PHONES, "failed", detail, _PHONE_FIX)
-    return Finding(_PHONES, "ok", detail)
+    return judge_phones(_PHONES, list(map(phone_of, newest)), _PHONE_FIX)

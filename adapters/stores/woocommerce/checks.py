@@ -6,6 +6,7 @@ from itertools import chain
 from urllib.parse import urlsplit
 
 from adapters.finding import Finding
+from adapters.stores.checks import FIX_CURRENCY, PATIENCE_SECONDS, judge_phones
 from adapters.stores.woocommerce import orders, webhook
 from adapters.stores.woocommerce.api import PAGE_SIZE, WooApi
 from adapters.stores.woocommerce.cart_records import Gateway, WooCart
@@ -14,7 +15,6 @@ from adapters.stores.woocommerce.records import WooOrder
 from core.store.sync.live import StoreError
 from core.wording.importing import Text
 
-PATIENCE_SECONDS = 7
 TOPICS = [
     f"{kind}.{event}"
     for kind in ("order", "product")
@@ -35,12 +35,10 @@ _FIX_PLUGIN = Text(
     "Look for a plugin that alters the REST API.",
     "غالباً في إضافة على الموقع بتغيّر ردود REST API، فاطلبوا من حد تقني يشوفها.",
 )
-_FIX_NO_ORDERS = Text("Place one and check again.", "اعملوا أوردر تجربة، وابعتوا «فحص» تاني.")
 _FIX_PHONES = Text(
     "Make the phone a required field at checkout: customers are matched to orders by it.",
     "خلّوا رقم الموبايل إجباري في صفحة الدفع، لأن البوت بيعرف أوردرات العملاء منه.",
 )
-_FIX_CURRENCY = Text("Connect a store whose currency is EGP.", "اربطوا متجر عملته الجنيه المصري.")
 _FIX_WRITING = Text(
     f"{_SETTINGS.english} > REST API, give the key Read/Write permissions.",
     f"{_SETTINGS.arabic} وبعدها REST API، وخلّوا صلاحية المفتاح Read/Write.",
@@ -94,21 +92,8 @@ async def _reading(api: WooApi) -> list[Finding]:
     page = await api.page("orders", {}, 1, _ORDERS_SAMPLED)
     newest = [WooOrder.read(row) for row in page.rows if orders.is_placed(row)]
     detail = Text("The key can read orders.", "مربوط، والبوت بيقرا الأوردرات.")
-    return [Finding(_CONNECTION, "ok", detail), _phones(newest)]
-
-
-def _phones(newest: list[WooOrder]) -> Finding:
-    if not newest:
-        detail = Text("There are no orders yet.", "لسه مفيش أوردرات أجرّب عليها.")
-        return Finding(_PHONES, "warning", detail, _FIX_NO_ORDERS)
-    readable = sum(1 for order in newest if orders.phone_of(order))
-    detail = Text(
-        f"{readable} of the newest {len(newest)} orders have a mobile number.",
-        f"راجعت آخر الأوردرات، ولقيت رقم موبايل في {readable} من {len(newest)}.",
-    )
-    if readable * 2 > len(newest):
-        return Finding(_PHONES, "ok", detail)
-    return Finding(_PHONES, "warning" if readable else "failed", detail, _FIX_PHONES)
+    phones = judge_phones(_PHONES, list(map(orders.phone_of, newest)), _FIX_PHONES)
+    return [Finding(_CONNECTION, "ok", detail), phones]
 
 
 async def _currency(api: WooApi) -> list[Finding]:
@@ -117,7 +102,7 @@ async def _currency(api: WooApi) -> list[Finding]:
             f"Prices are in {currency}, so no product is loaded.",
             f"الأسعار بعملة {currency}، فالبوت مش بيقرا المنتجات.",
         )
-        return [Finding(_CURRENCY, "failed", detail, _FIX_CURRENCY)]
+        return [Finding(_CURRENCY, "failed", detail, FIX_CURRENCY)]
     return [Finding(_CURRENCY, "ok", Text("Prices are in EGP.", "الأسعار بالجنيه."))]
 
 

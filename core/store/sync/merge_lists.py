@@ -19,7 +19,6 @@ from core.store.shipping import Rate
 from core.store.sync import free_shipping
 from core.store.sync.edited import Edited
 from core.store.sync.merge_outcome import Difference, EditConflict, MergeOutcome
-from core.store.sync.product_matching import full_name
 
 
 def merge_products(
@@ -44,14 +43,14 @@ def merge_products(
     for old_key, old in found.items():
         key = moved.get(old_key, old_key)
         if source and (given := batch[key]):
-            batch[key] = edited.laid_over(old_key, full_name(old), old, given, outcome)
+            batch[key] = edited.laid_over(old_key, old.label, old, given, outcome)
         else:
             edited.forget(old_key)
     different = {
         key: product
         for key, product in batch.items()
         if (either := product or stored.get(key))
-        and outcome.compare("products", full_name(either), stored.get(key), product)
+        and outcome.compare("products", either.label, stored.get(key), product)
     }
     if not dry_run:
         edited.save(tx)

@@ -69,13 +69,9 @@ def match(
     for row in _dropped(untouched, complete):
         if not edited.was_added(row.key):
             matched.left_out.append(row.key)
-            outcome.left_out.append(full_name(row))
+            outcome.left_out.append(row.label)
     outcome.unmatched += [row.name for row in unmatched]
     return matched
-
-
-def full_name(product: Product) -> str:
-    return f"{product.name} - {product.variant}" if product.variant else product.name
 
 
 def _updated(
@@ -87,7 +83,7 @@ def _updated(
         has_ended = sale >= row.price
         kept["sale_price"] = None if has_ended else sale
         if old.price_on(today) < old.price:
-            outcome.repriced[full_name(old)] = has_ended
+            outcome.repriced[old.label] = has_ended
     if kept.get("sale_price", row.sale_price) != old.sale_price:
         kept.pop("sale_until", None)  # it was the last day of another sale
     return replace(

@@ -48,9 +48,7 @@ async def test_each_morning_has_one_digest_which_holds_no_customers_words(world)
     places = [told.index(words.FLAGS[f], told.index(words.WORTH_READING)) for f in words.FLAGS]
     assert places == sorted(places) and told.count("•") == 3
     assert words.CONVERSATIONS.format(count=4) in told and f"{words.WAITS['cases']}: 1" in told
-    ((unsent,),) = await world.rows(
-        "select count(*) from orders where status in ('new', 'confirmed')"
-    )
+    unsent = len(await world.rows("select key from orders where status in ('new', 'confirmed')"))
     assert f"{words.WAITS['orders']}: {unsent}" in told
     assert words.SALES.format(orders=2, total=615 + 945) in told
     assert words.THROUGH_THE_CHAT.format(orders=1, total=945) in told
