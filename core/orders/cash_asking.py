@@ -135,5 +135,6 @@ def _naming_nobody(context: Context, order: Order, asked_id: int) -> Outgoing:
     }
     buttons = tuple(Button(label, action, str(asked_id)) for action, label in form.buttons.items())
     # Outside a form, each channel has its own way to stop.
-    text = form.body.replace(forms.HOW_TO_STOP, words.HOW_TO_STOP).format_map(values)
+    body = form.body.replace(forms.HOW_TO_STOP, words.HOW_TO_STOP)
+    text = body.format(**values, **context.commands)
     return Outgoing(text, buttons=buttons, form=FilledForm("first_word", values))
