@@ -1,6 +1,7 @@
 """Confirmations: what the model proposed, waiting for a person to press a button."""
 
 import secrets
+from collections import Counter
 from collections.abc import Collection, Sequence
 from datetime import timedelta
 from textwrap import shorten
@@ -148,15 +149,19 @@ def standing(tx: Connection, context: Context) -> list[Json]:
     live, dead = [], []
     for row in tx.execute(newest_first, {"since": context.now - REMEMBERED}):
         if row.state == "open" and row.expires_at > context.now:
-            live.append({"about": headline(row.text), "state": "live"})
+            live.append((row.text, "live"))
         else:
-            dead.append({"about": headline(row.text), "state": _AS_TOLD.get(row.state, row.state)})
-    return live + dead[:_MOST_DEAD]
+            dead.append((row.text, _AS_TOLD.get(row.state, row.state)))
+    told = live + dead[:_MOST_DEAD]
+    about = headlines([text for text, _ in told])
+    return [{"about": about[text], "state": state} for text, state in told]
 
 
-def headline(text: str) -> str:
-    """Enough to tell one confirmation from another."""
-    return shorten(text, _LONGEST_HEADLINE, placeholder="…")
+def headlines(texts: Collection[str]) -> dict[str, str]:
+    """Enough of each to tell it from the others: its start, or all of it if they start alike."""
+    starts = {text: shorten(text, _LONGEST_HEADLINE, placeholder="…") for text in texts}
+    alike = Counter(starts.values())
+    return {text: text if alike[start] > 1 else start for text, start in starts.items()}
 
 
 def withdraw(tx: Connection, context: Context, tokens: Collection[str]) -> list[Outgoing]:

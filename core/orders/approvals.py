@@ -9,7 +9,7 @@ from sqlalchemy import Connection, Row, bindparam, func, insert, select, update
 from core import Json
 from core.context import Context, Response, reply, send
 from core.db.tables.desk import approvals
-from core.mailbox import inbox
+from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Event, Received
 from core.mailbox.messages import Outgoing, Quote, Sender
 from core.mailbox.outbox import Receipt, Rewrite
@@ -74,10 +74,11 @@ def ask(tx: Connection, context: Context, order: Order, change: Change) -> Respo
         return reply(words.NOBODY_TO_ASK.format(call_us=context.call_us))
     card = approval_card.drawn(tx, context, order, change, asker(context))
     thread_id = post(tx, context, order.key, order.number, changes.encode(change), card)
-    if not context.is_staff:
-        said = case_card.last_said(tx, context.conversation)
-        case_card.show_what_was_cut(tx, context, thread_id, said)
-    if change.by_staff and not context.is_staff:
+    if context.is_staff:
+        return reply(words.STAFF_REQUESTED.format(order=order.number))
+    said = case_card.last_said(tx, context.conversation)
+    case_card.show_what_was_cut(tx, context, thread_id, said)
+    if change.by_staff:
         support_channel.show_files(tx, context, context.conversation, thread_id)
     return reply(words.REQUESTED.format(order=order.number))
 
@@ -119,7 +120,7 @@ def decide(tx: Connection, context: Context, pressed: Received) -> Response:
         after = change_rules.carry_out(tx, order, change, context.now, approval.asked_by, approver)
     except NotAllowed as why:
         return _lapse(tx, context, approval, order.number, str(why))
-    news = change_text.done(order, change, context.store)
+    news = change_text.done(order, change, context.store, to_staff=_is_staffs(tx, approval))
     end(tx, context, approval, "approved", title, news)
     if change.by_staff:
         _leave_to_staff(tx, context, approval, order.number, PRESS_WHEN_DONE)
@@ -203,7 +204,8 @@ def note(tx: Connection, approval: Row[Any], **facts: Any) -> None:
 
 
 def decline(tx: Connection, context: Context, approval: Row[Any], number: str) -> None:
-    news = words.DECLINED.format(order=number, call_us=context.call_us)
+    wording = words.STAFF_DECLINED if _is_staffs(tx, approval) else words.DECLINED
+    news = wording.format(order=number, call_us=context.call_us)
     end(tx, context, approval, "declined", words.DECLINED_BY.format(name=context.sender.name), news)
 
 
@@ -216,6 +218,10 @@ def end(
     send(tx, context, approval.thread_id, Rewrite(card))
     if news:
         inbox.post(tx, approval.conversation_id, NewsFromStaff(news), context.now)
+
+
+def _is_staffs(tx: Connection, approval: Row[Any]) -> bool:
+    return conversations.load(tx, approval.conversation_id).is_staff
 
 
 def _approved(context: Context, order: Order, change: Change) -> str:

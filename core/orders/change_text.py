@@ -1,11 +1,13 @@
 """A change to an order, put into words by code so that the words are exactly true."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from decimal import Decimal
 
 from core.egypt import cairo, places
 from core.egypt.money import as_number
 from core.orders.selling import sale_text
+from core.orders.selling.sale_text import in_lines
 from core.store import change_rules, changes, lines
 from core.store.changes import Cancel, Change, Exchange, NewAddress, NewItems, Other, Return
 from core.store.order import Item, Order
@@ -20,10 +22,10 @@ _MOST_ITEMS = 15  # a card must fit in one message
 def asked(order: Order, change: Change) -> str:
     match change:
         case Cancel(reason):
-            return _lines(
+            return in_lines(
                 words.CANCEL.format(order=order.number),
-                "، ".join(item.product for item in order.items[:5]),
-                _total(words.TOTAL, order.sure_total),
+                _listed([replace(item, price=None) for item in order.items], most=5),
+                _total(words.WORTH, order.sure_total),
                 words.REFUND_BY_STAFF
                 if order.paid
                 else _total(words.DEPOSIT_REFUND, order.deposit or None),
@@ -33,41 +35,50 @@ def asked(order: Order, change: Change) -> str:
             return _address(words.ADDRESS, order, change)
         case NewItems():
             what = words.ITEMS.format(order=order.number)
-            return _lines(what, _swapped(change), _bill(order, change))
+            return in_lines(what, _swapped(change), _bill(order, change))
         case Exchange(defective=defective):
             what = words.EXCHANGE.format(order=order.number)
-            return _lines(what, agreed(change), words.DEFECT if defective else "")
+            return in_lines(what, agreed(change), words.DEFECT if defective else "")
         case Return(_, defective, reason):
             what = words.RETURN.format(order=order.number, items=_returning(change))
-            return _lines(what, words.DEFECT if defective else "", _reason(reason))
+            return in_lines(what, words.DEFECT if defective else "", _reason(reason))
         case Other(details):
             return words.OTHER.format(order=order.number, details=details)
 
 
 def to_confirm(order: Order, change: Change, store: Profile) -> str:
-    return _lines(asked(order, change), _deposit(order, change, store))
+    return in_lines(asked(order, change), _deposit(order, change, store))
 
 
-def done(order: Order, change: Change, store: Profile) -> str:
+def question(*, needs_approval: bool, to_staff: bool) -> str:
+    if not needs_approval:
+        return words.ASK
+    return words.STAFF_ASK_TO_REQUEST if to_staff else words.ASK_TO_REQUEST
+
+
+def done(order: Order, change: Change, store: Profile, *, to_staff: bool) -> str:
+    if to_staff and change.by_staff:
+        return in_lines(words.STAFF_APPROVED.format(order=order.number), agreed(change))
     # On a new address, a deposit only changes what is left to pay.
     has_paid = order.paid or changes.owes_refund(order, change)
-    money = words.MONEY_WITH_STAFF if has_paid and changes.moves_money(order, change) else ""
+    money = words.STAFF_MONEY if to_staff else words.MONEY_WITH_STAFF
+    money = money if has_paid and changes.moves_money(order, change) else ""
     match change:
         case Cancel():
-            return _lines(words.CANCELLED.format(order=order.number), money)
+            return in_lines(words.CANCELLED.format(order=order.number), money)
         case NewAddress():
-            return _lines(_address(words.ADDRESS_CHANGED, order, change), money)
+            return in_lines(_address(words.ADDRESS_CHANGED, order, change), money)
         case NewItems() if change.bill:
             changed = words.ITEMS_CHANGED.format(order=order.number)
             items = _listed(changes.applied(order, change).items)
             deposit = _deposit(order, change, store)
-            how = deposit and sale_text.how_to_pay(store)
-            return _lines(changed, items, _bill(order, change), deposit, how)
+            how = sale_text.how_to_pay(store) if deposit and not to_staff else ""
+            return in_lines(changed, items, _bill(order, change), deposit, how)
         case Exchange():
-            return _lines(words.EXCHANGE_APPROVED.format(order=order.number), agreed(change))
+            return in_lines(words.EXCHANGE_APPROVED.format(order=order.number), agreed(change))
         case Return():
             approved = words.RETURN_APPROVED.format(order=order.number)
-            return _lines(approved, store.returns.instructions.strip() or words.RETURN_WITH_STAFF)
+            return in_lines(approved, store.returns.instructions.strip() or words.RETURN_WITH_STAFF)
     return words.OTHER_APPROVED.format(order=order.number)
 
 
@@ -77,7 +88,7 @@ def agreed(change: Change) -> str:
         case NewItems(bill=None):
             return _swapped(change)
         case Exchange():
-            return _lines(_swapped(change), _cost(change))
+            return in_lines(_swapped(change), _cost(change))
         case Return():
             return to_do.RETURN.format(items=_returning(change))
         case Other(details):
@@ -91,7 +102,7 @@ def advice(order: Order, change: Change, store: Profile) -> str:
     payment = {True: words.PAID, None: words.PAYMENT_UNKNOWN, False: ""}[order.paid]
     if order.deposit and not order.paid:
         payment = _total(words.PARTLY_PAID, order.deposit)
-    return _lines(
+    return in_lines(
         words.CHECK_NOT_SHIPPED if not change.by_staff or isinstance(change, NewItems) else "",
         words.FOR_STAFF_TO_DO if change.by_staff else "",
         words.GROWS_LARGE if change_rules.grows_large(order, change, store.selling) else "",
@@ -101,9 +112,8 @@ def advice(order: Order, change: Change, store: Profile) -> str:
 
 
 def summary(order: Order) -> str:
-    place = places.by_key(order.place).arabic if order.place else ""
-    address = "، ".join(filter(None, (order.name, place, order.address)))
-    return _lines(
+    address = "، ".join(filter(None, (order.name, places.in_full(order.address, order.place))))
+    return in_lines(
         order.headline, address, _total(words.TOTAL, order.sure_total), _left_to_pay(order)
     )
 
@@ -112,16 +122,16 @@ def details(order: Order) -> str:
     """For whoever decides on a request. A card stays up for days, so it never says "yesterday"."""
     day = order.delivered_at and cairo.local(order.delivered_at)
     delivered = words.DELIVERED_ON.format(day=day) if day else ""
-    return _lines(summary(order), _listed(order.items), delivered)
+    return in_lines(summary(order), _listed(order.items), delivered)
 
 
 def returned(order: Order, change: Return) -> str:
     stay, items = lines.split(lines.itemised(order.items), changes.sent_back(order, change))
     if lines.are_priced(items):
         value = _total(words.RETURN_VALUE, worth(items))
-        return _lines(_listed(items), value, _total(words.ORDER_DISCOUNT, order.discount or None))
+        return in_lines(_listed(items), value, _total(words.ORDER_DISCOUNT, order.discount or None))
     is_whole = not stay and bool(order.items or not change.items)
-    return _lines(
+    return in_lines(
         _listed(items), _total(words.RETURN_VALUE, order.goods_total if is_whole else None)
     )
 
@@ -134,7 +144,7 @@ def _returning(change: Return) -> str:
 def _swapped(change: NewItems | Exchange) -> str:
     """Never shortened, since she confirms it."""
     out = (words.TAKEN_OUT.format(item=_priced(item)) for item in change.remove)
-    return _lines(*out, *(words.PUT_IN.format(item=_priced(item)) for item in change.add))
+    return in_lines(*out, *(words.PUT_IN.format(item=_priced(item)) for item in change.add))
 
 
 def _bill(order: Order, change: NewItems) -> str:
@@ -144,12 +154,19 @@ def _bill(order: Order, change: NewItems) -> str:
     discount = words.OTHER_DISCOUNT if was else words.FIRST_DISCOUNT
     discount = discount if bill.discount else words.NO_DISCOUNT
     discount = discount.format(total=as_number(bill.discount), was=as_number(was))
-    return _lines(
+    return in_lines(
         "" if bill.discount == was else discount,
-        words.NEW_FEE.format(fee=as_number(bill.fee)),
-        _total(words.NEW_TOTAL, bill.total),
+        _fee_and_total(order, bill.fee, bill.total),
         _left_to_pay(changes.applied(order, change)),
         _total(words.OVERPAID, changes.overpaid(order, change) or None),
+    )
+
+
+def _fee_and_total(order: Order, fee: Decimal | None, total: Decimal | None) -> str:
+    shipping = words.SAME_FEE if fee == order.shipping else words.NEW_FEE
+    return in_lines(
+        words.NO_FEE if fee == 0 else _total(shipping, fee),
+        _total(words.SAME_TOTAL if total == order.total else words.NEW_TOTAL, total),
     )
 
 
@@ -162,7 +179,7 @@ def _cost(change: Exchange) -> str:
     no_difference = words.DIFFERENCE_UNKNOWN if difference is None else words.NO_DIFFERENCE
     no_fee = words.EXCHANGE_FEE_UNKNOWN if fee is None else words.EXCHANGE_FREE
     both = difference + fee if difference and fee else None
-    return _lines(
+    return in_lines(
         _either_way(words.DIFFERENCE_DUE, words.DIFFERENCE_OWED, difference) or no_difference,
         _total(words.EXCHANGE_FEE, fee) if fee else no_fee,
         _either_way(words.EXCHANGE_DUE, words.EXCHANGE_OWED, both),
@@ -173,9 +190,9 @@ def _either_way(due: str, owed: str, amount: Decimal | None) -> str:
     return _total(due if amount > 0 else owed, abs(amount)) if amount else ""
 
 
-def _listed(items: Sequence[Item]) -> str:
-    more = words.MORE_ITEMS.format(count=len(items[_MOST_ITEMS:])) if items[_MOST_ITEMS:] else ""
-    return _lines(*map(_priced, items[:_MOST_ITEMS]), more)
+def _listed(items: Sequence[Item], most: int = _MOST_ITEMS) -> str:
+    more = words.MORE_ITEMS.format(count=len(items[most:])) if items[most:] else ""
+    return in_lines(*map(_priced, items[:most]), more)
 
 
 def _priced(item: Item) -> str:
@@ -186,11 +203,9 @@ def _priced(item: Item) -> str:
 
 
 def _address(sentence: str, order: Order, change: NewAddress) -> str:
-    place = places.by_key(change.place).arabic
-    return _lines(
-        sentence.format(order=order.number, place=place, address=change.address),
-        "" if change.fee is None else words.NEW_FEE.format(fee=as_number(change.fee)),
-        _total(words.NEW_TOTAL, change.total),
+    return in_lines(
+        sentence.format(order=order.number, address=places.in_full(change.address, change.place)),
+        _fee_and_total(order, change.fee, change.total),
         _left_to_pay(changes.applied(order, change)),
         words.TOTAL_UNKNOWN if changes.leaves_total_to_staff(order, change) else "",
     )
@@ -208,7 +223,3 @@ def _total(sentence: str, total: Decimal | None) -> str:
 
 def _reason(reason: str) -> str:
     return reason and words.REASON.format(reason=reason)
-
-
-def _lines(*parts: str) -> str:
-    return "\n".join(filter(None, parts))

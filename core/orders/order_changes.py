@@ -50,7 +50,8 @@ def waits_for_staff(context: Context, order: Order, change: Change) -> bool:
 
 
 def propose(tx: Connection, context: Context, order: Order, change: Change) -> list[Outgoing]:
-    question = words.ASK_TO_REQUEST if waits_for_staff(context, order, change) else words.ASK
+    waits = waits_for_staff(context, order, change)
+    question = change_text.question(needs_approval=waits, to_staff=context.is_staff)
     text = f"{change_text.to_confirm(order, change, context.store)}\n{question}"
     proposal = ChangeOrder(order.number, change)
     # In one turn, a second address corrects the first, but a second request to staff adds to it.
@@ -84,4 +85,4 @@ def _make(tx: Connection, context: Context, order: Order, change: Change) -> Res
     support_channel.post(tx, context, approvals.record_of(order, after, approvals.asker(context)))
     approvals.follow_refund(tx, context, order, change)
     ratings.ask_next(tx, context, here)
-    return reply(change_text.done(order, change, context.store))
+    return reply(change_text.done(order, change, context.store, to_staff=context.is_staff))

@@ -26,7 +26,9 @@ def told(context: Context, agreed: LiveChange, after: Order) -> str:
         if totals:
             lines.append(words.NOT_AS_QUOTED.format_map(totals))
             lines.append(words.DIFFERENCE_WITH_STAFF if has_staff else context.call_us)
-    done = change_text.done(replace(agreed.order, paid=after.paid), change, context.store)
+    done = change_text.done(
+        replace(agreed.order, paid=after.paid), change, context.store, to_staff=context.is_staff
+    )
     return "\n".join([done, *lines])
 
 

@@ -50,7 +50,8 @@ async def change_order(context: Context, agreed: LiveChange) -> Handler:
     except StoreError as error:
         log.warning("A change could not be written to the store: %s", error)
         return lambda tx, *_: _failed(tx, context, agreed)
-    made = words.MADE_THROUGH_THE_BOT.format(change=change_text.asked(after, agreed.change))
+    asked = change_text.asked(replace(agreed.order, paid=after.paid), agreed.change)
+    made = words.MADE_THROUGH_THE_BOT.format(change=asked)
     await _note(sync, after, "\n".join([made, *read_back.to_do(agreed, after)]))
     return lambda tx, *_: _done(tx, context, agreed, after)
 

@@ -11,7 +11,16 @@ from core.db.tables.store import order_changes
 from core.egypt import cairo, places
 from core.egypt.places import Place
 from core.store import changes, item_changes, lines, orders, sales, shipping, stock
-from core.store.changes import Cancel, Change, Exchange, NewAddress, NewItems, NotAllowed, Return
+from core.store.changes import (
+    AlreadyShipped,
+    Cancel,
+    Change,
+    Exchange,
+    NewAddress,
+    NewItems,
+    NotAllowed,
+    Return,
+)
 from core.store.order import CHANGEABLE, Order, Status
 from core.store.pricing import discounts
 from core.store.profile import Profile, Selling
@@ -54,7 +63,8 @@ def check(tx: Connection, order: Order, change: Change, store: Profile, asked_at
         case Return(defective=defective) | Exchange(defective=defective) if order.delivered_at:
             days = store.returns.defect_days if defective else store.returns.days
             if cairo.days_between(order.delivered_at, asked_at) > days:
-                raise NotAllowed(words.RETURN_WINDOW_OVER.format(days=in_days(days)))
+                over = words.DEFECT_WINDOW_OVER if defective else words.RETURN_WINDOW_OVER
+                raise NotAllowed(over.format(days=in_days(days)))
     day = cairo.local(asked_at).date()  # a sale that ends while staff decide keeps its price
     if isinstance(change, NewItems | Exchange) and not item_changes.is_current(
         tx, order, change, day
@@ -66,7 +76,7 @@ def check_not_shipped(order: Order) -> None:
     if order.status == Status.CANCELLED:
         raise NotAllowed(words.ALREADY_CANCELLED)
     if order.status not in CHANGEABLE:
-        raise NotAllowed(words.TOO_LATE_TO_CHANGE.format(status=order.status_text))
+        raise AlreadyShipped(words.TOO_LATE_TO_CHANGE.format(status=order.status_text))
 
 
 def check_pieces(order: Order, change: Return | Exchange, earlier: Sequence[Change]) -> None:

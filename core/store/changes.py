@@ -115,6 +115,10 @@ class NotAllowed(Exception):
     """Its text says why, in words that a customer can be shown."""
 
 
+class AlreadyShipped(NotAllowed):
+    """Staff may still manage it with the courier."""
+
+
 def encode(change: Change) -> Any:
     return _CHANGE.dump_python(change, mode="json")
 

@@ -13,7 +13,7 @@ from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
 from core.orders import approvals, change_text, order_changes
 from core.store import change_rules, changes, item_changes, lines
-from core.store.changes import Cancel, Change, NotAllowed, Other, Return
+from core.store.changes import AlreadyShipped, Cancel, Change, NotAllowed, Other, Return
 from core.store.order import WITH_COURIER, Order, Status
 from core.tools.arguments import Bought, Items, Line, OrderId, PlaceName
 from core.tools.orders import visible_order
@@ -28,6 +28,12 @@ WITH_THE_COURIER = (
     "tool offers an exchange. If it has in fact arrived, or they can't wait, call "
     "request_order_change."
 )
+_ASK_STAFF = "request_order_change asks staff for it."
+_OFFER_STAFF = (
+    "Say why, and offer staff: only they can make an exception, or amend or withdraw a request "
+    "that they have."
+)
+_DECISION_FOLLOWS = " Once it is pressed, the system tells them of staff's decision here."
 NO_SWAP = (
     "The order was delivered, so only an exchange is possible, with both `remove` and `add`. "
     "For money back, call request_return. More pieces are a new order."
@@ -136,7 +142,7 @@ async def request_order_change(
     ],
 ) -> WithEffect:
     """Offer to ask staff for a change that no other tool covers. Call it for another phone
-    number, a new delivery attempt, any change while the order is with the courier, or an item
+    number, a new delivery attempt, cancelling or changing an order that has shipped, or an item
     that search_products doesn't list. It requests nothing itself, and returns the confirmation
     that they will be shown."""
     return await _propose(context, order_id, lambda tx, order: Other(details))
@@ -148,21 +154,31 @@ async def _propose(
 
     def checked(tx: Connection) -> tuple[Order, Change]:
         order = visible_order(tx, context, order_id)
-        change = build(tx, order)
-        order_changes.check(tx, context, order, change)
+        try:
+            change = build(tx, order)
+            order_changes.check(tx, context, order, change)
+        except NotAllowed as why:
+            refusal = f"The store's rules don't allow it: {why} {_instead(context, order, why)}"
+            raise ToolError(refusal.strip()) from None
         return order, change
 
-    try:
-        order, change = await context.db.read(checked)
-    except NotAllowed as why:
-        raise ToolError(f"The store's rules don't allow it: {why}") from None
+    order, change = await context.db.read(checked)
+    waits = order_changes.waits_for_staff(context, order, change)
     result = {
         "order_id": order.number,
         "confirmation": change_text.to_confirm(order, change, context.store),
-        "staff_must_approve": order_changes.waits_for_staff(context, order, change),
-        "next": AWAITS_A_PRESS,
+        "staff_must_approve": waits,
+        "next": AWAITS_A_PRESS + (_DECISION_FOLLOWS if waits else ""),
     }
+    if isinstance(change, Return) and (worth := change_text.returned(order, change)):
+        result["worth_if_staff_agree"] = worth
     return WithEffect(result, partial(order_changes.propose, order=order, change=change))
+
+
+def _instead(context: Context, order: Order, why: NotAllowed) -> str:
+    if isinstance(why, AlreadyShipped) and order.status in WITH_COURIER:
+        return _ASK_STAFF
+    return "" if context.is_staff else _OFFER_STAFF
 
 
 def _earlier(tx: Connection, order: Order) -> list[Change]:

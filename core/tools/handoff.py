@@ -15,8 +15,7 @@ async def hand_over_to_staff(
 ) -> WithEffect:
     """Ask the store's staff to join this chat. Call it when the customer asks for a person, is
     angry, says they paid or that a delivered order never came, mentions a formal complaint, or
-    needs what your tools can't do. It returns whether staff can be reached. Either way a system
-    message follows your reply and tells the customer what happens next."""
+    needs what your tools can't do. A system message after your reply says what happens next."""
     reachable = context.desk.support_channel is not None
     told = (
         "that staff have the request, and when to expect them"
@@ -25,7 +24,7 @@ async def hand_over_to_staff(
     )
     result = {
         "staff_notified": reachable,
-        "next": f"A message after yours tells them {told}. Say none of that yourself, "
-        "promise no time, and ask no question.",
+        "next": f"A message after yours tells them {told}. Leave that to it, and ask no question. "
+        "Answer whatever else you can, or else say in one line what you understood that they need.",
     }
     return WithEffect(result, partial(handoff.hand_over, reason=reason), for_staff=True)

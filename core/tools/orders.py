@@ -1,5 +1,6 @@
 """Looking up orders."""
 
+from collections.abc import Iterable
 from datetime import datetime, timedelta
 from decimal import Decimal
 from typing import Annotated, Any
@@ -16,13 +17,14 @@ from core.mailbox import conversations
 from core.mailbox.messages import Outgoing
 from core.orders import approvals, cash_orders, change_text, parcel_facts
 from core.store import listing, orders, parcels, sales, settings
+from core.store.changes import Other
 from core.store.listing import Age, Wanted
 from core.store.order import FINISHED, Order, Status
 from core.store.parcels import Parcel
 from core.store.sync.notices import awaits_confirmation
 from core.support.workbooks import MOST_LISTED, SendWorkbook
 from core.tools.arguments import OrderId, OrderStage, PlaceName
-from core.tools.shipping import sure_place
+from core.tools.shipping import full_name, sure_place
 from core.wording.customer import SHARE_PHONE
 
 _MOST_LISTED = 10
@@ -53,7 +55,7 @@ FILE_FOLLOWS = f"The list follows your reply as a file, of up to {MOST_LISTED}."
 async def get_order_status(context: Context, order_id: OrderId) -> Json:
     """Look up one order by its number, or its tracking or confirmation number. Call it only for an
     order or a detail that no <hader> note gives. It returns the status, items, amounts, address,
-    courier, dates and any requests made to staff."""
+    courier, dates and requests, and for staff the customer's name and phone."""
 
     def look_up(tx: Connection) -> Json:
         order = _referred_to(tx, context, order_id) or visible_order(tx, context, order_id)
@@ -139,6 +141,15 @@ def visible_order(tx: Connection, context: Context, number: str) -> Order:
     raise ToolError(NOT_THEIRS) if viewer.phone else ToolError(UNVERIFIED, ask_for_phone)
 
 
+def last_delivery(theirs: Iterable[Order], phone: str | None) -> Json:
+    """Not of an order that staff linked, which went to someone else."""
+    for order in theirs:
+        if phone and order.phone == phone and order.place and order.address:
+            place = full_name(places.by_key(order.place))
+            return {"recipient": order.name, "place": place, "address": order.address}
+    return {}
+
+
 def _referred_to(tx: Connection, context: Context, reference: str) -> Order | None:
     """People quote the courier's number, or the checkout's, as often as the order's own."""
     if len(reference) < _SHORTEST_REFERENCE or orders.find(tx, context.viewer, reference):
@@ -153,6 +164,8 @@ def _request(request: approvals.Request, context: Context) -> Json:
     # Staff read a customer's words through list_cases, whose turns erasure can find.
     if request.state == "approved" and not context.is_staff:
         facts["agreed"] = change_text.agreed(request.change)
+    elif not (context.is_staff or isinstance(request.change, Other)):  # staff may have worded that
+        facts["asked"] = change_text.agreed(request.change)
     return _known(facts)
 
 
@@ -197,7 +210,9 @@ def _view(
         "placed": order.placed_at,
         "expected": expected,
         "expected_text": expected and cairo.spoken_deadline(expected, context.now),
+        "is_late": bool(expected and cairo.days_between(expected, context.now) > 0) or None,
         "delivered": order.delivered_at,
+        **_return_window(order, context),
         "last_updated": _last_updated(order, parcel, synced_at, context.now),
         "extra": context.may_see(order.extras),
     }
@@ -205,6 +220,15 @@ def _view(
         phone, phone2 = (each and phones.dialled(each) for each in (order.phone, order.phone2))
         facts |= {"name": order.name, "phone": phone, "phone2": phone2, "notes": order.notes}
     return _known(facts)
+
+
+def _return_window(order: Order, context: Context) -> Json:
+    if order.status != Status.DELIVERED or not order.delivered_at:
+        return {}
+    day, terms = cairo.local(order.delivered_at).date(), context.store.returns
+    windows = {"return_until": terms.days, "defect_until": terms.defect_days}
+    ends = {name: day + timedelta(days) for name, days in windows.items()}
+    return {name: str(end) if end >= context.today else "over" for name, end in ends.items()}
 
 
 def _age(age: Age, now: datetime) -> Json:

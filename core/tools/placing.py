@@ -8,7 +8,7 @@ from pydantic import Field
 from core import Json
 from core.agent.toolbox import ToolError, WithEffect
 from core.context import Context
-from core.egypt import phones, places
+from core.egypt import phones
 from core.egypt.money import as_number
 from core.orders.selling import placing, quotes
 from core.store import orders
@@ -18,14 +18,14 @@ from core.store.sales import Sale
 from core.tools import checkout
 from core.tools.arguments import Items, Line, PlaceName
 from core.tools.changes import AWAITS_A_PRESS
-from core.tools.orders import ask_for_phone
+from core.tools.orders import ask_for_phone, last_delivery
 from core.tools.prices import offers_left_out
-from core.tools.shipping import full_name, sure_place
+from core.tools.shipping import sure_place
 
 NOT_SELLING = "This store takes no orders in the chat. Give the product's link, or offer staff."
 UNVERIFIED = (
     "An order needs a verified phone. A share-phone button goes out with your reply: ask them to "
-    "tap it, and then call this again. A typed number doesn't count."
+    "tap it. A typed number doesn't count."
 )
 NEEDS_A_MOBILE = "Give the buyer's mobile number as `phone`."
 ASK_WHERE = "Not offered yet. Ask for what is missing of: name, governorate, street address."
@@ -39,14 +39,13 @@ async def place_order(
     items: Annotated[Items, Field(min_length=1)],
     name: Annotated[Line, Field(max_length=100), "Who receives it."] = "",
     governorate: PlaceName = "",
-    address: Annotated[Line, "District, street and building, as given."] = "",
+    address: Annotated[Line, "District, street, building and any recipient's phone."] = "",
     discount_code: Annotated[Line, Field(max_length=60)] = "",
-    phone: Annotated[str, Field(max_length=40), "Only from staff: the buyer's."] = "",
+    phone: Annotated[str, Field(max_length=40), "From staff only, and required: the buyer's."] = "",
 ) -> Json | WithEffect:
-    """Offer a new cash-on-delivery order. Call it as soon as you know what they want to buy,
-    with the name and address that they gave or agreed to. Without those it only says where their
-    last order went. It places nothing itself, and returns the summary that they will be
-    shown, or an error with what stands in the way."""
+    """Offer a new cash-on-delivery order. Call it once you have the items, and a name and address
+    that they gave or agreed to, or at once if they aren't verified. It places nothing itself, and
+    returns the summary that they will be shown, or what stands in the way."""
     if not context.store.selling.enabled:
         raise ToolError(NOT_SELLING)
     if checkout.makes_the_orders(context):
@@ -78,9 +77,6 @@ def _buyer(context: Context, given: str) -> str:
 
 
 async def _ask_where(context: Context, phone: str) -> Json:
-    for order in await context.db.read(orders.owned_by, orders.Viewer(phone=phone), 5):
-        if order.place and order.address:
-            place = full_name(places.by_key(order.place))
-            last = {"name": order.name, "governorate": place, "address": order.address}
-            return {"last_order": last, "next": OFFER_THE_LAST}
-    return {"next": ASK_WHERE}
+    theirs = await context.db.read(orders.owned_by, orders.Viewer(phone=phone), 5)
+    last = last_delivery(theirs, phone)
+    return {"last_delivery": last, "next": OFFER_THE_LAST} if last else {"next": ASK_WHERE}

@@ -1,5 +1,6 @@
 """The owner's own answers."""
 
+from collections.abc import Sequence
 from datetime import date
 from decimal import Decimal
 from functools import partial
@@ -32,9 +33,15 @@ NOTHING_FITS = (
 )
 ENDED = "This offer ended on {day}. Don't promise it."
 ONLY_WRITTEN = (
-    "Orders made here don't get this unless price_basket shows it. Tell it as the store's offer, "
+    "Orders made here don't get these unless price_basket shows it. Tell one as the store's offer, "
     "never as their order's price, and hand over to staff if they want to order with it."
 )
+_CODES_ARE_PRIVATE = (
+    "Beside these and products' sale prices, nothing applies without a code. A code that no policy "
+    "names is private: price_basket checks one that they have."
+)
+_IN_THE_LIVE_STORE = "Beyond the policies, only price_basket can tell what an order or a code gets."
+_NO_DEPOSIT = "Orders made here are asked for none."
 NO_ANSWER = "Say that you don't know, and offer staff."
 NOT_AN_APPROVER = "Only an approver may change a policy. Nothing was offered."
 
@@ -44,30 +51,24 @@ async def search_policies(
     query: Annotated[Line, "Two to four Arabic keywords on one subject, never Franco or English."],
     no_answer: Annotated[bool, "True to report that no policy answers this query."] = False,
 ) -> Json | WithEffect:
-    """Search the owner's own answers on payment, returns, offers, sizes and the like. Call it for
-    running offers, and for other subjects only if your prompt doesn't hold the policies.
-    It returns up to three passages, which are only candidates, or the titles there are. When no
+    """Search the owner's own answers on payment, returns, offers, sizes and the like. Call it only
+    for what neither your prompt nor a note holds. It adds the running offers and the deposit if
+    asked. It returns up to three passages, which are only candidates, or the titles there are. When no
     policy answers a customer, call it with no_answer, so that the owner learns what is missing."""
     if no_answer:
         return _as_unanswered({"next": NO_ANSWER}, context, query)
     db = context.db
-    today = context.today
     fitting = await policy_search.find(db, query)
     found, others = fitting[:_MOST_PASSAGES], fitting[_MOST_PASSAGES:]
-    result: Json = {"passages": [_view(passage, today) for passage in found]}
+    result: Json = {"passages": [_view(passage, context.today) for passage in found]}
     asked = normalise(query)
-    if context.services.sync is None and (
-        written_offers.ABOUT_OFFERS.search(asked) or any(map(written_offers.is_offer, found))
-    ):
-        result = await db.read(_with_offers, found, today)
-    selling = context.store.selling
-    if selling.deposit and written_offers.ABOUT_DEPOSITS.search(asked):
-        result["deposit"] = as_number(selling.deposit)
-        result["deposit_from"] = as_number(selling.deposit_from or Decimal())
-    if result == {"passages": []}:
+    if written_offers.ABOUT_OFFERS.search(asked) or any(map(written_offers.is_offer, found)):
+        result |= await db.read(offers_view, context, found)
+    if written_offers.ABOUT_DEPOSITS.search(asked):
+        result |= deposit_view(context)
+    if not (found or result.get("running_offers") or result.get("deposit")):
         titles = (await db.read(policies.titles))[:_MOST_TITLES]
-        nothing = {"passages": [], "titles": titles, "next": NOTHING_FITS}
-        return _as_unanswered(nothing, context, query)
+        return _as_unanswered(result | {"titles": titles, "next": NOTHING_FITS}, context, query)
     if others:
         result["other_titles"] = list(dict.fromkeys(passage.title for passage in others))
     if all(passage.title_key != asked for passage in found):
@@ -92,8 +93,8 @@ async def set_policy(
 ) -> WithEffect:
     """Offer to add one policy answer, or to replace the one with this title. Call it only when
     staff ask for that, once you have seen whether the subject has an answer whose title and
-    other facts you should keep. It changes nothing itself: an approver is shown the old
-    and new text with two buttons, and anyone else gets an error."""
+    other facts you should keep. For an offer in it, call set_discount in the same step, with this
+    title as its name. It changes nothing itself: an approver confirms it."""
     if not context.is_approver:
         raise ToolError(NOT_AN_APPROVER)
     passage = Passage(title, text)
@@ -103,21 +104,33 @@ async def set_policy(
     similar = list(dict.fromkeys(p.title for p in near if p.title_key != passage.title_key))
     result = {"similar_titles_left_unchanged": similar, "next": AWAITS_A_PRESS}
     if await context.db.read(policy_edits.promises_more, context, passage):
-        result["holds_an_offer"] = PUT_TO_HER
+        result["holds_an_offer"] = f"{PUT_TO_HER} Don't repeat a call that this step made."
     return WithEffect(result, partial(policy_edits.propose, passage=passage, similar=similar))
 
 
-def _with_offers(tx: Connection, found: list[Passage], today: date) -> Json:
-    """The passages, beside what prices really follow. It names no code that they don't."""
-    charged = written_offers.charged(tx, today)
-    current = [each for each in found if not each.has_ended(today)]
-    notes = {each: {"next": ONLY_WRITTEN} for each in current if not charged.keeps(each)}
-    views = [_view(each, today) | notes.get(each, {}) for each in found]
+def offers_view(tx: Connection, context: Context, passages: Sequence[Passage]) -> Json:
+    """What prices really follow, beside these passages. It names no code that they don't."""
+    if context.services.sync:
+        return {"about_offers": _IN_THE_LIVE_STORE}
+    charged = written_offers.charged(tx, context.today)
+    current = [each for each in passages if not each.has_ended(context.today)]
     running = [
         {"title": each.name, "text": discount_text.terms(tx, each)}
         for each in charged.published(current)[:_MOST_OFFERS]
     ]
-    return {"passages": views} | ({"running_offers": running} if running else {})
+    view = {"running_offers": running, "about_offers": _CODES_ARE_PRIVATE}
+    written = [each.title for each in current if not charged.keeps(each)][:_MOST_OFFERS]
+    return view | ({"only_written": {"titles": written, "next": ONLY_WRITTEN}} if written else {})
+
+
+def deposit_view(context: Context) -> Json:
+    selling = context.store.selling
+    if not selling.deposit:
+        return {"about_deposit": _NO_DEPOSIT}
+    return {
+        "deposit": as_number(selling.deposit),
+        "deposit_from": as_number(selling.deposit_from or Decimal()),
+    }
 
 
 def _view(passage: Passage, today: date) -> Json:

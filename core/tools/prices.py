@@ -9,6 +9,7 @@ from core.agent.toolbox import ToolError
 from core.context import Context
 from core.egypt.money import as_number
 from core.orders.selling import quotes
+from core.store import shipping
 from core.store.changes import NotAllowed
 from core.store.pricing import written_offers
 from core.store.pricing.basket import Basket, CodeRefused
@@ -22,6 +23,7 @@ _ONLY_WRITTEN = (
     "This price leaves out what the policies with these titles promise: {titles}. If one would "
     "apply, say that staff must add it, and hand over to order with it."
 )
+_BELOW_FREE = "Shipping is charged since the discount takes the goods below its free_from: say so."
 _IF_FIRST = "The discount holds only if this is the buyer's first order: say so."
 
 
@@ -31,10 +33,10 @@ async def price_basket(
     governorate: PlaceName = "",
     discount_code: Annotated[Line, "Only one that they gave or a policy names. Never guess."] = "",
 ) -> Json:
-    """Get what some products would cost as one order, with sale prices, offers, a discount code and
-    shipping. Call it for every total and every question about what a code or an offer gives, in
-    place of working it out. It orders nothing, and returns the goods, discount, shipping, total
-    and any deposit, which is part of the total. A refused code is left out, with the reason."""
+    """Price a new order. Call it for a total when a code or an offer may apply, but not before
+    place_order or change_items, which give their own. It orders nothing, and returns the goods,
+    discount, shipping, total and any deposit, which is part of the total. A refused code is left
+    out, with the reason."""
     wanted = [each.wanted for each in items]
     if checkout.makes_the_orders(context):
         return await checkout.price(context, wanted)
@@ -50,6 +52,9 @@ async def price_basket(
         raise ToolError(str(why)) from None
     notes = [_NO_SHIPPING] if basket.shipping is None else []
     notes += [_IF_FIRST] if not phone and any(d.first_order_only for d in basket.discounts) else []
+    if place and basket.discount and basket.shipping and not context.services.sync:
+        rate = await context.db.read(shipping.rate_for, place)
+        notes += [_BELOW_FREE] if rate and not rate.fee_for(basket.goods) else []
     advice = {"next": " ".join(notes)} if notes else {}
     return _view(basket) | refusal | await offers_left_out(context) | advice
 

@@ -11,6 +11,7 @@ from core.egypt.arabic import normalise
 from core.egypt.money import as_number
 from core.store.catalogue import categories, photos, product_search, products
 from core.store.catalogue.products import Product, Within
+from core.store.pricing import discounts
 from core.tools.arguments import Line, Pounds
 
 _MOST_PRODUCTS = 6
@@ -21,9 +22,11 @@ _LONGEST_DETAILS = 1_500  # a warning often comes last
 _ENOUGH_CHARACTERS = 8_000
 
 NOTHING_FITS = (
-    "Nothing listed fits. Try once more with other words or without max_price and category, "
-    "then say that you couldn't find it."
+    "Nothing listed fits. Say so, unless this was your first search for it and the store may "
+    "well call it something else."
 )
+NOTHING_WITHIN = "Nothing fits within that {limits}. Say so, or search without it."
+_OFFERS_APPLY = "An offer may apply, so only price_basket gives a total."
 NO_SUCH_CATEGORY = "No category is called that. Pick one of these, or search without one."
 NO_CATALOGUE = (
     "The store has listed no products here, so you can't tell what it sells. Offer staff."
@@ -58,14 +61,17 @@ async def search_products(
     else:
         found = await product_search.find(db, query, within)
     if not found:
-        listed = await db.read(products.count)
-        return {"products": [], "next": NOTHING_FITS if listed else NO_CATALOGUE}
+        limits = ["max_price"] * (max_price is not None) + ["category"] * bool(category)
+        advice = NOTHING_WITHIN.format(limits=" and ".join(limits)) if limits else NOTHING_FITS
+        return {"products": [], "next": advice if await db.read(products.count) else NO_CATALOGUE}
     best = found[:_MOST_PRODUCTS]
     pictures = await db.read(photos.of, [each for variants in best for each in variants])
     views = [_view(variants, pictures, context) for variants in best]
     sizes = accumulate(len(str(view)) for view in views)
     shown = views[: max(1, sum(size <= _ENOUGH_CHARACTERS for size in sizes))]
     result = {"products": shown, "more": len(shown) < len(found)}
+    if context.services.sync or await db.read(discounts.automatic, context.today):
+        result["totals"] = _OFFERS_APPLY
     return result | (await _categories(context) if is_browsing and not category else {})
 
 

@@ -14,8 +14,8 @@ from core.wording.edits import ORDER
 
 _NAMED_ORDER = re.compile(ORDER.format(order=r"(\S+)"))
 NONE_LIVE = (
-    "No such confirmation is live, so nothing was withdrawn. This can't undo what a press did or "
-    "sent to staff: staff can."
+    "No such confirmation is live, so nothing was withdrawn. Only staff can undo or amend what a "
+    "press did or sent to them: offer them."
 )
 
 
@@ -34,5 +34,5 @@ async def withdraw_confirmation(
     }
     if not chosen:
         raise ToolError(NONE_LIVE)
-    result = {"withdrawn": list(map(confirmations.headline, chosen.values()))}
+    result = {"withdrawn": list(confirmations.headlines(chosen.values()).values())}
     return WithEffect(result, partial(confirmations.withdraw, tokens=list(chosen)), for_staff=True)

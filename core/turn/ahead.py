@@ -5,11 +5,12 @@ from sqlalchemy import Connection
 from core import Json, confirmations
 from core.agent.transcript import facts, facts_in
 from core.context import Context
-from core.egypt import places
 from core.egypt.places import Match
 from core.store import orders, shipping
 from core.store.order import FINISHED, Order
+from core.store.pricing import written_offers
 from core.tools import orders as order_tools
+from core.tools.policies import deposit_view, offers_view
 from core.tools.shipping import NO_RATE, fee_view, full_name, rates_offered
 from core.turn import mentions
 from core.turn.grounds import LATEST_ORDERS, ORDER, SHARE_PHONE, SHIPPING
@@ -19,8 +20,8 @@ _MOST_ORDERS = 5
 _MOST_ITEMS = 10
 _MOST_CANDIDATES = 4
 # Few ask for these once an order is over, and a tool still gives them.
-_ONLY_WHILE_OPEN = ("place", "address", "courier", "tracking", "tracking_link", "placed")
-_BUTTON_FOLLOWS = "A share-phone button goes out with your reply. Call no order tool."
+_ONLY_WHILE_OPEN = ("place", "address", "tracking_link", "placed")
+_BUTTON_FOLLOWS = "A share-phone button goes out with this one reply. Call no order tool."
 
 
 async def add_facts(turn: Turn) -> None:
@@ -33,16 +34,22 @@ async def add_facts(turn: Turn) -> None:
         standing = confirmations.standing(tx, context) if turn.has_confirmations else []
         found = _orders(tx, context) if has_orders else {}
         found |= _fees(tx, context, named.places)
+        if named.is_about_offers:
+            found["offers"] = offers_view(tx, context, written_offers.current(tx, context.today))
         return found | ({"confirmations": standing} if standing else {})
 
-    told = facts_in(transcript.earlier) | {SHARE_PHONE: None} | facts_in(transcript.entries)
+    earlier = facts_in(transcript.earlier)
+    told = earlier | {SHARE_PHONE: None} | facts_in(transcript.entries)
     now: Json = {"confirmations": []} if "confirmations" in told else {}
     if not (context.is_staff or has_orders):
         if context.phone or LATEST_ORDERS in told:
             now[LATEST_ORDERS] = []
-        if not context.phone and named.is_about_an_order:
+        asks_again = SHARE_PHONE in earlier and named.may_be_about_an_order
+        if not context.phone and (named.is_about_an_order or asks_again):
             now[SHARE_PHONE] = _BUTTON_FOLLOWS
-    if has_orders or named.places or turn.has_confirmations:
+    if named.is_about_deposits:
+        now["deposits"] = deposit_view(context)
+    if has_orders or named.places or named.is_about_offers or turn.has_confirmations:
         now |= await context.db.read(read)
     if news := {name: fact for name, fact in now.items() if told.get(name) != fact}:
         turn.tell_model(facts(news))
@@ -56,11 +63,8 @@ def _orders(tx: Connection, context: Context) -> Json:
     told: Json = {LATEST_ORDERS: [order.number for order in latest] + older}
     for order, view in zip(latest, views, strict=True):
         told[ORDER + order.number] = _brief(order, view)
-    # Not of an order that staff linked, which went to someone else.
-    last = next((o for o in found if o.phone == context.phone and o.place and o.address), None)
-    if last and last.place and context.phone:
-        place = full_name(places.by_key(last.place))
-        told["last_delivery"] = {"recipient": last.name, "place": place, "address": last.address}
+    if last := order_tools.last_delivery(found, context.phone):
+        told["last_delivery"] = last
     return told
 
 

@@ -1,10 +1,11 @@
-"""The order numbers, phones, amount and places that a message names, found without a model."""
+"""The order numbers, phones, amount, places and subjects that a message names, found without a model."""
 
 import re
 from dataclasses import dataclass
 
 from core.egypt import phones, places
 from core.egypt.arabic import normalise, visible, western_digits
+from core.store.pricing.written_offers import ABOUT_DEPOSITS, ABOUT_OFFERS
 
 _MOST_OF_A_KIND = 3
 _LINK = re.compile(r"https?://\S+")
@@ -23,7 +24,7 @@ _AMOUNT = re.compile(
 )
 _BARE_NUMBER = re.compile(rf"(?<![\da-z])(?=[a-z-]*\d{{3}}){_ORDER_NUMBER}", re.IGNORECASE)
 
-# These three read normalised text. "An order" is one to place, so only "my" or "the" counts.
+# These read normalised text. "An order" is one to place, so only "my" or "the" counts.
 _MY_ORDER = re.compile(
     r"\b[وف]?(?:(?:او?ردر|ا?وردر|طلب)(?:ات)?|شحنت|طلبيت|حاجت|حاجات)(?:ي|نا)\b"
     r"|\b(?:او?ردر|طلب|شحنه|الاو?ردر|الطلب|الشحنه|الحاجه) بتاعت?ي\b"
@@ -39,6 +40,8 @@ _WHERE = re.compile(
     r"فين|امتي|وصل|تاخر|اتشحن|مجا[شت]|\b(?:و?لسه|اين|حاله|اخبار|اتابع|تتبع|جاي|جايه|هيجي|هييجي)\b"
     r"|\b(?:f[ei]+n|fain|[ei]mta|les+a|where|when|status|track|late)\b|w[aeo]?s+[ae]?l|t[a2]+(?:5|kh)"
 )
+_OFFERS_IN_FRANCO = re.compile(r"(?:5|kh)[aeo]?s[ou]*m|\b3[ao]?r[ou]+d\b")
+_DEPOSITS_IN_FRANCO = re.compile(r"3a?rb[ou]+n")
 
 
 @dataclass(frozen=True)
@@ -49,6 +52,9 @@ class Mentions:
     places: list[places.Match]
     asks_for_orders: bool  # as in «أوردري فين؟»
     is_about_an_order: bool  # that, or it calls a number an order's
+    may_be_about_an_order: bool  # any word for one, or any number
+    is_about_offers: bool
+    is_about_deposits: bool
 
 
 def find(written: str) -> Mentions:
@@ -62,7 +68,8 @@ def find(written: str) -> Mentions:
     bare = _BARE_NUMBER.findall(_AMOUNT.sub(" ", text))
     # Beside a place, a number that nothing explains is as likely to be a total as an order.
     orders += bare if orders or amounts or not named_places else []
-    asks_for_orders = _asks_for_orders(normalise(text), beside_a_place=bool(named_places))
+    said = normalise(text)
+    asks_for_orders = _asks_for_orders(said, beside_a_place=bool(named_places))
     return Mentions(
         orders=list(dict.fromkeys(orders))[:_MOST_OF_A_KIND],
         mobiles=mobiles[:_MOST_OF_A_KIND],
@@ -70,6 +77,11 @@ def find(written: str) -> Mentions:
         places=named_places,
         asks_for_orders=asks_for_orders,
         is_about_an_order=names_an_order or asks_for_orders,
+        may_be_about_an_order=bool(
+            orders or mobiles or _MY_ORDER.search(said) or _THE_ORDER.search(said)
+        ),
+        is_about_offers=bool(ABOUT_OFFERS.search(said) or _OFFERS_IN_FRANCO.search(said)),
+        is_about_deposits=bool(ABOUT_DEPOSITS.search(said) or _DEPOSITS_IN_FRANCO.search(said)),
     )
 
 

@@ -4,6 +4,7 @@
 TITLE = "🛍️ ملخص الأوردر"
 LINE = "• {quantity} × {product}: {amount} جنيه"
 DISCOUNT = "الخصم ({offer}): {amount} جنيه"
+NAMED_DISCOUNT = "{offer}: {amount} جنيه"  # for a name that has the word already
 SHIPPING = "الشحن: {amount} جنيه"
 FREE_SHIPPING = "الشحن: مجاني"
 TAX = "الضريبة: {amount} جنيه"

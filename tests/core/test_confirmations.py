@@ -221,3 +221,9 @@ def test_a_bare_yes_is_known_however_it_is_spelt(text):
 @pytest.mark.parametrize("text", ["", "؟", "لأ", "أيوه بس العنوان غلط", "مش موافق"])
 def test_anything_more_than_a_yes_is_for_the_model(text):
     assert not confirmations.is_yes(text)
+
+
+def test_confirmations_that_start_alike_are_told_whole():
+    first, second = (f"{'كلمة ' * 30}{end}" for end in ("أسوان", "قنا"))
+    assert headlines([first, second]) == {first: first, second: second}
+    assert headlines([first])[first].endswith("…")

@@ -62,6 +62,17 @@ def town_within(typed: str, chosen: str) -> Place | None:
     return town if is_inside else zone
 
 
+def in_full(address: str, key: str | None) -> str:
+    """The address, followed by whichever of its town and governorate it doesn't name itself."""
+    if not key:
+        return address
+    seen = (each for words in clauses(address) for each in scan(words) if not each.elsewhere)
+    said = {_places(each.names) for each in seen}
+    town = by_key(key)
+    lacking = (p.arabic for p in (town, by_key(town.governorate)) if (p,) not in said)
+    return "، ".join(filter(None, (address, *dict.fromkeys(lacking))))
+
+
 def _clues(words: list[str]) -> list[_Clue]:
     """Read one clause as a single name if it can be, and otherwise pick out the names in it."""
     bare = _without_filler(words)

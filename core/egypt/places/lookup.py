@@ -1,5 +1,6 @@
 """From one normalised phrase to the listed names that it may be, from strictest to loosest."""
 
+import re
 from collections import defaultdict
 from functools import cache
 
@@ -17,12 +18,15 @@ from core.egypt.places.sounds import (
 
 _LONG = 7  # A sound of this many letters is unlikely to be matched by chance.
 _NEAR_MISS_SIMILARITY = 0.7
+_I_TELL_YOU = re.compile(r"b[ae]?[2q][ou]+l+[aei]?k\w*")  # "ba2olak" sounds like بولاق
 
 
 def strictly(phrase: str) -> list[Name]:
     """For words out of running text, most of which are not places."""
     if spelt := _by_spelling().get(phrase):
         return spelt
+    if _I_TELL_YOU.search(phrase):
+        return []
     length = len(bare_sound(phrase))
     if phrase.isascii():
         return _sounding_like(phrase, slack=length // _LONG) if length >= DISTINCTIVE_LENGTH else []

@@ -11,23 +11,30 @@ from core.egypt.places.scanning import Sighting, clauses, scan
 _CUE = re.compile(
     r"(?:شحن|توصيل|توصلو|ساكن|sha?7a?n|taws[ei]+l|saken|sakna|ship|deliver|live)\w*"
     r"(?: \w+)? (?:[وف]?لل?|الي|في|l[ei]l?|l|f[ei]l?|to|in)(?: [ae]l)?$"
-    r"|(?:محافظه|مدينه|منطقه)$"
+    r"|(?:محافظه|مدينه|منطقه|توصلوا?|تشحنوا?)$"
 )
 _CUE_LENGTH = 4  # In words.
+_PAUSE = "،"
+_BEFORE_ITS_GOVERNORATE = frozenset((_PAUSE, "في", "محافظه", "بمحافظه", "fe", "fi", "in"))
 
 
 def mentioned_in(sentence: str) -> list[Match]:
     """One match for each place named, in order of first mention."""
-    return list(dict.fromkeys(match for words in clauses(sentence) for match in _matches(words)))
-
-
-def _matches(words: list[str]) -> Iterator[Match]:
+    words: list[str] = []
     sightings: list[Sighting] = []
-    for sighting in scan(words):
-        if sightings and (joined := _joined(sightings[-1], sighting)):
-            sightings[-1] = joined
-        elif not sighting.elsewhere:
-            sightings.append(sighting)
+    for clause in clauses(sentence):
+        at = len(words)
+        words += [*clause, _PAUSE]
+        for found in scan(clause):
+            sighting = replace(found, start=at + found.start, end=at + found.end)
+            if sightings and (joined := _joined(words, sightings[-1], sighting)):
+                sightings[-1] = joined
+            elif not sighting.elsewhere:
+                sightings.append(sighting)
+    return list(dict.fromkeys(_matches(words, sightings)))
+
+
+def _matches(words: list[str], sightings: list[Sighting]) -> Iterator[Match]:
     for sighting in sightings:
         if not sighting.everyday or _is_cued(words, sighting):
             places = tuple(dict.fromkeys(name.place for name in sighting.names))
@@ -35,11 +42,17 @@ def _matches(words: list[str]) -> Iterator[Match]:
             yield Match(places[0]) if certain else Match(candidates=places)
 
 
-def _joined(first: Sighting, second: Sighting) -> Sighting | None:
-    """A town beside its governorate is one mention, and leaves no doubt: فيصل الجيزة."""
-    if first.end != second.start or second.prefix.startswith(("و", "ل")) or second.elsewhere:
+def _joined(words: list[str], first: Sighting, second: Sighting) -> Sighting | None:
+    """A town with its governorate is one mention, and leaves no doubt: فيصل في الجيزة."""
+    between = set(words[first.end : second.start])
+    if (
+        between - _BEFORE_ITS_GOVERNORATE
+        or second.prefix.startswith(("و", "ل"))
+        or second.elsewhere
+    ):
         return None
-    for town, governorate in ((first, second), (second, first)):
+    # After a pause only the governorate may follow: «من القاهرة، السلام عليكم» names no district.
+    for town, governorate in [(first, second)] if between else [(first, second), (second, first)]:
         keys = {name.place.key for name in governorate.names}
         if inside := [name for name in town.names if name.place.governorate in keys]:
             settled = [replace(name, everyday=False, widespread=False) for name in inside]

@@ -58,7 +58,8 @@ def ask(tx: Connection, context: Context, sale: Sale) -> Response:
     card = Outgoing(f"{changes.APPROVAL_TITLE}\n{why}", quotes=quotes, card="approval")
     asked = {"kind": _KIND, "sale": _SALE.dump_python(sale, mode="json")}
     approvals.post(tx, context, name, name, asked, card)
-    return reply(words.SENT_TO_STAFF)
+    sent = changes.STAFF_REQUESTED if context.is_staff else words.SENT_TO_STAFF
+    return reply(sent.format(order=name))
 
 
 def decide(tx: Connection, context: Context, pressed: Received) -> Response:

@@ -13,7 +13,7 @@ from core.egypt import places
 from core.egypt.money import as_number
 from core.mailbox import inbox
 from core.mailbox.messages import Outgoing, Quote
-from core.orders import approvals, cash_orders
+from core.orders import approvals, cash_orders, change_text
 from core.orders.selling import large_orders, sale_text
 from core.orders.selling.large_orders import SaleApproved
 from core.store import edits, sales
@@ -25,7 +25,6 @@ from core.store.sales import LiveSale, Sale
 from core.store.sync import notices
 from core.store.sync.merge_outcome import Move
 from core.support import support_channel
-from core.wording import changes
 from core.wording import placing as words
 
 
@@ -77,11 +76,11 @@ def _place(
 
 def worded(tx: Connection, context: Context, sale: Sale) -> str:
     """The text of its confirmation. Raises `NotAllowed`."""
-    theirs, question = sales.open_on(tx, sale.phone), changes.ASK
+    theirs = sales.open_on(tx, sale.phone)
     _check(context, sale, theirs)
-    if large_orders.must_wait(context, sale):
+    if waits := large_orders.must_wait(context, sale):
         large_orders.check(tx, context, sale)
-        question = changes.ASK_TO_REQUEST
+    question = change_text.question(needs_approval=waits, to_staff=context.is_staff)
     twins = [words.REPEATS.format(order=order.number) for order in theirs if sale.repeats(order)]
     written = [] if context.services.sync else written_offers.expected_by_all(tx, context.today)
     left_out = [words.OFFER_LEFT_OUT.format(names="»، «".join(written[:3]))] if written else []

@@ -16,9 +16,9 @@ from core.wording import placing as words
 def summary(sale: Sale) -> str:
     """All that the buyer agrees to, so no line of it is ever left out."""
     basket = sale.basket
-    return _lines(
+    return in_lines(
         *map(_priced, basket.items),
-        _amount(words.DISCOUNT, basket.discount, offer=basket.offer or basket.code),
+        _discount(basket),
         _amount(words.SHIPPING, basket.shipping) or words.FREE_SHIPPING,
         _amount(words.TAX, basket.tax),
         words.TOTAL.format(amount=as_number(basket.total)),
@@ -29,7 +29,7 @@ def summary(sale: Sale) -> str:
 
 def announcement(order: Order, deposit: Decimal | None) -> str:
     """For whoever asked. `deposit` is what is to be paid before shipping."""
-    return _lines(
+    return in_lines(
         words.PLACED.format(order=order.number),
         _amount(words.TOTAL, order.total),
         _payment(order.total, deposit),
@@ -43,20 +43,26 @@ def how_to_pay(store: Profile) -> str:
 
 def staff_card(order: Order, basket: Basket, *more: Quote) -> Outgoing:
     """For whoever packs the parcel. From the basket, since a live order may omit the size."""
-    details = _lines(
+    details = in_lines(
         *map(_priced, basket.items),
-        _amount(words.DISCOUNT, basket.discount, offer=basket.offer or basket.code),
+        _discount(basket),
         _amount(words.SHIPPING, basket.shipping),
         _amount(words.TAX, basket.tax),
         _amount(words.TOTAL, order.total),
         _buyer(order.name, order.phone, order.place, order.address),
     )
-    title = _lines(
+    title = in_lines(
         words.CARD_TITLE.format(order=order.number),
         _amount(words.AWAITS_DEPOSIT, basket.deposit),
         "" if order.live_id else words.IN_THE_BOOK,
     )
     return Outgoing(title, quotes=(Quote(changes.THE_ORDER, details), *more))
+
+
+def _discount(basket: Basket) -> str:
+    offer = basket.offer or basket.code
+    sentence = words.NAMED_DISCOUNT if offer.startswith(("خصم", "الخصم")) else words.DISCOUNT
+    return _amount(sentence, basket.discount, offer=offer)
 
 
 def _payment(total: Decimal | None, deposit: Decimal | None) -> str:
@@ -66,7 +72,7 @@ def _payment(total: Decimal | None, deposit: Decimal | None) -> str:
 
 
 def _buyer(name: str, phone: str | None, place: str | None, address: str) -> str:
-    where = "، ".join(filter(None, (place and places.by_key(place).arabic, address)))
+    where = places.in_full(address, place)
     return words.BUYER.format(name=name, phone=phones.dialled(phone or ""), address=where)
 
 
@@ -79,5 +85,5 @@ def _priced(item: Item) -> str:
     return words.LINE.format(quantity=item.quantity, product=item.product, amount=cost)
 
 
-def _lines(*lines: str) -> str:
+def in_lines(*lines: str) -> str:
     return "\n".join(filter(None, lines))

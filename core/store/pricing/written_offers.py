@@ -76,8 +76,12 @@ def charged(tx: Connection, today: date) -> Charged:
     return Charged(discounts.running(tx, today), rates, profile.load(tx).selling.deposit)
 
 
+def current(tx: Connection, today: date) -> list[Passage]:
+    return [p for p in policies.in_force(tx) if is_offer(p) and not p.has_ended(today)]
+
+
 def unconfirmed(tx: Connection, today: date) -> list[Passage]:
-    offers = [p for p in policies.in_force(tx) if is_offer(p) and not p.has_ended(today)]
+    offers = current(tx, today)
     prices = charged(tx, today) if offers else None
     return [each for each in offers if prices and not prices.keeps(each)]
 

@@ -7,7 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.egypt.places import Match, by_key, governorates, mentioned_in, resolve
+from core.egypt.places import Match, by_key, governorates, in_full, mentioned_in, resolve
 from core.egypt.places.gazetteer import names, places
 
 any_place = st.sampled_from(list(places().values()))
@@ -123,6 +123,19 @@ def test_a_hamza_may_stand_for_qaf(typed, name):
     assert mentioned_in(f"أنا عايز الشحن ل{typed[1:]}") == [resolve(name)]
 
 
+@pytest.mark.parametrize(
+    ("address", "added"),
+    [
+        ("15 شارع مصدق", "، الدقي، الجيزة"),
+        ("15 شارع مصدق الدقي", "، الجيزة"),
+        ("شارع الجيزة، الدقي", "، الجيزة"),
+        ("الدقي، جيزة", ""),
+    ],
+)
+def test_a_full_address_names_its_town_and_governorate_once(address, added):
+    assert in_full(address, resolve("الدقي").place.key) == address + added
+
+
 def test_a_near_miss_is_suggested_but_not_assumed():
     match = resolve("سيوط")
     assert match.place is None
@@ -160,6 +173,9 @@ def test_text_too_long_for_an_address_is_unknown():
         ("الشحن بكام لدهب", ["EG-JS/dahab"]),
         ("shipping to 6 October", ["EG-GZ/6th-of-october"]),
         ("ساكن في فيصل", [{"EG-GZ/faisal", "EG-SUZ/faisal"}]),
+        ("بتوصلوا فيصل؟", [{"EG-GZ/faisal", "EG-SUZ/faisal"}]),
+        ("الساحل، في محافظة مطروح", ["EG-MT/north-coast"]),
+        ("أنا من القاهرة، السلام عليكم", ["EG-C"]),
     ],
 )
 def test_places_in_a_message_are_noticed_once_and_in_order(sentence, expected):
@@ -178,6 +194,7 @@ def test_places_in_a_message_are_noticed_once_and_in_order(sentence, expected):
         "أنا في شارع سوهاج",
         "this is Alex, is size C in stock? code EG-21 ASN",
         "ma3ady emta ya gama3a",
+        "ba2olak eh, w ba2olek",
     ],
 )
 def test_everyday_words_and_codes_are_not_places(sentence):

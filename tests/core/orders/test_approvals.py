@@ -67,6 +67,7 @@ async def test_staff_who_are_not_approvers_ask_for_money_like_a_customer(stopped
     (confirmation,) = (await world.staff_use("cancel_order", order_id="3019", user=KARIM)).sent
     await press(world, confirmation, "confirm", KARIM)
     assert (await order(world, "3019")).status == Status.CONFIRMED
+    assert words.STAFF_REQUESTED.format(order="3019") in in_thread(world, confirmation)
     await press(world, world.cards[0], "approve")
     assert words.CANCELLED.format(order="3019") in in_thread(world, confirmation)
 
@@ -89,6 +90,7 @@ async def test_returns_go_by_item_and_an_approved_one_brings_the_owners_instruct
     assert "هودي رمادي - XL\nالسبب: واسع" in hoodie.visible
     assert words.DEFECT in shirt.visible
     assert words.ALREADY_REQUESTED in (await ahmed.uses("request_return", order_id="1026")).error
+    assert "هودي رمادي" in (await requests_on(ahmed, "1026"))[0]["asked"]
 
     await press(world, shirt, "decline")
     assert ahmed.messages[-1].text.startswith("آسفين")
@@ -138,6 +140,7 @@ async def test_a_request_lapses_if_the_order_has_shipped_or_gone_when_staff_appr
     assert "قبل الشحن" in salma.messages[-1].text
     assert "قبل الشحن" in address.visible
     assert await requests_on(salma, "2051") == [{"kind": "cancel", "state": "waiting"}]
+    assert "request_order_change" in (await salma.uses("cancel_order", order_id="2051")).error
 
     await world.execute("DELETE FROM orders WHERE key = '2051'")
     await press(world, cancel, "approve")

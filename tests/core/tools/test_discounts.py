@@ -8,7 +8,6 @@ import pytest
 from core.store.catalogue import policies
 from core.store.catalogue.policies import Passage
 from core.store.pricing import discounts
-from core.tools.policies import ONLY_WRITTEN
 from core.wording import discounts as words
 from core.wording.policies import HOLDS_AN_OFFER
 from tests.core.steps import TO_ASWAN, confirmed, order, press
@@ -72,7 +71,7 @@ async def test_an_offer_in_prose_is_no_orders_price_until_she_confirms_it(world)
     async def told():
         return (await customer.uses("search_policies", query=three["title"])).data
 
-    assert (await told())["passages"][0] == three | {"next": ONLY_WRITTEN}
+    assert three["title"] in (await told())["only_written"]["titles"]
     before = await priced(customer, "nour10")
     assert before["code_refused"] == words.NEEDS_STAFF and three["title"] in before["left_out"]
     assert "30/11/2026" in (await priced(customer, "BF25"))["code_refused"]
@@ -88,6 +87,8 @@ async def test_an_offer_in_prose_is_no_orders_price_until_she_confirms_it(world)
 
     after = await told()
     assert after["passages"][0] == three and "600 جنيه" in str(after["running_offers"])
+    assert "only_written" not in after
+    assert "price_basket" in (await customer.uses("search_products", query="تيشيرت")).data["totals"]
     assert (await priced(customer, "nour10", TEES))["total"] == 615
     assert "only_written" not in (await world.staff_use("list_discounts")).data
     assert len(await world.program.db.read(discounts.automatic, world.now.date())) == 1

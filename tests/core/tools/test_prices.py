@@ -39,6 +39,10 @@ async def test_a_basket_is_priced_in_parts_that_a_reply_may_quote(world):
     one = await priced(customer, items=TEES[1:])
     assert [one[part] for part in ("goods", "discount", "shipping", "total")] == [220, 0, 75, 295]
     assert "deposit" not in one
+    many = [each | {"quantity": 5} for each in TEES]
+    assert (await priced(customer, items=many))["shipping"] == 0
+    below = await priced(customer, "TEN10", items=many)
+    assert below["shipping"] == 75 and "free_from" in below["next"]
 
 
 async def test_a_refused_code_says_why_and_the_basket_is_priced_without_it(world):

@@ -9,7 +9,7 @@ from adapters.stores import sheets
 from core.store.catalogue import products
 from core.store.catalogue.products import Product
 from core.store.profile import Profile
-from core.tools.products import NO_CATALOGUE, NOTHING_FITS
+from core.tools.products import NO_CATALOGUE, NOTHING_FITS, NOTHING_WITHIN
 
 LINK = "https://shop.example/shirt"
 SHELF = [
@@ -73,7 +73,10 @@ async def test_a_ceiling_drops_dearer_variants_and_reaches_past_better_matches(w
     (shirt,) = (await search("قميص", max_price=480))["products"]
 
     assert (shirt["price"], [each["variant"] for each in shirt["variants"]]) == (480, ["L", "M"])
-    assert await search("قميص", max_price=0) == {"products": [], "next": NOTHING_FITS}
+    assert await search("قميص", max_price=0) == {
+        "products": [],
+        "next": NOTHING_WITHIN.format(limits="max_price"),
+    }
 
 
 async def test_nothing_fitting_is_told_apart_from_having_no_list(world, search):

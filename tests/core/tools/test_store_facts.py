@@ -109,9 +109,10 @@ async def test_an_offer_is_found_by_its_singular_and_not_promised_once_it_has_en
     await world.program.db.write(policies.replace_source, "عروض", offers, world.now)
     someone = await world.customer()
 
-    found = (await someone.uses("search_policies", query="عرض الروج")).data["passages"]
+    told = (await someone.uses("search_policies", query="عرض الروج")).data
 
-    assert found[0].pop("next") == ONLY_WRITTEN
+    found = told["passages"]
+    assert told["only_written"] == {"titles": [offers[0].title], "next": ONLY_WRITTEN}
     assert found[0] == {"title": offers[0].title, "text": offers[0].text, "last_day": "2026-12-21"}
     assert "ended on 2026-12-20" in found[1]["text"] and "150" not in str(found)
 

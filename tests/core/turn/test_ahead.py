@@ -3,12 +3,15 @@
 import json
 import re
 from datetime import date
+from decimal import Decimal
 
 import pytest
 
 from core.agent import prices
 from core.store.catalogue import briefing, policies
 from core.store.catalogue.policies import Passage
+from core.store.pricing import discounts
+from core.store.pricing.discount import Discount
 from core.wording import customer
 from tests.core.steps import edit_order, proposed
 from tests.standins.anthropic import say
@@ -46,6 +49,9 @@ async def test_orders_fees_and_confirmations_go_with_a_message_when_they_are_new
         ("get_order_status shipping_cost",)
     ]
 
+    assert told["order 1026"]["return_until"] > "2026-12" and told["order 1026"]["tracking"]
+    assert told["order 1027"]["return_until"] == "over"
+
     await ahmed.says("لأسوان تاني كده؟")
     assert sent_ahead(world) == {}
     await edit_order(world, "1025", "status = 'confirmed'")
@@ -75,9 +81,23 @@ async def test_a_guest_gets_the_button_in_one_call_and_her_answer_in_another(wor
     for _ in range(2):
         (reply,) = await guest.says("اوردر 1024 فين، وينفع يروح طنطا؟")
         assert reply.asks_for_contact and "7731904" not in str(world.model.requests)
+    (reply,) = await guest.says(f"رقمي {AHMED}")
+    assert reply.asks_for_contact
     await guest.sends(world.telegram.contact(f"+2{AHMED}", guest.id))
     assert sent_ahead(world)["order 1024"]["tracking"] == "BST-7731904"
-    assert len(world.model.requests) == 4
+    assert len(world.model.requests) == 5
+
+
+@only_sqlite
+async def test_offers_and_the_deposit_go_with_a_question_about_them_but_no_private_code(world):
+    guest = await world.customer()
+    await guest.says("fe 5asm? w fe 3arboon?")
+    told = sent_ahead(world)
+    assert told["offers"]["running_offers"] == [] and "deposit" not in told["deposits"]
+
+    await world.program.db.write(discounts.save, [Discount("خصم الشتا", percent=Decimal(15))])
+    assert await is_sent(guest, "فيه خصم 15% على كل المنتجات", "عندكم عروض؟")
+    assert "NAWARA50" not in str(world.model.requests)
 
 
 @only_sqlite
