@@ -8,6 +8,7 @@ from sqlalchemy import Connection
 from core.mailbox import conversations, first_contact, inbox, outbox, window
 from core.mailbox.allowance import Limits
 from core.mailbox.messages import Attachment, Citation, Incoming, Outgoing
+from core.mailbox.outbox import SendOutcome
 from core.wording.content import file_label
 
 
@@ -18,8 +19,19 @@ def accept(tx: Connection, message: Incoming, now: datetime, limits: Limits) -> 
         message = _with_what_it_answers(tx, message, message.replies_to)
     conversation_id = inbox.accept(tx, message, now, limits)
     if conversation_id and message.window:
+        _drop_unwanted(tx, conversation_id, message, now)
         written_at = min(message.written_at or now, now)
         window.renew(tx, conversation_id, written_at + message.window, now)
+
+
+def _drop_unwanted(tx: Connection, here: int, message: Incoming, now: datetime) -> None:
+    """Her message lets out what waited before its turn begins, even if it says to stop."""
+    if not (notices := window.notices_waiting(tx, here)):
+        return
+    chat = conversations.load(tx, here)
+    if message.action == "stop" or chat.stopped_news or chat.muted:
+        for notice in notices:
+            outbox.settle(tx, notice, SendOutcome.FAILED, now, cause="she wants no notices")
 
 
 def _with_what_it_answers(tx: Connection, message: Incoming, original_id: str) -> Incoming:

@@ -187,8 +187,8 @@ def locked(tx: Connection, conversation_id: int, row_id: int) -> Pending | None:
     return _pending(row) if row else None
 
 
-def waiting(tx: Connection, conversation_id: int) -> list[Pending]:
-    chosen = _ROWS.where(_IS_WAITING, outbox.c.body.is_not(None))
+def waiting(tx: Connection, conversation_id: int, *which: ColumnElement[bool]) -> list[Pending]:
+    chosen = _ROWS.where(_IS_WAITING, outbox.c.body.is_not(None), *which)
     return [_pending(row) for row in tx.execute(chosen, {"conversation": conversation_id})]
 
 

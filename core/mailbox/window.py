@@ -15,7 +15,7 @@ from core.db.tables.mailbox import outbox as outbox_table
 from core.mailbox import outbox
 from core.mailbox.messages import Button, FilledForm, Outgoing
 from core.mailbox.outbox import Pending, Receipt, SendOutcome
-from core.mailbox.priority import Lane
+from core.mailbox.priority import Lane, Priority
 from core.wording import forms
 
 KNOCK = Outgoing(
@@ -53,12 +53,18 @@ def renew(tx: Connection, conversation_id: int, until: datetime, now: datetime) 
     if now >= until:
         return
     for waiting in outbox.waiting(tx, conversation_id):
-        form = waiting.body.form if isinstance(waiting.body, Outgoing) else None
-        if form and forms.FORMS[form.name].goes_stale and waiting.created_at < now - _FRESH:
+        form = _form_of(waiting)
+        if form and form.goes_stale and waiting.created_at < now - _FRESH:
             outbox.settle(tx, waiting, SendOutcome.FAILED, now, cause="it grew stale")
         else:
             outbox.note(tx, waiting, settled_at=None)
             announce(tx, Lane.of(waiting.priority).topic(outbox_table))
+
+
+def notices_waiting(tx: Connection, conversation_id: int) -> list[Pending]:
+    """What she can stop. A decision on her request is no bulk message, so it isn't among them."""
+    bulk = outbox.waiting(tx, conversation_id, outbox_table.c.priority == Priority.BULK)
+    return [each for each in bulk if (form := _form_of(each)) and form.can_be_stopped]
 
 
 def close(tx: Connection, conversation_id: int, as_seen: int, now: datetime) -> None:
@@ -85,3 +91,8 @@ def set_aside(tx: Connection, pending: Pending, now: datetime) -> None:
     went = outbox_table.c.outcome.is_distinct_from(SendOutcome.FAILED)
     if not tx.execute(knocks.where(recent, went)).first():
         outbox.add(tx, here, KNOCK, now, pending.priority, receipt=Knocked())
+
+
+def _form_of(pending: Pending) -> forms.Form | None:
+    body = pending.body
+    return forms.FORMS[body.form.name] if isinstance(body, Outgoing) and body.form else None

@@ -18,6 +18,7 @@ class Form(NamedTuple):
     buttons: Mapping[str, str]  # labels by action, with no emoji
     goes_stale: bool = False  # if it has to wait: "out for delivery" is false a week later
     for_strangers: bool = False  # so it goes once and soon, or not at all
+    can_be_stopped: bool = True
 
 
 FORMS = {
@@ -37,6 +38,7 @@ FORMS = {
             "move_order": "تغيير العنوان",
             "drop_order": "إلغاء الأوردر",
         },
+        goes_stale=True,
     ),
     # Its phone may be mistyped, so it names no buyer, address or product.
     "first_word": Form(
@@ -66,6 +68,7 @@ FORMS = {
         "ولو في أي سؤال، إحنا تحت أمرك هنا.",
         {"text": "ميعاد استلام أوردر 1024 النهارده"},
         {},
+        can_be_stopped=False,
     ),
     "waiting": Form(
         "أهلاً بحضرتك، عندنا رسالة بخصوص طلبك، وآسفين لو اتأخرنا. "

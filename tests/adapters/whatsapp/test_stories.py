@@ -158,7 +158,7 @@ async def test_what_fails_for_payment_goes_in_order_once_the_owner_has_paid(shop
     assert marks == DELIVERED and in_thread(shop, card).count(replies.STALL_OVER) == 2
 
 
-async def test_a_notice_whose_template_fails_late_waits_for_her(shop):
+async def test_a_notice_whose_template_fails_late_waits_for_her_unless_she_stops_it(shop):
     meta, ahmed = shop.whatsapp, shop.on_whatsapp(AHMED)
     await ahmed.says("مساعدة")
     await shop.wait(hours=25)
@@ -167,6 +167,13 @@ async def test_a_notice_whose_template_fails_late_waits_for_her(shop):
     await report_statuses(shop)
     (news,) = await ahmed.presses(ahmed.messages[-1], "show_waiting")
     assert "BST-1" in news.text
+
+    await shop.wait(hours=24)
+    meta.fail(132015)
+    await move(shop, ahmed, "1025", "out_for_delivery")
+    assert ahmed.messages[-1].template == "hader_waiting"
+    (stopped,) = await ahmed.says("إيقاف")
+    assert "«تشغيل»" in stopped.text and "BST-1" not in stopped.text
 
 
 async def test_a_status_settles_an_unknown_outcome_and_silence_gets_one_repeat(shop, monkeypatch):
