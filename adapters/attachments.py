@@ -7,6 +7,7 @@ from typing import Literal
 import aiohttp
 
 from core.mailbox.channel import DownloadFailed, TooLarge
+from core.mailbox.messages import File
 
 DOWNLOAD_SECONDS = 20
 
@@ -20,6 +21,11 @@ def kind_of(mime_type: str | None, name: str = "") -> Literal["image", "voice", 
         case "audio":
             return "voice"
     return "document"
+
+
+def name_for_upload(file: File) -> str:
+    """It goes into a header."""
+    return "".join(filter(str.isprintable, file.name)) or file.kind
 
 
 async def fetch(

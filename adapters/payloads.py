@@ -1,11 +1,17 @@
-"""Reading the JSON that a platform sends."""
+"""Checking and reading what a platform sends."""
 
+import hmac
 import json
 import re
 from typing import Any
 
 _DEEPEST = 100
 _STRING_OR_BRACKET = re.compile(r'"(?:[^"\\]|\\.)*+"?|[\[\]{}]', re.DOTALL)
+
+
+def is_secret(given: str, secret: str) -> bool:
+    """In constant time, and whatever characters a request's header holds."""
+    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())
 
 
 def parse(body: bytes | str) -> Any:

@@ -29,7 +29,7 @@ class CallFailed(TelegramError):
     """Holds no token and no message. As a `TelegramError`, it passes through the SDK unwrapped."""
 
 
-class Unreachable(CallFailed):
+class NotReached(CallFailed):
     """The request never left."""
 
 
@@ -108,7 +108,7 @@ class BotApi(BaseRequest):
             ) as response:
                 body = await response.read()
         except _NEVER_LEFT as error:
-            failure = Unreachable(f"Could not connect to Telegram ({type(error).__name__})")
+            failure = NotReached(f"Could not connect to Telegram ({type(error).__name__})")
         except (aiohttp.ClientError, TimeoutError) as error:
             failure = Unanswered(f"Telegram did not answer ({type(error).__name__})")
         else:

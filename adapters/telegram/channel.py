@@ -10,6 +10,7 @@ from typing import TypeVar
 from telegram import InlineKeyboardMarkup, InputFile, LinkPreviewOptions, Message
 from telegram.constants import ChatAction
 
+from adapters.attachments import name_for_upload
 from adapters.pace import Pace
 from adapters.telegram.address import ChatAddress
 from adapters.telegram.api import BotApi, CallFailed, TelegramRefused, Unanswered
@@ -125,8 +126,7 @@ class TelegramChannel(Channel[TelegramPart]):
             await asyncio.sleep(seconds)
 
     async def _send_file(self, place: ChatAddress, file: File) -> Message:
-        name = "".join(filter(str.isprintable, file.name))  # it goes into a header
-        content = InputFile(file.data, name or file.kind)
+        content = InputFile(file.data, name_for_upload(file))
         if file.caption:  # if it is refused, the core sends the caption alone
             return await self._bot.send_photo(
                 place.chat_id, content, file.caption, message_thread_id=place.topic_id

@@ -1,6 +1,5 @@
 """Receiving updates that Telegram posts to us."""
 
-import hmac
 import logging
 from functools import partial
 from http import HTTPStatus
@@ -22,7 +21,7 @@ WEBHOOK_PATH = "/telegram"
 def webhook_route(secret: str, intake: Intake, accept: Accept) -> web.RouteDef:
     async def receive(request: web.Request) -> web.Response:
         given = request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")
-        if not hmac.compare_digest(given.encode(errors="replace"), secret.encode()):
+        if not payloads.is_secret(given, secret):
             return web.Response(status=HTTPStatus.FORBIDDEN)
         try:
             await intake.take(payloads.parse(await request.read()), accept)

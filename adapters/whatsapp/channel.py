@@ -7,6 +7,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from copy import copy
 from http import HTTPStatus
 
+from adapters.attachments import name_for_upload
 from adapters.pace import Pace
 from adapters.whatsapp import errors, parts
 from adapters.whatsapp.api import CloudApi
@@ -90,7 +91,7 @@ class WhatsAppChannel(Channel[Json]):
             raise await self._sorted(failure) from None
 
     async def upload(self, address: str, file: File) -> Sent:
-        name = "".join(filter(str.isprintable, file.name)) or file.kind  # it goes into a header
+        name = name_for_upload(file)
         kind, mime_type = _kind_of(file)
         try:
             media: Json = {"id": await self._api.upload(name, mime_type, file.data)}

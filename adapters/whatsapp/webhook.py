@@ -22,14 +22,15 @@ _MOST_BYTES = 4 * 1024**2  # Meta sends up to 3 MB
 def routes(settings: WhatsAppSettings, templates: Templates, accept: Accept) -> list[web.RouteDef]:
     async def handshake(request: web.Request) -> web.Response:
         mode, token = (request.query.get(f"hub.{name}", "") for name in ("mode", "verify_token"))
-        if mode != "subscribe" or not _is_same(token, settings.verify_token):
+        if mode != "subscribe" or not payloads.is_secret(token, settings.verify_token):
             return web.Response(status=HTTPStatus.FORBIDDEN)
         return web.Response(text=request.query.get("hub.challenge", ""))
 
     async def receive(request: web.Request) -> web.Response:
         body = await request.clone(client_max_size=_MOST_BYTES).read()
         signature = hmac.new(settings.app_secret.encode(), body, "sha256").hexdigest()
-        if not _is_same(request.headers.get("X-Hub-Signature-256", ""), f"sha256={signature}"):
+        given = request.headers.get("X-Hub-Signature-256", "")
+        if not payloads.is_secret(given, f"sha256={signature}"):
             log.warning("Refused a WhatsApp webhook that WHATSAPP_APP_SECRET didn't sign")
             return web.Response(status=HTTPStatus.FORBIDDEN)
         status = HTTPStatus.OK
@@ -45,7 +46,3 @@ def routes(settings: WhatsAppSettings, templates: Templates, accept: Accept) -> 
         return web.Response(status=status)
 
     return [web.get(PATH, handshake), web.post(PATH, receive)]
-
-
-def _is_same(given: str, secret: str) -> bool:
-    return hmac.compare_digest(given.encode(errors="replace"), secret.encode())

@@ -56,8 +56,7 @@ class TooLarge(DownloadFailed):
 class Channel(Protocol[Part]):
     """A chat platform. A subclass needs only `name`, `split` and `send`.
 
-    What sends or changes a message fails with one of the three `SendError`s, and never retries
-    by itself.
+    What sends or changes a message fails with a `SendError`, and never retries by itself.
     """
 
     name: str

@@ -7,7 +7,7 @@ hers once the platform shows that a message of hers comes from that phone.
 from dataclasses import dataclass, replace
 from datetime import datetime, timedelta
 
-from sqlalchemy import Connection, Text, delete, exists, select, type_coerce, update
+from sqlalchemy import Connection, delete, exists, select, update
 
 from core.db.sql import upsert
 from core.db.tables.mailbox import conversations as conversations_table
@@ -49,10 +49,9 @@ def claim(tx: Connection, message: Incoming, now: datetime) -> Incoming:
     if message.phone:
         hers = first_contacts.c.phone == message.phone
     elif answered := message.message_id if message.kind == Kind.PRESS else message.replies_to:
-        ids = type_coerce(outbox_table.c.message_ids, Text)
         hers |= exists().where(
             outbox_table.c.conversation_id == first_contacts.c.conversation_id,
-            ids.contains(f'"{answered}"', autoescape=True),
+            outbox.went_as(answered),
         )
     found = select(first_contacts).filter_by(channel=message.channel).where(hers)
     if not (contact := tx.execute(found.with_for_update()).first()):

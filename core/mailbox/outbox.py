@@ -267,9 +267,13 @@ def sent_by(tx: Connection, row_ids: Collection[int]) -> list[str]:
 
 def shown_as(tx: Connection, conversation_id: int, message_id: str | None) -> Body | None:
     """What the platform's message was sent for, if we still have it."""
-    showed_it = type_coerce(outbox.c.message_ids, Text).contains(f'"{message_id}"', autoescape=True)
-    rows = select(outbox.c.body).filter_by(conversation_id=conversation_id).where(showed_it)
-    return next(map(_body, filter(None, tx.scalars(rows).all())), None)
+    rows = select(outbox.c.body).filter_by(conversation_id=conversation_id)
+    return next(map(_body, filter(None, tx.scalars(rows.where(went_as(message_id))).all())), None)
+
+
+def went_as(message_id: str | None) -> ColumnElement[bool]:
+    """Whether one of a row's parts is this message of the platform's."""
+    return type_coerce(outbox.c.message_ids, Text).contains(f'"{message_id}"', autoescape=True)
 
 
 def label_of(tx: Connection, conversation_id: int, pressed: Received) -> str:

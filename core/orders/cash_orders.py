@@ -64,7 +64,7 @@ class ConfirmedByPhone(Proposal, tag="confirmed_by_phone"):
             return reply(STALE_BUTTON)
         if order.status not in CHANGEABLE:
             return reply(words.NO_LONGER_NEW.format(order=order.number, status=order.status_text))
-        _mark_confirmed(tx, context, order)
+        mark_confirmed(tx, order, context.now)
         record = words.CONFIRMED_BY_PHONE.format(order=order.number, name=context.sender.name)
         support_channel.alert(tx, context.desk, record, context.now)
         return reply(words.OFF_THE_CALL_LIST.format(order=order.number))
@@ -123,7 +123,7 @@ def confirm(tx: Connection, context: Context, number: str) -> Response:
         return _too_late(tx, context, order)
     if is_confirmed(tx, order):
         return ignored("already_confirmed", "" if context.channel.can_rewrite else ALREADY_PRESSED)
-    _mark_confirmed(tx, context, order)
+    mark_confirmed(tx, order, context.now)
     _remove_buttons(tx, context, order)
     if not order.live_id:  # a sheet can't be written to
         record = words.CONFIRMED_BY_CUSTOMER.format(order=order.number)
@@ -152,19 +152,13 @@ async def note_in_store(context: Context, kept: KeepOrder) -> Handler:
     return respond
 
 
-def _mark_confirmed(tx: Connection, context: Context, order: Order) -> None:
-    when = {"confirmed_at": context.now}
-    row = upsert(tx, cash_confirmations).values(order_key=order.key, **when)
-    tx.execute(row.on_conflict_do_update(index_elements=["order_key"], set_=when))
-
-
 def _can_confirm(tx: Connection, context: Context, number: str) -> bool:
     order = orders.find(tx, context.viewer, number)
     return order is not None and order.status in CHANGEABLE and not is_confirmed(tx, order)
 
 
 def mark_confirmed(tx: Connection, order: Order, now: datetime) -> None:
-    """For an order that was placed by a press, which nobody should be asked about again."""
+    """Nobody is asked about it again, and it leaves the call list."""
     row = upsert(tx, cash_confirmations).values(order_key=order.key, confirmed_at=now)
     tx.execute(row.on_conflict_do_update(index_elements=["order_key"], set_={"confirmed_at": now}))
 

@@ -55,7 +55,7 @@ def _line(order: Order, went: Asking, store: str, link: str | None) -> str:
     phone = order.phone or ""
     sentence = words.INVITATION if link else words.INVITATION_WITHOUT_BOT
     invitation = quote(sentence.format(store=store, order=order.number, link=link), safe="")
-    whatsapp = f"https://wa.me/{phone.removeprefix('+')}?text={invitation}"
+    by_hand = words.INVITE_BY_HAND.format(digits=phone.removeprefix("+"), text=invitation)
     # The key, unlike the number as it was typed, holds nothing that Markdown would read.
     facts = [order.key, phones.dialled(phone), words.HOW_ASKING_WENT[went]]
-    return " · ".join(facts if went == Asking.WRONG_PHONE else [*facts, whatsapp])
+    return " · ".join(facts if went == Asking.WRONG_PHONE else [*facts, by_hand])

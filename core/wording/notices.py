@@ -49,3 +49,5 @@ HOW_ASKING_WENT = {
 }
 INVITATION = "أهلاً، مع حضرتك {store}. تأكيد أوردر {order} ومتابعته من هنا: {link}"
 INVITATION_WITHOUT_BOT = "أهلاً، مع حضرتك {store}. ممكن نأكّد أوردر {order}؟"
+# Opens a chat on the staff member's own phone, whichever channels the bot has.
+INVITE_BY_HAND = "https://wa.me/{digits}?text={text}"
