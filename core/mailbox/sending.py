@@ -7,7 +7,7 @@ the platform sends statuses, one of them can settle it first.
 
 import asyncio
 import logging
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
 from contextlib import nullcontext
 from dataclasses import dataclass, field, replace
 from datetime import timedelta
@@ -20,7 +20,7 @@ from core import telemetry
 from core.db.database import Database, DatabaseUnavailable
 from core.egypt.cairo import Clock
 from core.egypt.direction import in_reading_order
-from core.mailbox import conversations, files, inbox, leases, outbox, quota, statuses, window
+from core.mailbox import conversations, inbox, leases, outbox, quota, statuses, window
 from core.mailbox.channel import (
     Channel,
     FormRefused,
@@ -42,21 +42,18 @@ from core.mailbox.outbox import (
     Rewrite,
     SendOutcome,
     Unmark,
-    Upload,
     Withdraw,
 )
+from core.mailbox.requests import Request, Requests
 from core.wording.forms import FORMS
 
 log = logging.getLogger(__name__)
 
 _MOST_UNCONFIRMED = 2
-_MOST_PHOTO_FAILURES = 2
 _LONGEST_WAIT = 60
 _FRESH_FOR_STRANGERS = timedelta(hours=1)  # later, it may be night or the order may be gone
 
 _NOT_MESSAGES = (Rewrite, Mark, Unmark, Delete, Withdraw)  # so no window is in their way
-
-_Send = Callable[[], Awaitable[Sent | None]]
 
 
 @dataclass(frozen=True)
@@ -131,73 +128,13 @@ class _Attempt:
             telemetry.repeated_sends.inc(pending.unconfirmed)
             await self._advance(sent, last=len(requests) == 1)
 
-    async def _requests(self) -> list[_Send]:
-        channel, address = self._tagging, self.pending.address
+    async def _requests(self) -> list[Request]:
+        channel = self.channel.tagging(statuses.tag_of(self.pending))
         if notice := self._by_form:
             if refusal := statuses.refusal_of_form(self.pending):
                 raise FormRefused(refusal.cause)
-            return [partial(channel.send, address, channel.as_form(notice))]
-        match self.pending.body:
-            case Outgoing(photo=str(key)) as message:
-                first, *rest = self._parts(message)
-                in_trouble = (
-                    self.pending.unconfirmed or self.pending.failures >= _MOST_PHOTO_FAILURES
-                )
-                if rest or in_trouble:
-                    return [first, *rest]
-                return [partial(self._photo, key, _readable(message).text, otherwise=first)]
-            case Outgoing() as message:  # a knock is needless if she has written meanwhile
-                return [] if message == window.KNOCK else self._parts(message)
-            case Rewrite() if not channel.can_rewrite:
-                return []
-            case Rewrite(message):
-                shown = await self.db.read(outbox.sent_as, self.lease.conversation_id, message.card)
-                return [
-                    partial(channel.rewrite, address, each, _readable(message)) for each in shown
-                ]
-            case Mark(message_id, delivered):
-                return [partial(channel.mark, address, message_id, delivered=delivered)]
-            case Unmark(message_id, delivered):
-                return [partial(channel.unmark, address, message_id, delivered=delivered)]
-            case Upload(file_id):
-                file = await self.db.read(files.load, file_id)
-                if file is None:
-                    raise Undeliverable("the file has been erased")
-                return [partial(channel.upload, address, file)]
-            case FetchFile() as wanted:
-                stored = await self.db.read(files.load, wanted.file_id) if wanted.file_id else None
-                fetched = stored or await self.fetcher.get(wanted, self.pending.failures)
-                if isinstance(fetched, Outgoing):
-                    return self._parts(fetched)
-                return [partial(channel.upload, address, fetched)]
-            case Delete(message_ids):
-                return [partial(channel.delete, address, each) for each in message_ids]
-            case Withdraw(row_ids):
-                await self.db.write(outbox.call_off, row_ids, self.clock())
-                sent = await self.db.read(outbox.sent_by, row_ids)
-                return [partial(channel.delete, address, each) for each in sent]
-        raise Undeliverable(f"nothing sends a {self.pending.body.tag}")
-
-    async def _photo(self, key: str, caption: str, otherwise: _Send) -> Sent | None:
-        """It is loaded only now, so that a crowd waiting for the platform's pace holds none."""
-        if file := await self.db.read(files.product_photo, key, caption):
-            try:
-                return await self._tagging.upload(self.pending.address, file)
-            except Undeliverable as error:
-                log.warning("A caption goes without its photo: %s", error)
-        return await otherwise()
-
-    def _parts(self, message: Outgoing) -> list[_Send]:
-        try:
-            parts = self.channel.split(_readable(message))
-        except Exception as error:  # or this message would block the chat for ever
-            log.exception("A message can't be formatted")
-            raise Undeliverable(type(error).__name__) from error
-        return [partial(self._tagging.send, self.pending.address, part) for part in parts]
-
-    @property
-    def _tagging(self) -> Channel[Any]:
-        return self.channel.tagging(statuses.tag_of(self.pending))
+            return [partial(channel.send, self.pending.address, channel.as_form(notice))]
+        return await Requests(self.db, self.clock, channel, self.fetcher, self.pending).for_body()
 
     @cached_property
     def _is_shut_out(self) -> bool:
@@ -292,8 +229,3 @@ class _Attempt:
                 return await self.db.write(write)
             except DatabaseUnavailable:
                 await asyncio.sleep(0.5)
-
-
-def _readable(message: Outgoing) -> Outgoing:
-    quotes = (replace(quote, text=in_reading_order(quote.text)) for quote in message.quotes)
-    return replace(message, text=in_reading_order(message.text), quotes=tuple(quotes))
