@@ -1,5 +1,7 @@
 """Asking about a new cash order of someone who never wrote. The Arabic here is model-written."""
 
+import asyncio
+
 import pytest
 
 from adapters.stores import sheets
@@ -79,6 +81,30 @@ async def test_she_is_asked_once_and_her_answer_finds_the_chat_however_it_comes(
         assert "اتسلّم" in her.messages[-1].text
     assert await shop.rows("SELECT count(*), count(phone) FROM accounts") == [(5, 5)]
     assert await call_list(shop) == {"5": "no_answer", "90": "not_asked", "92": "not_asked"}
+
+
+@pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
+async def test_two_orders_to_one_phone_take_one_place_and_a_crash_repeats_neither(
+    start, monkeypatch
+):
+    monkeypatch.setattr(WhatsAppChannel, "status_seconds", 1)
+    shop = await start(HADER_WHATSAPP_PEOPLE_PER_DAY="1")
+    her = shop.on_whatsapp(PHONES[0])
+    await load(shop, (90, 7), status="delivered")
+    shop.whatsapp.fail(None, "drop_after")
+    loading = asyncio.create_task(load(shop, (1, 0), (2, 0)))
+    await eventually(lambda: len(her.messages) == 2)
+    loading.cancel()
+    await shop.crash()
+    await start(HADER_WHATSAPP_PEOPLE_PER_DAY="1")
+    await shop.idle()
+
+    first, second = her.messages
+    await her.presses(second, "not_mine")
+    (thanks,) = await her.presses(first, "keep_order")
+
+    assert "اتأكد ✅" in thanks.text
+    assert await call_list(shop) == {"2": "wrong_phone"}
 
 
 async def test_a_mistyped_phone_sees_and_hears_no_more_of_the_order(start):
