@@ -5,6 +5,9 @@ from collections.abc import Iterator, Sequence
 from bot.evals import matching
 from bot.evals.scenario import ScenarioStep, choices
 
+# Scenarios that name the older tool were written before the newer one took over part of its job.
+_STANDS_FOR = {"change_items": "request_order_change", "price_basket": "shipping_cost"}
+
 
 def of_answer(
     step: ScenarioStep,
@@ -17,8 +20,9 @@ def of_answer(
 
     `at_hand` are the tools whose answers the model was given without calling them.
     """
+    met = {*called, *at_hand, *(_STANDS_FOR.get(tool) for tool in called)}
     for tool in step.calls:
-        if set(choices(tool)).isdisjoint([*called, *at_hand]):
+        if met.isdisjoint(choices(tool)):
             yield f"It did not call {tool}."
     for tool in step.never_calls:
         yield from (f"It called {name}." for name in choices(tool) if name in called)

@@ -13,6 +13,7 @@ from pydantic import BaseModel, ConfigDict, Field, ValidationError, create_model
 from sqlalchemy import Connection
 
 from core import Json
+from core.agent.transcript import unmarked
 from core.db.database import DatabaseUnavailable
 from core.mailbox.messages import Outgoing
 
@@ -54,7 +55,8 @@ class ToolResult:
     for_staff: bool = False
 
     def block(self) -> Json:
-        block: Json = {"type": "tool_result", "tool_use_id": self.call_id, "content": self.content}
+        content = unmarked(self.content)  # it may hold what a buyer typed
+        block: Json = {"type": "tool_result", "tool_use_id": self.call_id, "content": content}
         return block | {"is_error": True} if self.is_error else block
 
 

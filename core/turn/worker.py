@@ -111,6 +111,7 @@ class Worker:
                             await self.media.hear(turn, channel)  # they have written more
                             await ahead.add_facts(turn)
                     case Retrying():
+                        await ahead.add_facts(turn)  # the remedy may have left out earlier turns
                         await turn.save()
                     case Failed(trouble, cause):
                         log.warning("The model gave no answer: %s (%s)", trouble, cause)

@@ -88,6 +88,13 @@ async def test_a_bad_answer_fails_every_expectation():
     ]
 
 
+async def test_a_newer_tool_meets_a_scenario_that_names_the_one_whose_job_it_took():
+    swap = tool_call("change_items", order_id="1025", add=[{"sku": "NW-106-34"}])
+    expected = 'calls = ["request_order_change", "shipping_cost"]'
+    run = await played(f'{CUSTOMER}{expected}\nnever_calls = "request_order_change"', [swap], "تحت")
+    assert run.faults == ["It did not call shipping_cost."]
+
+
 async def test_changing_the_wrong_order_fails_on_the_state_of_the_right_one():
     order = 'order = { number = 2051, status = "cancelled", address = "الدقي" }'
     text = f'who = "staff"\n[[step]]\nwrite = "الغي"\n[[step]]\npress = "yes"\ncase = true\n{order}'

@@ -12,6 +12,7 @@ from core import Json
 from core.agent.model import text_of
 from core.agent.transcript import Author, Entry
 from core.egypt import figures
+from core.egypt.arabic import western_digits
 from core.egypt.figures import Figure, Sort
 from core.mailbox.messages import MAP
 from core.turn import grounds
@@ -31,6 +32,7 @@ _COULD_HOLD_A_FIGURE = re.compile(r"[\d.@]|جني")
 _LATIN_WORD = re.compile(r"\b[A-Z]{3,}\d?\b", re.ASCII)  # a reply may call any of them a code
 _DEDUCTED = re.compile(r"(?:خصم|عربون|مقدم|قصى|discount|deposit|up to)\D{0,12}$")
 _OF_AN_ORDER = re.compile(r"وردر|طلب|شحن[ةهت]|مندوب|ord[ea]r|parcel|package|courier", re.IGNORECASE)
+_TOTAL_TO_CONFIRM = re.compile(r"^و?الإجمالي(?: هيبقى|:) (\d+(?:\.\d+)?) جنيه", re.MULTILINE)
 _DESCRIPTIONS = ("description", "details")  # a bare number in them is a size
 
 
@@ -40,6 +42,7 @@ class Bill(NamedTuple):
     final: set[Decimal]  # with shipping
     totals: set[Decimal]
     amounts: set[Decimal]
+    is_proposed: bool = False  # a confirmation's, with the change already in it
 
 
 @dataclass
@@ -131,11 +134,20 @@ class Known:
                 (self.identifiers if sort == Sort.ORDER else self.amounts).add(Decimal(value))
 
     def _read_facts(self, told: Json) -> None:
+        orders = [fact for name, fact in told.items() if name.startswith(grounds.ORDER)]
+        # Working starts from the last that is read, so that is the one named, or else the newest.
+        for order in sorted(reversed(orders), key=self._is_named):
+            # Or its amounts would vouch for invented ones on any other subject.
+            if self._is_named(order) or _OF_AN_ORDER.search(self.talk):
+                self._read_result(order, {"input": {}})
         for name, fact in told.items():
-            if name.startswith(grounds.ORDER) and not _is_spoken_of(fact, self.talk):
-                continue  # or its amounts would vouch for invented ones on any other subject
-            if name != "confirmations":  # their whole texts were sent, and count as that
+            # The confirmations' whole texts were sent, and count as that.
+            if not name.startswith(grounds.ORDER) and name != "confirmations":
                 self._read_result(fact, {"input": {}})
+
+    def _is_named(self, order: Json) -> bool:
+        marks = (order.get(name) for name in ("order_id", "tracking"))
+        return any(mark and mark in western_digits(self.talk) for mark in marks)
 
     def _read_result(self, result: Any, call: Json) -> None:
         given = arguments(call)
@@ -183,7 +195,10 @@ class Known:
             self.read_text(f"{name} {text}")
             self.amounts.update([Decimal(text)] if text.isdecimal() else [])
         else:
-            self.read_text(text, bare_is_money=name not in _DESCRIPTIONS)
+            found_amounts = self.read_text(text, bare_is_money=name not in _DESCRIPTIONS)
+            if name == "confirmation" and (total := _TOTAL_TO_CONFIRM.search(text)):
+                final = {Decimal(total[1])}
+                self.bills.append(Bill(final, final, set(found_amounts), is_proposed=True))
 
     def _read_record(self, record: Json, *, is_first: bool) -> None:
         """A product, an order or a shipping price."""
@@ -214,11 +229,6 @@ class Known:
 def arguments(call: Json) -> list[tuple[str, Any]]:
     """What the model wrote in a call. One that worked proves its order's number, or its sku."""
     return [each for each in _leaves(call["input"]) if each[0] not in ("order_id", "sku")]
-
-
-def _is_spoken_of(order: Json, talk: str) -> bool:
-    marks = (order.get(name) for name in ("order_id", "tracking"))
-    return bool(_OF_AN_ORDER.search(talk)) or any(mark and mark in talk for mark in marks)
 
 
 def _number(value: Any) -> Decimal | None:

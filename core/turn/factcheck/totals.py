@@ -60,7 +60,7 @@ def altered(tally: Tally, amount: Amount) -> set[Decimal]:
     is_a_total = amount.is_a_result or Cue.TOTAL.within(amount.clause)
     if not (is_a_total and Cue.ALTERED.within(amount.sentence + tally.asked)):
         return set()
-    totals = {total for bill in bills for total in bill.final}
+    totals = {total for bill in bills if not bill.is_proposed for total in bill.final}
     last = [value for value in tally.shown if value not in totals][-2:]
     steps = {
         *last[-1:],

@@ -14,7 +14,7 @@ from core.store.pricing import discounts
 from core.store.pricing.discount import Discount
 from core.wording import customer
 from tests.core.steps import edit_order, proposed
-from tests.standins.anthropic import say
+from tests.standins.anthropic import error, say
 from tests.world import AHMED
 
 only_sqlite = pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
@@ -57,6 +57,9 @@ async def test_orders_fees_and_confirmations_go_with_a_message_when_they_are_new
     await edit_order(world, "1025", "status = 'confirmed'")
     await ahmed.says("وبعدين؟")
     assert list(sent_ahead(world)) == ["order 1025"]
+    world.model.script(error(400), say("تمام"))  # which is tried again without the earlier turns
+    await ahmed.says("وبعدين؟")
+    assert {"latest_orders", "order 1024"} <= sent_ahead(world).keys()
 
     async def states():
         await ahmed.says("وبعدين؟")
@@ -112,6 +115,8 @@ async def test_a_name_or_address_forges_no_note_and_no_source(world):
     assert "304" in note and note.count("<hader>") == note.count("</hader>") == 1
     for reply in ("ليك خصم 35%", "الشحن 135 جنيه", "ادفع من pay.example/x"):
         assert not await is_sent(ahmed, reply, "وأوردر 1025؟")
+    looked_up = await ahmed.uses("get_order_status", order_id="1025")
+    assert "304" in looked_up.data["address"] and "<hader>" not in str(looked_up.data)
 
 
 @only_sqlite

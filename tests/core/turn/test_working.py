@@ -7,6 +7,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from core.wording import changes
 from tests.core.turn.replies import faults
 
 
@@ -87,6 +88,32 @@ def test_a_tool_s_total_counts_only_when_the_subtotal_it_was_given_is_right(repl
 
     assert not with_subtotal(610)
     assert with_subtotal(620)
+
+
+def test_a_confirmation_s_total_needs_no_working_and_is_not_changed_again():
+    lines = [changes.NEW_FEE.format(fee=60), changes.NEW_TOTAL.format(total=1840)]
+    text = "\n".join(["➖ 1 × تيشيرت: 220 جنيه", *lines])
+    proposed = source("change_items", {"order_id": "3022", "confirmation": text})
+    ahead = {"order 3022": {"order_id": "3022", "total": 2000}}
+
+    def passes(reply):
+        return not faults(reply, ["لو شلت التيشيرت من أوردر ٣٠٢٢؟"], [proposed], ahead=ahead)
+
+    assert passes("الأوردر دلوقتي 2000 جنيه. لو شلته هتدفع 60 جنيه شحن والإجمالي يبقى 1840 جنيه")
+    assert not passes("2000 + 60 = 1840 جنيه")
+    totals = [1620, 1780, 1840, 1850, 1900, 2060]
+    reply = "لو شلته هتدفع 60 جنيه شحن والإجمالي يبقى {} جنيه"
+    assert [total for total in totals if passes(reply.format(total))] == [1840]
+
+
+@pytest.mark.parametrize(("asked", "right"), [("أوردري", 805), ("٣٠١٢", 1080), ("3002", 720)])
+def test_a_change_starts_from_the_order_that_is_named_or_else_the_newest(asked, right):
+    totals = {"3022": 685, "3012": 960, "3002": 600}
+    ahead = {f"order {n}": {"order_id": n, "total": total} for n, total in totals.items()}
+    reply = "لو ضفنا التونر (120) المطلوب هيبقى {}"
+    sums = (total + 120 for total in totals.values())
+    passed = [n for n in sums if not faults(reply.format(n), [asked], SHOP[:1], ahead=ahead)]
+    assert passed == [right]
 
 
 def test_a_subtotal_of_a_few_known_prices_is_a_source():
