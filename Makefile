@@ -1,13 +1,16 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test lint bench
+.PHONY: run test test-postgres lint bench
 
 run: .venv/run
 	$(BIN)/hader serve $(ARGS)
 
 test: .venv/test
-	$(BIN)/pytest -n auto --dist worksteal $(ARGS)
+	$(BIN)/pytest -n auto --dist worksteal -m 'not retold' $(ARGS)
+
+test-postgres: .venv/test
+	$(BIN)/pytest -n auto --dist worksteal -m retold $(ARGS)
 
 lint: .venv/test
 	$(BIN)/ruff check .

@@ -24,6 +24,20 @@ def pytest_xdist_auto_num_workers():
     return (yield) + 1
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(items):
+    """A story of the whole bot is told on both databases, and the second telling is marked."""
+    on_sqlite = {item.nodeid for item in items if _database_of(item) == "sqlite"}
+    for item in items:
+        is_story = _database_of(item) == "postgresql" and "stopped_world" in item.fixturenames
+        if is_story and item.nodeid.replace("postgresql", "sqlite") in on_sqlite:
+            item.add_marker("retold")
+
+
+def _database_of(item):
+    return hasattr(item, "callspec") and item.callspec.params.get("database_url")
+
+
 def pytest_collection_finish():
     collector.calm()
 
