@@ -1,4 +1,4 @@
-"""The order numbers, phones, amount, places and subjects that a message names, found without a model."""
+"""The orders, phones, amount, places and subjects that a message names, found without a model."""
 
 import re
 from dataclasses import dataclass

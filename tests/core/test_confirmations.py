@@ -225,5 +225,5 @@ def test_anything_more_than_a_yes_is_for_the_model(text):
 
 def test_confirmations_that_start_alike_are_told_whole():
     first, second = (f"{'كلمة ' * 30}{end}" for end in ("أسوان", "قنا"))
-    assert headlines([first, second]) == {first: first, second: second}
-    assert headlines([first])[first].endswith("…")
+    assert confirmations.headlines([first, second]) == {first: first, second: second}
+    assert confirmations.headlines([first])[first].endswith("…")
