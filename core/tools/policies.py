@@ -52,10 +52,9 @@ async def search_policies(
     no_answer: Annotated[bool, "True to report that no policy answers this query."] = False,
 ) -> Json | WithEffect:
     """Search the owner's own answers on payment, returns, offers, sizes and the like. Call it only
-    for what neither your prompt nor a note holds. It adds the running offers and the deposit if
-    asked. It returns up to three passages, which are only candidates, or the titles there are.
-    When no policy answers a customer, call it with no_answer, so that the owner learns what is
-    missing."""
+    for what neither your prompt nor a note holds. It returns up to three passages, which are only
+    candidates, or the titles there are, and the running offers and the deposit if asked. When no
+    policy answers a customer, call it with no_answer, so that the owner learns what is missing."""
     if no_answer:
         return _as_unanswered({"next": NO_ANSWER}, context, query)
     db = context.db

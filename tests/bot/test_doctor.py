@@ -187,6 +187,8 @@ async def test_voice_and_each_source_are_marked_in_arabic_with_the_fix_beneath(
 
 @pytest.mark.parametrize("database_url", ["postgresql"], indirect=True)
 async def test_a_full_or_read_only_database_is_not_ok(world, database_url):
+    # A refused write of the digest's would stop all work, and with it the answer.
+    await eventually(lambda: world.rows("SELECT 1 FROM settings WHERE name = 'last digest'"))
     refuse_rows(database_url, "settings")
     (report,) = await world.in_slack(world.slack.dm("فحص"))
     assert "❌ قاعدة البيانات" in report.visible and "مليانة" in report.visible

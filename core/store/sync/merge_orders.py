@@ -93,8 +93,9 @@ def merge(
             outcome.moves.append(Move(order, old.status if old else None))
     if not dry_run:
         edited.save(tx)
-        is_first_file = quietly and not is_live
-        orders.save(tx, sales.adopt(tx, different, now) if is_first_file else different, now)
+        if first_load and not stored:
+            different = sales.adopt(tx, different, now)
+        orders.save(tx, different, now)
         orders.mark_current(tx, same, now)
         moves = [move for move in outcome.moves if move.was or not first_load]
         notices.spread(tx, [] if quietly else moves, now)

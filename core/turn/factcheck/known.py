@@ -134,9 +134,9 @@ class Known:
                 (self.identifiers if sort == Sort.ORDER else self.amounts).add(Decimal(value))
 
     def _read_facts(self, told: Json) -> None:
-        orders = [fact for name, fact in told.items() if name.startswith(grounds.ORDER)]
+        orders = [told[name] for name in reversed(told) if name.startswith(grounds.ORDER)]
         # Working starts from the last that is read, so that is the one named, or else the newest.
-        for order in sorted(orders[::-1], key=self._is_named):
+        for order in sorted(orders, key=self._is_named):
             # Or its amounts would vouch for invented ones on any other subject.
             if self._is_named(order) or _OF_AN_ORDER.search(self.talk):
                 self._read_result(order, {"input": {}})

@@ -14,7 +14,7 @@ def draw(body, trace=None):
 
 
 def meaning(outcome, cause, stopped_drafts=0):
-    trace = draw(Outgoing("أهلاً"), Trace(outcome, cause, stopped_drafts, 1, []))["trace"]
+    trace = draw(Outgoing("أهلاً"), Trace(outcome, cause, stopped_drafts, 1, [], {}))["trace"]
     return trace["what"], trace["why"]
 
 

@@ -3,6 +3,7 @@ import asyncio
 import pytest
 
 from adapters.telegram import api, retry
+from core.mailbox.channel import Unreachable
 from tests.standins.server import eventually
 
 PRODUCTION = {"url": "https://shop.example/private-path", "secret_token": "s"}
@@ -88,9 +89,7 @@ async def test_taking_over_deletes_the_webhook_but_not_a_later_one(
 
 
 async def test_waits_double_up_to_a_limit_and_obey_telegram(monkeypatch):
-    failures = [api.Unreachable("down")] * 4 + [
-        api.TelegramRefused(429, "slow down", retry_after=60)
-    ]
+    failures = [Unreachable("down")] * 4 + [api.TelegramRefused(429, "slow down", retry_after=60)]
     waits = []
 
     async def attempt():

@@ -91,7 +91,7 @@ def test_a_tool_s_total_counts_only_when_the_subtotal_it_was_given_is_right(repl
 
 
 def test_a_confirmation_s_total_needs_no_working_and_is_not_changed_again():
-    lines = [changes.NEW_FEE.format(fee=60), changes.NEW_TOTAL.format(total=1840)]
+    lines = [changes.NEW_FEE.format(total=60), changes.NEW_TOTAL.format(total=1840)]
     text = "\n".join(["➖ 1 × تيشيرت: 220 جنيه", *lines])
     proposed = source("change_items", {"order_id": "3022", "confirmation": text})
     ahead = {"order 3022": {"order_id": "3022", "total": 2000}}
