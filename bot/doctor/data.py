@@ -4,7 +4,7 @@ from sqlalchemy.exc import DatabaseError
 
 from adapters.finding import Finding
 from core.db import migrate
-from core.db.database import Database, DatabaseUnavailable, WriteRefused
+from core.db.database import Database, DatabaseUnavailable, WriteRefused, try_writing
 from core.store import counts
 from core.wording.importing import Text
 
@@ -42,7 +42,7 @@ async def check(db: Database) -> list[Finding]:
     try:
         is_current = await db.read(migrate.is_current)
         if is_current:
-            await db.probe()
+            await db.write(try_writing)
     except WriteRefused as error:
         detail = Text(f"It refuses writes, since {error}.", "مليانة، أو مقفولة للقراية بس.")
         return [Finding(DATABASE, "failed", detail, _FIX_ROOM)]

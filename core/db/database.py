@@ -75,6 +75,10 @@ class Database:
             if not writing.cancel():  # it has begun, and the caller's next must not overtake it
                 await asyncio.wait([written])
             raise
+        except WriteRefused as refusal:
+            if change is not try_writing:  # or the doctor's finding could never be sent
+                self._refusal = str(refusal)
+            raise
         for topic in topics:
             for listener in self._listeners[topic]:
                 listener()
@@ -90,15 +94,6 @@ class Database:
         self.engine.dispose()  # a connection stays read-only after its database is mended
         await self.write(try_writing)
         self._refusal = None
-
-    async def probe(self) -> None:
-        """Raise if a large write is refused. That stops no work, so the finding can be sent."""
-        refusal = self._refusal
-        try:
-            await self.write(try_writing)
-        except WriteRefused:
-            self._refusal = refusal
-            raise
 
     async def outwait(
         self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
@@ -144,8 +139,6 @@ class Database:
                 return self._run(work, retries - 1)
             if not (outage := drivers.as_outage(error)):
                 raise
-            if isinstance(outage, WriteRefused):
-                self._refusal = str(outage)
             raise outage from error
 
 
