@@ -42,9 +42,9 @@ def prove_phone(tx: Connection, account_id: int, phone: str) -> None:
     joined = _with(account_id, phone)
     hers = _locked(tx, joined)
     _leave(tx, accounts.c.id == account_id)
-    was_muted = tx.scalar(select(exists().where(accounts.c.muted_phone == _digest(phone))))
+    was_muted, had_stopped = _switches_left(tx, phone)
     muted = was_muted or any(each.muted for each in hers)
-    stopped = any(each.stopped_news for each in hers)
+    stopped = had_stopped or any(each.stopped_news for each in hers)
     tx.execute(
         update(accounts).where(joined).values(phone=phone, muted=muted, stopped_news=stopped)
     )
@@ -64,7 +64,7 @@ def muted_phone(account: Account) -> str | None:
 
 
 def remember_stop(tx: Connection, account: Account) -> None:
-    """Before it is erased, or the shop could write to her first as if she had never refused."""
+    """Before it is erased, or the shop could write to her as if she had never refused."""
     if account.stopped_news and account.phone:
         row = upsert(tx, stopped_phones).values(digest=_digest(account.phone))
         tx.execute(row.on_conflict_do_nothing())
@@ -72,9 +72,15 @@ def remember_stop(tx: Connection, account: Account) -> None:
 
 def left_unwilling(tx: Connection, phone: str) -> bool:
     """Whether a phone that no account has now was muted or had stopped notices."""
-    digest = _digest(phone)
-    stopped = exists().where(stopped_phones.c.digest == digest)
-    return bool(tx.scalar(select(stopped | exists().where(accounts.c.muted_phone == digest))))
+    return any(_switches_left(tx, phone))
+
+
+def _switches_left(tx: Connection, phone: str) -> tuple[bool, bool]:
+    """Whether accounts that no longer have this phone left it muted, and left it stopped."""
+    muted = exists().where(accounts.c.muted_phone == _digest(phone))
+    stopped = exists().where(stopped_phones.c.digest == _digest(phone))
+    was_muted, had_stopped = tx.execute(select(muted, stopped)).one()
+    return bool(was_muted), bool(had_stopped)
 
 
 def _leave(tx: Connection, which: ColumnElement[bool]) -> None:

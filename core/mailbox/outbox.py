@@ -187,8 +187,18 @@ def locked(tx: Connection, conversation_id: int, row_id: int) -> Pending | None:
     return _pending(row) if row else None
 
 
-def waiting(tx: Connection, conversation_id: int, *which: ColumnElement[bool]) -> list[Pending]:
-    chosen = _ROWS.where(_IS_WAITING, outbox.c.body.is_not(None), *which)
+def waiting(tx: Connection, conversation_id: int) -> list[Pending]:
+    return _which(tx, conversation_id, _IS_WAITING)
+
+
+def unsent(tx: Connection, conversation_id: int, priority: Priority) -> list[Pending]:
+    """Those that wait for her, for the owner or for their turn, but none that may be on its way."""
+    queued = outbox.c.settled_at.is_(None) & (outbox.c.unconfirmed == 0)
+    return _which(tx, conversation_id, _IS_WAITING | queued, outbox.c.priority == priority)
+
+
+def _which(tx: Connection, conversation_id: int, *which: ColumnElement[bool]) -> list[Pending]:
+    chosen = _ROWS.where(outbox.c.body.is_not(None), *which)
     return [_pending(row) for row in tx.execute(chosen, {"conversation": conversation_id})]
 
 

@@ -63,7 +63,7 @@ def renew(tx: Connection, conversation_id: int, until: datetime, now: datetime) 
 
 def notices_waiting(tx: Connection, conversation_id: int) -> list[Pending]:
     """What she can stop. A decision on her request is no bulk message, so it isn't among them."""
-    bulk = outbox.waiting(tx, conversation_id, outbox_table.c.priority == Priority.BULK)
+    bulk = outbox.unsent(tx, conversation_id, Priority.BULK)
     return [each for each in bulk if (form := _form_of(each)) and form.can_be_stopped]
 
 

@@ -112,7 +112,7 @@ def disown(tx: Connection, context: Context, pressed: Received) -> Response:
 
 
 def how_it_went(tx: Connection, waiting: Collection[Order]) -> dict[str, Asking]:
-    """By the orders' keys. What came of a phone says nothing of the one that replaced it."""
+    """By the orders' keys. A phone's "not mine" says nothing of the one that replaced it."""
     phones = {order.key: order.phone for order in waiting}
     found = dict.fromkeys(phones, Asking.NOT_ASKED)
     for row in tx.execute(

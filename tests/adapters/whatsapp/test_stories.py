@@ -176,6 +176,34 @@ async def test_a_notice_whose_template_fails_late_waits_for_her_unless_she_stops
     assert "«تشغيل»" in stopped.text and "BST-1" not in stopped.text
 
 
+async def test_a_stop_drops_a_notice_that_waits_for_the_owner_to_pay(shop):
+    meta, ahmed = shop.whatsapp, shop.on_whatsapp(AHMED)
+    await ahmed.says("مساعدة")
+    meta.fail(Late(131042))
+    await move(shop, ahmed, "1025", "shipped")
+    await report_statuses(shop)
+    (stopped,) = await ahmed.says("إيقاف")
+
+    await shop.wait(minutes=10)
+
+    assert ahmed.messages[-1] == stopped
+
+
+async def test_a_stop_outlives_erasure_until_she_starts_again(shop):
+    ahmed = shop.on_whatsapp(AHMED)
+    await ahmed.says("إيقاف")
+    (question,) = await ahmed.says("مسح بياناتي")
+    await ahmed.presses(question, "confirm")
+    (answer,) = await ahmed.says("مساعدة")
+
+    await move(shop, ahmed, "1025", "shipped")
+    assert ahmed.messages[-1] == answer
+
+    await ahmed.says("تشغيل")
+    await move(shop, ahmed, "1025", "delivered")
+    assert "اتسلّم" in ahmed.messages[-1].text
+
+
 async def test_a_status_settles_an_unknown_outcome_and_silence_gets_one_repeat(shop, monkeypatch):
     meta, (ahmed, card) = shop.whatsapp, await held(shop)
     before = len(ahmed.messages)
@@ -295,6 +323,7 @@ async def test_staff_hear_once_of_what_the_owner_must_fix_and_nothing_is_lost(
     assert len(await ahmed.says("سلام")) == 1
     for _ in range(2):
         await meta.review("hader_order_news", category="MARKETING")
+        await shop.idle()  # each alert has its own thread, so two at once may pass each other
         await meta.review("hader_reminder", status="REJECTED")
     await shop.wait(hours=25)
     token, marketing, refused = (card.visible for card in shop.cards)
