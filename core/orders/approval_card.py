@@ -1,11 +1,13 @@
 """What a request's card tells staff."""
 
 from dataclasses import replace
+from typing import Any
 
-from sqlalchemy import Connection
+from sqlalchemy import Connection, Row
 
 from core.context import Context
 from core.mailbox.messages import Button, Outgoing, Quote
+from core.mailbox.outbox import Rewrite
 from core.orders import change_text
 from core.store.changes import Change, Return
 from core.store.order import Order
@@ -36,6 +38,11 @@ def with_buttons(card: Outgoing, approval_id: int) -> Outgoing:
     approve = Button(words.APPROVE_BUTTON, "approve", str(approval_id))
     decline = Button(words.DECLINE_BUTTON, "decline", str(approval_id))
     return replace(card, buttons=(approve, decline))
+
+
+def retitled(approval: Row[Any], title: str) -> Rewrite:
+    """Its stored card, which has no buttons, under what became of the request."""
+    return Rewrite(replace(Outgoing.decode(approval.card), text=title))
 
 
 def request_on(card: Outgoing) -> str:

@@ -149,11 +149,9 @@ def follow_refund(
 def not_carried_out(tx: Connection, context: Context, approval_id: int | None, why: str) -> None:
     """It was approved, and then the live store's own state or a failure stood in the way."""
     if approval := tx.execute(select(approvals).filter_by(id=approval_id)).first():
-        card = replace(
-            Outgoing.decode(approval.card), text=words.NO_LONGER_POSSIBLE.format(why=why)
-        )
         note(tx, approval, state="lapsed")
-        send(tx, context, approval.thread_id, Rewrite(card))
+        title = words.NO_LONGER_POSSIBLE.format(why=why)
+        send(tx, context, approval.thread_id, approval_card.retitled(approval, title))
 
 
 def keep_current(tx: Connection, context: Context) -> None:
@@ -214,8 +212,7 @@ def end(
 ) -> None:
     decision = {"state": state, "decided_by": context.person, "decided_at": context.now}
     note(tx, approval, questioned_at=None, **decision)
-    card = replace(Outgoing.decode(approval.card), text=title)
-    send(tx, context, approval.thread_id, Rewrite(card))
+    send(tx, context, approval.thread_id, approval_card.retitled(approval, title))
     if news:
         inbox.post(tx, approval.conversation_id, NewsFromStaff(news), context.now)
 

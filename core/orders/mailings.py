@@ -20,6 +20,7 @@ from core.mailbox.priority import Priority
 from core.mailbox.reach import Notice
 from core.orders import recipients
 from core.orders.recipients import Outcome, Recipient
+from core.orders.selling.sale_text import in_lines
 from core.store.listing import Stage
 from core.support import support_channel
 from core.wording import mailings as words
@@ -85,8 +86,8 @@ class MessageCustomers(Proposal, tag="message_customers"):
         else:
             whom = words.TO_ORDERS.format(orders="، ".join(named))
         count = _tally(self.recipients(tx), Outcome.PENDING, words.WILL_REACH)
-        lines = (words.ASK, whom, count, _wait(context), words.THE_TEXT.format(text=self.text))
-        text = "\n".join(filter(None, lines))
+        quoted = words.THE_TEXT.format(text=self.text)
+        text = in_lines(words.ASK, whom, count, _wait(context), quoted)
         return confirmations.draft(tx, context, f"message:{whom}", text, self)
 
     def carry_out(self, tx: Connection, context: Context) -> Response:

@@ -3,7 +3,6 @@
 Of a change that the bot made, what is left to them is the refund.
 """
 
-from dataclasses import replace
 from typing import Any
 
 from sqlalchemy import Connection, Row, select, update
@@ -14,7 +13,7 @@ from core.mailbox import conversations, inbox
 from core.mailbox.inbox import Received
 from core.mailbox.messages import Button, Outgoing
 from core.mailbox.outbox import Rewrite
-from core.orders import change_text, mailings, recipients
+from core.orders import approval_card, change_text, mailings, recipients
 from core.store import changes, orders
 from core.store.changes import Change, Other
 from core.support import ratings
@@ -70,8 +69,8 @@ def close(tx: Connection, context: Context, pressed: Received) -> Response:
     tx.execute(update(approvals).filter_by(id=approval.id).values(to_do=False, **facts))
     inbox.post(tx, approval.conversation_id, NewsFromStaff(news), context.now)
     title = title.format(order=number, name=context.sender.name)
-    for card in (replace(Outgoing.decode(approval.card), text=title), Outgoing(title, card=_CARD)):
-        send(tx, context, approval.thread_id, Rewrite(card))
+    send(tx, context, approval.thread_id, approval_card.retitled(approval, title))
+    send(tx, context, approval.thread_id, Rewrite(Outgoing(title, card=_CARD)))
     return Response()
 
 

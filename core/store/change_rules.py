@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from datetime import datetime
 from decimal import Decimal
 
-from pydantic import TypeAdapter
 from sqlalchemy import Connection, insert
 
 from core.db.tables.store import order_changes
@@ -26,8 +25,6 @@ from core.store.pricing import discounts
 from core.store.profile import Profile, Selling
 from core.wording import changes as words
 from core.wording.time import in_days
-
-_ORDER = TypeAdapter(Order)
 
 
 def new_address(tx: Connection, order: Order, place: Place, address: str) -> NewAddress | None:
@@ -160,7 +157,7 @@ def record(
             asked_by=asked_by,
             approved_by=approved_by,
             made_at=now,
-            before=_ORDER.dump_python(order, mode="json"),
-            after=_ORDER.dump_python(after, mode="json"),
+            before=orders.SHAPE.dump_python(order, mode="json"),
+            after=orders.SHAPE.dump_python(after, mode="json"),
         )
     )

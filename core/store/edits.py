@@ -30,7 +30,7 @@ Source = Literal["files", "linked"]
 # out or calls it not served.
 ADDED = "added"
 SHAPES: dict[Kind, TypeAdapter[Any]] = {
-    "orders": TypeAdapter(Order),
+    "orders": orders.SHAPE,
     "products": TypeAdapter(Product),
     "shipping": TypeAdapter(Rate),
     "discounts": discounts.SHAPE,

@@ -80,10 +80,8 @@ def find(tx: Connection, wanted: Wanted, now: datetime, most: int) -> Found:
 
     kinds = old_enough, old_enough & ~of_status & since.is_not(None), since.is_(None)
     counts = select(*(func.count().filter(kind) for kind in kinds)).select_from(table)
-    if wanted.oldest_first:
-        order = since.asc().nulls_last(), table.c.key.asc()
-    else:
-        order = table.c.placed_at.desc().nulls_last(), table.c.key.desc()
+    oldest_first = since.asc().nulls_last(), table.c.key.asc()
+    order = oldest_first if wanted.oldest_first else orders.NEWEST_FIRST
     rows = select(table.c.key, since, of_status).where(*chosen, old_enough).order_by(*order)
     first = {key: Age(at, bool(known)) for key, at, known in tx.execute(rows.limit(most))}
     counted: Sequence[int] = tx.execute(counts.where(*chosen)).one()

@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Any
 
+from pydantic import TypeAdapter
 from sqlalchemy import (
     ColumnElement,
     Connection,
@@ -41,6 +42,8 @@ from core.store.order import (
     key_of,
 )
 
+SHAPE = TypeAdapter(Order)
+
 
 @dataclass(frozen=True)
 class Viewer:
@@ -59,7 +62,7 @@ _ON_HER_PHONE = and_(orders.c.phone == bindparam("phone"), ~DISOWNED)
 _OWN = or_(_ON_HER_PHONE, orders.c.key.in_(_LINKED))
 _ANY_BY_KEY = select(orders).where(orders.c.key == bindparam("key"))
 _OWN_BY_KEY = _ANY_BY_KEY.where(_OWN)
-_NEWEST_FIRST = (orders.c.placed_at.desc().nulls_last(), orders.c.key.desc())
+NEWEST_FIRST = (orders.c.placed_at.desc().nulls_last(), orders.c.key.desc())
 
 
 def find(tx: Connection, viewer: Viewer, number: str, *, lock: bool = False) -> Order | None:
@@ -74,7 +77,7 @@ def find(tx: Connection, viewer: Viewer, number: str, *, lock: bool = False) -> 
 
 def find_by_reference(tx: Connection, viewer: Viewer, reference: str) -> Order | None:
     """The newest with this tracking or confirmation number, since neither need be unique."""
-    query = select(orders).where(_has_reference(reference)).order_by(*_NEWEST_FIRST).limit(1)
+    query = select(orders).where(_has_reference(reference)).order_by(*NEWEST_FIRST).limit(1)
     values = {"phone": viewer.phone, "account": viewer.account_id}
     row = tx.execute(query if viewer.is_staff else query.where(_OWN), values).first()
     return _order(row) if row else None
@@ -88,13 +91,13 @@ def by_keys(tx: Connection, keys: Collection[str], *, lock: bool = False) -> dic
 def owned_by(tx: Connection, viewer: Viewer, most: int) -> list[Order]:
     # Two lookups by index: PostgreSQL would answer `_OWN` here by reading the whole table.
     keys = select(orders.c.key).where(_ON_HER_PHONE).union(_LINKED)
-    query = select(orders).where(orders.c.key.in_(keys)).order_by(*_NEWEST_FIRST).limit(most)
+    query = select(orders).where(orders.c.key.in_(keys)).order_by(*NEWEST_FIRST).limit(most)
     rows = tx.execute(query, {"phone": viewer.phone, "account": viewer.account_id})
     return [_order(row) for row in rows]
 
 
 def newest(tx: Connection, most: int) -> list[Order]:
-    return [_order(row) for row in tx.execute(select(orders).order_by(*_NEWEST_FIRST).limit(most))]
+    return [_order(row) for row in tx.execute(select(orders).order_by(*NEWEST_FIRST).limit(most))]
 
 
 def named_by(tx: Connection, text: str) -> ColumnElement[bool]:
@@ -111,7 +114,7 @@ def named_by(tx: Connection, text: str) -> ColumnElement[bool]:
 
 
 def all_keys(tx: Connection) -> Sequence[str]:
-    return tx.scalars(select(orders.c.key).order_by(*_NEWEST_FIRST)).all()
+    return tx.scalars(select(orders.c.key).order_by(*NEWEST_FIRST)).all()
 
 
 def extra_headers(tx: Connection, keys: Collection[str] | None) -> list[str]:

@@ -9,7 +9,6 @@ from functools import partial
 from sqlalchemy import Connection
 
 from core.context import Context, Handler, Response, ignored, reply
-from core.egypt import places
 from core.egypt.money import as_number
 from core.mailbox import inbox, leases
 from core.mailbox.leases import Postponed
@@ -60,7 +59,7 @@ async def place(context: Context, agreed: LiveSale) -> Handler:
             case Basket():
                 return _price_moved(tx, context, agreed, ending)
             case NotAllowed():
-                return _refused(tx, context, agreed, str(ending))
+                return placing.refused(tx, context, agreed.approval_id, str(ending))
         return _failed(tx, context, agreed, is_sure=ending is None)
 
     return finish
@@ -121,15 +120,14 @@ def _cart(tx: Connection, context: Context, agreed: LiveSale) -> Cart:
     if agreed.shown and placing.worded(tx, context, sale) != agreed.shown:
         raise PriceMoved(basket)
     lines = live_records.lines_of(tx, basket.wanted)
-    place = places.by_key(basket.place) if basket.place else None
-    return Cart(lines, place, basket.code, sale.phone, sale.name, sale.address)
+    return Cart(lines, basket.destination, basket.code, sale.phone, sale.name, sale.address)
 
 
 def _done(tx: Connection, context: Context, agreed: LiveSale, live: LiveOrder) -> Response:
     live_records.take_orders(tx, [live], context.now, quietly=True)
     (order,) = orders.by_live_ids(tx, [live.id])
     if order.status == Status.CANCELLED:  # by staff or a plugin, before she was told
-        return _refused(tx, context, agreed, words.CANCELLED_THERE)
+        return placing.refused(tx, context, agreed.approval_id, words.CANCELLED_THERE)
     if agreed.looks:
         _tell_staff(tx, context, Outgoing(words.FOUND_LATE.format(order=order.number), loud=True))
     return reply(placing.placed(tx, context, order, agreed.sale, agreed.asker))
@@ -139,17 +137,12 @@ def _price_moved(tx: Connection, context: Context, agreed: LiveSale, basket: Bas
     sale = replace(agreed.sale, basket=basket.with_deposit(context.store.selling))
     if agreed.approval_id:
         why = placing_words.PRICE_MOVED.format(amount=as_number(basket.total))
-        return _refused(tx, context, agreed, why)
+        return placing.refused(tx, context, agreed.approval_id, why)
     try:
         text = placing.worded(tx, context, sale)
     except NotAllowed as rule:
-        return _refused(tx, context, agreed, str(rule))
+        return placing.refused(tx, context, agreed.approval_id, str(rule))
     return Response([Outgoing(placing_words.MOVED), *placing.propose(tx, context, sale, text)])
-
-
-def _refused(tx: Connection, context: Context, agreed: LiveSale, why: str) -> Response:
-    approvals.not_carried_out(tx, context, agreed.approval_id, why)
-    return reply(placing_words.CANNOT.format(why=why))
 
 
 def _failed(tx: Connection, context: Context, agreed: LiveSale, *, is_sure: bool) -> Response:

@@ -9,7 +9,6 @@ from sqlalchemy import Connection
 from core import confirmations
 from core.confirmations import Proposal
 from core.context import Context, Response, reply
-from core.egypt import places
 from core.egypt.money import as_number
 from core.mailbox import inbox
 from core.mailbox.messages import Outgoing, Quote
@@ -59,8 +58,12 @@ def place_approved(tx: Connection, context: Context, approved: SaleApproved) -> 
             raise NotAllowed(words.PRICE_MOVED.format(amount=as_number(sale.basket.total)))
         return _place(tx, context, sale, approved.approval_id)
     except NotAllowed as why:
-        approvals.not_carried_out(tx, context, approved.approval_id, str(why))
-        return reply(words.CANNOT.format(why=why))
+        return refused(tx, context, approved.approval_id, str(why))
+
+
+def refused(tx: Connection, context: Context, approval_id: int | None, why: str) -> Response:
+    approvals.not_carried_out(tx, context, approval_id, why)
+    return reply(words.CANNOT.format(why=why))
 
 
 def _place(
@@ -107,8 +110,7 @@ def repriced(tx: Connection, context: Context, sale: Sale) -> Sale:
     """By the store's own tables, as they are now. Raises `NotAllowed`."""
     if context.services.sync:  # which prices it again itself, as it places it
         return sale
-    was = sale.basket
-    place = places.by_key(was.place) if was.place else None
+    was, place = sale.basket, sale.basket.destination
     now = basket.price(tx, was.wanted, place, was.code, sale.phone, context.store, context.today)
     return replace(sale, basket=now)
 

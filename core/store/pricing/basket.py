@@ -8,6 +8,7 @@ from decimal import Decimal
 
 from sqlalchemy import Connection
 
+from core.egypt import places
 from core.egypt.money import as_number
 from core.egypt.places import Place
 from core.store import shipping
@@ -54,6 +55,10 @@ class Basket:
     @property
     def wanted(self) -> list[Wanted]:
         return [Wanted(item.sku, item.quantity) for item in self.items]
+
+    @property
+    def destination(self) -> Place | None:
+        return places.by_key(self.place) if self.place else None
 
     @property
     def goods(self) -> Decimal:

@@ -6,7 +6,6 @@ from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import product
 
-from pydantic import TypeAdapter
 from sqlalchemy import Connection, select
 
 from core.db.tables.store import order_changes
@@ -19,7 +18,6 @@ from core.store.sync import notices
 from core.store.sync.edited import Edited
 from core.store.sync.merge_outcome import Conflict, MergeOutcome, Move
 
-_ORDER = TypeAdapter(Order)
 _BILL = ("goods", "discount", "shipping", "total")
 _NOT_SENT = (*CHANGEABLE, Status.UNKNOWN)
 
@@ -155,7 +153,7 @@ def _histories(tx: Connection, keys: Collection[str]) -> dict[str, _History]:
     histories = defaultdict[str, _History](_History)
     made = select(order_changes).where(order_changes.c.order_key.in_(keys))
     for row in tx.execute(made.order_by(order_changes.c.id)):
-        history, before = histories[row.order_key], _ORDER.validate_python(row.before)
+        history, before = histories[row.order_key], orders.SHAPE.validate_python(row.before)
         history.earlier.append(before)
         match changes.decode(row.change):
             case Cancel():
@@ -164,7 +162,7 @@ def _histories(tx: Connection, keys: Collection[str]) -> dict[str, _History]:
                 history.new_address = change
                 history.before_moving.append(before)
             case NewItems(bill=Bill(fee=fee, total=total)):
-                history.new_items.append((before, _ORDER.validate_python(row.after)))
+                history.new_items.append((before, orders.SHAPE.validate_python(row.after)))
                 if history.new_address:
                     history.new_address = replace(history.new_address, fee=fee, total=total)
     return histories
