@@ -20,7 +20,7 @@ from core.privacy import retention
 
 log = logging.getLogger(__name__)
 
-_NO_TOKEN = "Neither TELEGRAM_BOT_TOKEN nor SLACK_BOT_TOKEN is set, nor WHATSAPP_TOKEN"
+_NO_TOKEN = "None of TELEGRAM_BOT_TOKEN, WHATSAPP_TOKEN and SLACK_BOT_TOKEN is set"
 _SECONDS_BETWEEN_TRIES = 5
 _LEVELS = {"ok": logging.INFO, "warning": logging.WARNING, "failed": logging.ERROR}
 

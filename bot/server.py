@@ -3,7 +3,6 @@
 import asyncio
 import errno
 import hmac
-import logging
 import os
 import signal
 import threading
@@ -21,8 +20,6 @@ from bot.wiring import Program
 from core import telemetry
 from core.db.database import DatabaseUnavailable, WriteRefused, ping, promptly
 from core.mailbox import backlog
-
-log = logging.getLogger(__name__)
 
 _SECONDS_TO_STOP = 24  # hosts kill after 30
 

@@ -38,6 +38,8 @@ def changes_in(edit: Edit) -> str:
         if old["paid"] != new["paid"]:
             lines += _left_to_collect(after)
         lines += [words.COUNT_THE_RETURN] * stock.awaits_counting(before, after)
+    if isinstance(before, Rate) and new["free_from"] and not old["free_from"]:
+        lines.append(words.NEWLY_FREE)  # "everywhere" also reaches places that she had left out
     return "\n".join(lines + [words.MONEY_IS_YOURS] * edit.moves_money)
 
 

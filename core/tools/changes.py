@@ -34,6 +34,7 @@ _OFFER_STAFF = (
     "that they have."
 )
 _DECISION_FOLLOWS = " Once it is pressed, the system tells them of staff's decision here."
+_WORTH_IS_UNSEEN = " It doesn't show the worth, which you may give as depending on staff."
 NO_SWAP = (
     "The order was delivered, so only an exchange is possible, with both `remove` and `add`. "
     "For money back, call request_return. More pieces are a new order."
@@ -171,7 +172,7 @@ async def _propose(
         "next": AWAITS_A_PRESS + (_DECISION_FOLLOWS if waits else ""),
     }
     if isinstance(change, Return) and (worth := change_text.returned(order, change)):
-        result["worth_if_staff_agree"] = worth
+        result |= {"worth_if_staff_agree": worth, "next": f"{result['next']}{_WORTH_IS_UNSEEN}"}
     return WithEffect(result, partial(order_changes.propose, order=order, change=change))
 
 

@@ -187,6 +187,7 @@ async def test_a_region_outranks_everywhere_and_takes_the_rest_from_it(world):
         [call("set_shipping", place="كل المحافظات", free_from=1500)],
     )
     assert "«110 جنيه» بدل «75 جنيه»" in card.visible and "سوهاج" in card.visible
+    assert words.NEWLY_FREE in card.visible
     await confirm(world, card)
     terms = {}
     for name in ("أسوان", "سوهاج", "القاهرة", "طنطا", "شمال سيناء"):
