@@ -14,7 +14,7 @@ from core import Json
 from core.agent.model import Call, Model, Trouble
 from core.egypt import cairo, phones
 from core.mailbox import conversations
-from core.mailbox.messages import Audience, Incoming, Kind, Outgoing, Sender, Sent
+from core.mailbox.messages import Audience, File, Incoming, Kind, Outgoing, Sender, Sent
 from core.store.catalogue.briefing import Briefing
 from core.turn import grounds, trace
 
@@ -51,6 +51,9 @@ class _Chat(LocalChannel):
             message_id,
             f"{_SUPPORT_CHANNEL}/{message_id}" if address == _SUPPORT_CHANNEL else address,
         )
+
+    async def upload(self, address: str, file: File) -> Sent:
+        return await self.send(address, Outgoing(file.caption, photo=file.name))
 
 
 async def play(scenario: Scenario, stage: Stage, model: Model) -> Run:
@@ -129,9 +132,9 @@ async def _take_step(
 
 
 def _judged(answer: list[Outgoing]) -> list[str]:
-    """The reply and its confirmations. A handover's notice says "today" whatever the model did."""
-    confirmations = [m for m in answer[1:] if any(b.action == "confirm" for b in m.buttons)]
-    shown = (*answer[:1], *confirmations)
+    """The reply, captions and confirmations. A handover's notice says "today" in any case."""
+    others = [m for m in answer[1:] if m.photo or any(b.action == "confirm" for b in m.buttons)]
+    shown = (*answer[:1], *others)
     return [text for each in shown for text in (each.text, *(q.text for q in each.quotes))]
 
 

@@ -88,6 +88,12 @@ async def test_a_bad_answer_fails_every_expectation():
     ]
 
 
+async def test_a_photos_caption_counts_as_said():
+    show = tool_call("show_products", skus=["NW-117-M"])
+    run = await played(f'{CUSTOMER}says = ["سواريه"]\nnever_says = ["1850"]', [show], "دي صورته")
+    assert run.faults == ['It said "1850".']
+
+
 async def test_a_newer_tool_meets_a_scenario_that_names_the_one_whose_job_it_took():
     swap = tool_call("change_items", order_id="1025", add=[{"sku": "NW-106-34"}])
     expected = 'calls = ["request_order_change", "shipping_cost"]'
