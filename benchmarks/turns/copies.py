@@ -11,7 +11,7 @@ from core.db.tables.mailbox import accounts, conversations, inbox, leases, outbo
 # A copy's ids are the original's plus this much a chat, clear of those that the database gives.
 _STRIDE = 1_000_000
 _IDS = ("id", "account_id", "conversation_id", "turn_id")
-_NAMES = ("user_id", "sender_id", "address", "listens_at", "phone")
+_NAMES = ("user_id", "sender_id", "address", "listens_at")
 
 
 def copy(tx: Connection, original: int, chats: range) -> None:

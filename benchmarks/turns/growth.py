@@ -2,14 +2,14 @@
 
 import asyncio
 
-from sqlalchemy import Connection, func, select
+from sqlalchemy import Connection, func, select, update
 
 from benchmarks.turns import contenders
 from benchmarks.turns.contenders import Hader, ratio
 from benchmarks.turns.results import Results
 from benchmarks.turns.stage import DATABASES, Stage
 from core.agent.history import WINDOW_STEP
-from core.db.tables.mailbox import inbox, outbox
+from core.db.tables.mailbox import accounts, inbox, outbox
 
 _EARLY_TURN = 100
 _TURNS_A_STORED_CHAT = 5
@@ -78,6 +78,8 @@ async def full_database(stage: Stage, results: Results) -> None:
 async def _fill(hader: Hader, original: int, chats: range) -> None:
     for start in range(0, len(chats), 5_000):  # Hader's own writes wait for only so long
         await hader.copy(original, chats[start : start + 5_000])
+    own_phones = update(accounts).values(phone=accounts.c.user_id)  # or all are one customer
+    await hader.db.write(lambda tx: tx.execute(own_phones).close())
     if not hader.db.is_sqlite:  # as autovacuum would have by now
         await hader.db.write(lambda tx: tx.exec_driver_sql("ANALYZE").close())
 
