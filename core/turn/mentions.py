@@ -8,6 +8,7 @@ from core.egypt.arabic import normalise, visible, western_digits
 from core.store.pricing.written_offers import ABOUT_DEPOSITS, ABOUT_OFFERS
 
 _MOST_OF_A_KIND = 3
+_READ_FOR_PLACES = 600  # characters: every word is matched by sound, which holds up other chats
 _LINK = re.compile(r"https?://\S+")
 _SPACED_DIGITS = re.compile(r"\+?\b(?:0|20)(?:[ -]?\d){9,13}\b")
 _NUMBER = r"(?:\d{1,3}(?:,\d{3})+|\d{1,7}(?:\.\d\d?)?)(?!\d)"
@@ -59,7 +60,7 @@ class Mentions:
 
 def find(written: str) -> Mentions:
     text = _LINK.sub(" ", western_digits(visible(written)))
-    named_places = places.mentioned_in(text)[:_MOST_OF_A_KIND]
+    named_places = places.mentioned_in(text[:_READ_FOR_PLACES])[:_MOST_OF_A_KIND]
     mobiles = [digits for digits in _SPACED_DIGITS.findall(text) if phones.mobile(digits)]
     text = _SPACED_DIGITS.sub(" ", text)
     orders, text = _NAMED_ORDER.findall(text), _NAMED_ORDER.sub(" ", text)

@@ -48,3 +48,9 @@ def test_her_orders_are_asked_for_without_a_number(text):
 )
 def test_other_talk_of_orders_is_not_taken_for_that(text):
     assert not mentions.find(text).asks_for_orders
+
+
+def test_only_a_long_messages_opening_is_read_for_places():
+    named = mentions.find(f"الشحن لأسوان؟ {'كلام كتير ' * 60} والشحن لسوهاج؟ وأوردر 1024؟")
+    assert [match.place.arabic for match in named.places] == ["أسوان"]
+    assert named.orders == ["1024"]
