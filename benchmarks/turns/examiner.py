@@ -20,6 +20,7 @@ _FACTS = ("BST-7731904", "75")  # one from each tool
 class Examiner:
     def __init__(self, model: FakeAnthropic, telegram: FakeTelegram) -> None:
         self.example: Json = {}  # the second request of the first turn, which is always Hader's
+        self.calls_a_turn = 2  # with 1, it answers from what was sent ahead
         self._model = model
         self._questions: Counter[int] = Counter()
         self._faults: set[str] = set()
@@ -44,13 +45,13 @@ class Examiner:
                 self._faults.add("a tool failed")
         if self.example and _instructions(body) != _instructions(self.example):
             self._faults.add("the model, prompt or tools differ from Hader's")
-        return first_example(body)
+        return first_example(body if self.calls_a_turn == 2 else {"messages": _RESULTS})
 
     def check(self, answers: Sequence[str], earlier: int | None) -> None:
         """Of the turns since the last check. Each should have sent `earlier` turns, if given."""
         faults = [*self._faults, *self._model.rejected[:1]]
         faults += [f"an answer was {wrong!r}" for wrong in set(answers) - {_ANSWER}]
-        if self._questions.total() != 2 * len(answers):
+        if self._questions.total() != self.calls_a_turn * len(answers):
             faults.append(f"{len(answers)} turns made {self._questions.total()} model calls")
         if earlier is not None and set(self._questions) != {earlier + 1}:
             faults.append(f"requests held {set(self._questions)} questions, not {earlier + 1}")

@@ -17,6 +17,11 @@ _THINKING_TOKENS = 100  # a call, assumed: the stand-in's thinking is empty
 _PAUSE_SECONDS = 600
 _MODELS = ("claude-sonnet-5", "claude-haiku-5-5")
 _INPUT = ("input_tokens", "cache_creation_input_tokens", "cache_read_input_tokens")
+_CASES: dict[str, dict[str, bool]] = {
+    "Busy store: the prompt is already cached": {"warm": True},
+    "Quiet store: nothing is cached at first": {},
+    "The same, with ten minutes before every turn": {"slow": True},
+}
 
 
 async def cache_and_cost(stage: Stage, results: Results) -> None:
@@ -31,20 +36,18 @@ async def cache_and_cost(stage: Stage, results: Results) -> None:
 
 
 async def _price(hader: Hader, results: Results) -> None:
-    chats = {
-        "Busy store: the prompt is already cached": await _chat(hader, _TYPICAL_CHAT, warm=True),
-        "Quiet store: nothing is cached at first": await _chat(hader, _TYPICAL_CHAT),
-        "Ten minutes pass before every turn": await _chat(hader, _TYPICAL_CHAT, slow=True),
-    }
     rows = []
-    for case, used in chats.items():
-        output = used["output_tokens"] + 2 * _TYPICAL_CHAT * _THINKING_TOKENS
-        fresh, written, read = (used[kind] for kind in _INPUT)
-        tokens, hour = (fresh, written, read, output), used["ephemeral_1h_input_tokens"]
-        costs = (prices.microdollars(model, *tokens, for_an_hour=hour) for model in _MODELS)
-        counts = (f"{count:,}" for count in (fresh + written, read, output))
-        rows.append([case, *counts, *(f"${cost / 1e6:.4f}" for cost in costs)])
-    head = ["Tokens not from the cache", "From the cache", "Output", *_MODELS]
+    for calls in (1, 2):  # it ends as it began, at two
+        hader.stage.examiner.calls_a_turn = calls
+        for case, pace in _CASES.items():
+            used = await _chat(hader, _TYPICAL_CHAT, **pace)
+            output = used["output_tokens"] + calls * _TYPICAL_CHAT * _THINKING_TOKENS
+            fresh, written, read = (used[kind] for kind in _INPUT)
+            tokens, hour = (fresh, written, read, output), used["ephemeral_1h_input_tokens"]
+            costs = (prices.microdollars(model, *tokens, for_an_hour=hour) for model in _MODELS)
+            counts = (f"{count:,}" for count in (fresh + written, read, output))
+            rows.append([case, str(calls), *counts, *(f"${cost / 1e6:.4f}" for cost in costs)])
+    head = ["Calls a turn", "Tokens not from the cache", "From the cache", "Output", *_MODELS]
     results.add_table([f"A conversation of {_TYPICAL_CHAT} turns", *head], rows)
 
 
