@@ -26,11 +26,11 @@ def pytest_xdist_auto_num_workers():
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """A story of the whole bot is told on both databases, and the second telling is marked."""
+    """Of a test that runs on both databases, the second telling is marked."""
     on_sqlite = {item.nodeid for item in items if _database_of(item) == "sqlite"}
     for item in items:
-        is_story = _database_of(item) == "postgresql" and "stopped_world" in item.fixturenames
-        if is_story and item.nodeid.replace("postgresql", "sqlite") in on_sqlite:
+        on_postgresql = _database_of(item) == "postgresql"
+        if on_postgresql and item.nodeid.replace("postgresql", "sqlite") in on_sqlite:
             item.add_marker("retold")
 
 
