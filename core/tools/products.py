@@ -70,8 +70,8 @@ async def search_products(
     sizes = accumulate(len(str(view)) for view in views)
     shown = views[: max(1, sum(size <= _ENOUGH_CHARACTERS for size in sizes))]
     result = {"products": shown, "more": len(shown) < len(found)}
-    offers = await db.read(discounts.automatic, context.today)
-    if offers or context.services.sync:
+    # A live store's own offers are not known here.
+    if context.services.sync or bool(await db.read(discounts.automatic, context.today)):
         result["totals"] = _OFFERS_APPLY
     return result | (await _categories(context) if is_browsing and not category else {})
 

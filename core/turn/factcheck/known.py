@@ -135,19 +135,17 @@ class Known:
 
     def _read_facts(self, told: Json) -> None:
         orders = [told[name] for name in reversed(told) if name.startswith(grounds.ORDER)]
+        talk = western_digits(self.talk)
+        named = [order for order in orders if _is_named(order, talk)]
+        # On any other subject, their amounts would vouch for invented ones.
+        others = [o for o in orders if o not in named] if _OF_AN_ORDER.search(self.talk) else []
         # Working starts from the last that is read, so that is the one named, or else the newest.
-        for order in sorted(orders, key=self._is_named):
-            # Or its amounts would vouch for invented ones on any other subject.
-            if self._is_named(order) or _OF_AN_ORDER.search(self.talk):
-                self._read_result(order, {"input": {}})
+        for order in (*others, *named):
+            self._read_result(order, {"input": {}})
         for name, fact in told.items():
             # The confirmations' whole texts were sent, and count as that.
             if not name.startswith(grounds.ORDER) and name != "confirmations":
                 self._read_result(fact, {"input": {}})
-
-    def _is_named(self, order: Json) -> bool:
-        marks = (order.get(name) for name in ("order_id", "tracking"))
-        return any(mark and mark in western_digits(self.talk) for mark in marks)
 
     def _read_result(self, result: Any, call: Json) -> None:
         given = arguments(call)
@@ -229,6 +227,11 @@ class Known:
 def arguments(call: Json) -> list[tuple[str, Any]]:
     """What the model wrote in a call. One that worked proves its order's number, or its sku."""
     return [each for each in _leaves(call["input"]) if each[0] not in ("order_id", "sku")]
+
+
+def _is_named(order: Json, talk: str) -> bool:
+    marks = (order.get(name) for name in ("order_id", "tracking"))
+    return any(mark and mark in talk for mark in marks)
 
 
 def _number(value: Any) -> Decimal | None:
